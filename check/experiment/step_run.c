@@ -65,7 +65,7 @@ static TryResult run_step(StepRunner *runner, const FailingStep *step, Env env, 
     const double patience = workspace->timeout + SLOWEST * runner->usual_seconds;
     const bool is_last = runner->seconds_left <= patience;
     Command command = {.argv = step_words_under(arena, step, env),
-                       .env = step_environment_under(arena, step, env),
+                       .env = env_with(arena, step_environment_under(arena, step, env), "CCACHE_DISABLE", "1"),
                        .folder = step->program.folder,
                        .timeout = is_last ? runner->seconds_left : patience,
                        .runs_once = true,

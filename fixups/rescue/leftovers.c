@@ -33,41 +33,6 @@ const char *older_build_folder(const Rescuer *rescuer, const FailingStep *step)
     return NULL;
 }
 
-static bool is_product(Arena *arena, const char *path)
-{
-    return file_is_elf(arena, path) || str_starts(file_head(arena, path, 8), "!<arch>");
-}
-
-/* A file that someone has saved meanwhile is new too, so only what no person writes goes. Returns how many went. */
-static int renew(Arena *arena, const char *path, bool products)
-{
-    if (path_link_target(arena, path))
-        return 0;
-    const bool has_sources =
-        path_exists(path_join(arena, path, "CMakeLists.txt")) || path_exists(path_join(arena, path, "meson.build"));
-    if ((is_build_folder(arena, path) && !has_sources) ||
-        str_fits(path_name(path), "CMakeCache.txt CMakeFiles meson-private config.cache") ||
-        (products && is_product(arena, path)))
-        return folder_remove(path);
-    int removed = 0;
-    const StrList names = path_list(arena, path);
-    VEC_EACH (name, names)
-        removed += renew(arena, path_join(arena, path, *name), products);
-    /* A script's `mkdir build` would fail on it. */
-    return removed + (products && rmdir(path) == 0);
-}
-
-void renew_leftovers(Rescuer *rescuer, bool products)
-{
-    const StrList made = snapshot_new_paths(rescuer->arena, &rescuer->tree);
-    int removed = 0;
-    VEC_EACH (path, made)
-        removed += renew(rescuer->arena, *path, products);
-    if (removed)
-        rescue_say(rescuer, "What the failed run %s is removed, to be made again.",
-                   products ? "configured or compiled" : "configured");
-}
-
 /* The choices that were made on the first command line, as far as the cache tells. */
 static StrList cached_options(Arena *arena, const char *build_folder)
 {

@@ -92,23 +92,6 @@ static bool put_in_effect(Rescuer *rescuer, Fixes more)
     return true;
 }
 
-/* Whether CMake or Meson has written down something that the cure changes. */
-static bool is_remembered(const Rescuer *rescuer, const FailingStep *step)
-{
-    Arena *arena = rescuer->arena;
-    return (step->form != FORM_COMPILER && step->form != FORM_PROGRAM) ||
-           !str_equal(strlist_join(arena, step->program.argv, " "),
-                      strlist_join(arena, step_words_under(arena, step, rescuer->env), " "));
-}
-
-static bool changes_compilers(Fixes fixes)
-{
-    VEC_EACH (fix, fixes)
-        if (fix->ccbin || fix->family)
-            return true;
-    return false;
-}
-
 /* Gets ready for another run, if the lead calls for one. */
 static bool follow(Rescuer *rescuer, const Lead *lead)
 {
@@ -117,9 +100,6 @@ static bool follow(Rescuer *rescuer, const Lead *lead)
         tell_the_cure(rescuer, lead);
         if (!put_in_effect(rescuer, lead->fixes))
             return false;
-        const bool products = lead->step.form == FORM_IN_A_COPY || changes_compilers(lead->fixes);
-        if (products || !rescuer->is_repeatable || is_remembered(rescuer, &lead->step))
-            renew_leftovers(rescuer, products || !rescuer->is_repeatable);
         rescue_say(rescuer, "Running it again %s ...", lead->culprits.count ? "without that" : "with that");
         return true;
     }
@@ -128,15 +108,9 @@ static bool follow(Rescuer *rescuer, const Lead *lead)
                    "The build passes without what cucanary added. Running it again in your own environment ...");
         delivery_of_examination(trial_run(rescuer->job->delivery.now, DEPTH_QUICK), &rescuer->result->delivery);
         rescuer->env = rescuer->job->delivery.now->stack.env;
-        renew_leftovers(rescuer, true);
         return true;
     case LEAD_AFRESH:
         rescue_say(rescuer, "It passed in a fresh copy of the project. Running it again here ...");
-        renew_leftovers(rescuer, rescuer->cures.count || !rescuer->is_repeatable);
-        return true;
-    case LEAD_FLAKY:
-        rescue_say(rescuer, "The same run has both failed and passed, so the failure is flaky, and nothing is blamed. "
-                            "Running it again unchanged ...");
         return true;
     default:
         return false;

@@ -70,8 +70,6 @@ Cause missing_file_cause(const Rescuer *rescuer, const FailingStep *step);
 /* leftovers.c */
 /* The build folder that the step or the command uses, if it was configured before the first run; or NULL. */
 const char *older_build_folder(const Rescuer *rescuer, const FailingStep *step);
-/* Removes the build folders that the command has made, and with `products` its objects, libraries and programs too. */
-void renew_leftovers(Rescuer *rescuer, bool products);
 const char *renewal_command(const Rescuer *rescuer, const char *build_folder);
 
 /* causes.c */

@@ -41,7 +41,14 @@ static Settings settings_for(const Rescuer *rescuer, const FailingStep *step)
                              stack_programs(arena, rescuer->result->delivery.examination->observation)};
     if (step->form == FORM_IN_A_COPY)
         source.untouchable = snapshot_place_variables(arena, &rescuer->tree, rescuer->job->command, rescuer->env);
-    return settings_read(arena, &source);
+    const Settings all = settings_read(arena, &source);
+    Settings documented = {0};
+    VEC_EACH (setting, all)
+        if (setting->is_known) {
+            setting->cause.chosen_by_user |= setting->cause.kind == CAUSE_FLAG && !setting->supplies;
+            VEC_PUSH(arena, &documented, *setting);
+        }
+    return documented;
 }
 
 static bool take_cure(StepSearch *search, const FailingStep *step, Fixes fixes)
@@ -102,17 +109,14 @@ static void take_settings_away(StepSearch *search, const FailingStep *step)
 /* A search takes about this many runs, so a long build is never repeated whole. */
 static bool may_run_in_a_copy(const StepSearch *search)
 {
-    enum { USUAL_TRIALS = 8 };
-    const Rescuer *rescuer = search->rescuer;
-    return rescuer->tree.is_whole && !search->leaves_the_tree &&
-           rescuer->runner.usual_seconds * USUAL_TRIALS < rescuer->runner.seconds_left &&
-           !snapshot_names_itself(search->arena, &rescuer->tree, rescuer->job->command);
+    (void)search;
+    return false;
 }
 
 static void try_step(StepSearch *search, FailingStep step)
 {
     const char *text = strlist_join(search->arena, step.program.argv, " ");
-    if (!step.form || strlist_has(search->tried, text))
+    if (step.form != FORM_COMPILER || strlist_has(search->tried, text))
         return;
     strlist_push(search->arena, &search->tried, text);
     take_settings_away(search, &step);
@@ -230,7 +234,7 @@ static bool source_is_to_blame(StepSearch *search, const FailingStep *copy)
 
 Lead rescue_search(Rescuer *rescuer)
 {
-    StepSearch search = {rescuer, rescuer->arena, .is_brief = log_blames_the_source(rescuer), .may_trace = true};
+    StepSearch search = {rescuer, rescuer->arena, .is_brief = log_blames_the_source(rescuer)};
     const FailingStep copy = in_a_copy(rescuer);
     rescuer->runner.failure = rescuer->latest.run.output;
     rescuer->runner.usual_seconds = rescuer->latest.run.seconds;
