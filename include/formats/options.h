@@ -1,0 +1,28 @@
+/* What toolchains document of their options, from formats/tables/options.tsv, and a command line split by that. */
+#pragma once
+
+#include "base/str.h"
+
+/* The table spells them in lower case. */
+typedef enum {
+    OPTION_SEPARATE, /* its value may be the next word */
+    OPTION_PLACE,    /* it only says where to look, so the build is the same without it */
+    OPTION_SELECTS,  /* a definition, a library, a check or a feature: never dropped unasked, even if a tool refuses it
+                      */
+    OPTION_CHOSEN,   /* the compiler, the architectures or a safety check, which no fix overrules */
+    OPTION_COMPILER,
+    OPTION_SWITCH, /* by its name it turns CUDA, MPI or the tests on */
+    OPTION_LATE,   /* it has no part in what an object file holds */
+    OPTION_OUTPUT, /* it names a file to write, or asks for one beside the output */
+    OPTION_WRITES, /* it may write or run something that dropping the output options does not prevent */
+    OPTION_TRAIT_COUNT,
+} OptionTrait;
+
+/* `option` has its value with it, as in "-include config.h". */
+bool option_has(const char *option, OptionTrait trait);
+/* How many of the words from `at` on are one option or operand: two for `-include config.h`, else one. */
+size_t option_length(StrList words, size_t at);
+/* The words, with each option joined to its value by a space. */
+StrList options_grouped(Arena *arena, StrList words);
+/* The same for the text of a variable such as CFLAGS. Each keeps its quotes and spaces as the text spells them. */
+StrList options_in_text(Arena *arena, const char *text);
