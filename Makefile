@@ -4,8 +4,8 @@ BUILD ?= build
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-PARTS := base formats project probe diagnose check fixups report site cli
-PACKAGES := libelf yaml-0.1 jansson libmd zlib libpcre2-8
+PARTS := base run formats project search probe diagnose check fixups repair report site cli
+PACKAGES := libelf yaml-0.1 jansson libmd zlib libpcre2-8 libseccomp
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla -Wformat=2 \
 	-Wno-missing-field-initializers
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DCUCANARY_VERSION='"$(VERSION)"' -pthread \
@@ -18,12 +18,12 @@ RULES := $(sort $(wildcard diagnose/rules/*.yaml))
 EMBEDDED := $(sort $(wildcard diagnose/*/*.yaml */tables/*.tsv project/*/*.yaml nvcc.profile.d/*.profile probe/canary/programs/*.* probe/canary/programs/*/* */templates/*))
 # A file in one of these folders is registered by being there.
 FOLDER_OF_command := cli/commands
-FOLDER_OF_cure := fixups/cures
+FOLDER_OF_cure := repair/cures
 FOLDER_OF_detector := diagnose/detectors
 FOLDER_OF_mpi_vendor := probe/mpi/vendors
 GENERATED := $(addprefix $(BUILD)/generated/,finding_ids.h command_list.h cure_list.h detector_list.h mpi_vendor_list.h)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/generated/embedded_files.o $(BUILD)/generated/shapes.o
-PLAIN_DATA := $(sort $(wildcard $(patsubst %,include/%/*.h,base formats project probe)))
+PLAIN_DATA := $(sort $(wildcard $(patsubst %,include/%/*.h,base run formats project probe)))
 COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 .PHONY: all static clean FORCE

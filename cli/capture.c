@@ -1,15 +1,15 @@
 #include "cli/capture.h"
 
 #include "base/file.h"
-#include "base/isolated.h"
 #include "check/capture.h"
 #include "cli/output.h"
-#include "fixups/cures.h"
+#include "repair/cures.h"
 #include "report/document.h"
 #include "report/examination.h"
 #include "report/redact.h"
 #include "report/saved.h"
 #include "report/tree.h"
+#include "run/isolated.h"
 
 #include <stdio.h>
 

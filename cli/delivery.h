@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/session.h"
-#include "fixups/deliver.h"
+#include "repair/deliver.h"
 
 DeliveryJob session_delivery_job(const Session *session);
 /* Reports what was done and what remains, and sets the verdict. */

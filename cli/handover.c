@@ -1,8 +1,8 @@
 #include "cli/handover.h"
 
-#include "base/process.h"
 #include "base/text.h"
 #include "cli/output.h"
+#include "run/process.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,12 +1,12 @@
 #include "cli/session.h"
 
-#include "base/machine.h"
 #include "base/path.h"
 #include "cli/output.h"
-#include "fixups/cures.h"
 #include "probe/modules.h"
+#include "repair/cures.h"
 #include "report/examination.h"
 #include "report/tree.h"
+#include "run/machine.h"
 
 #include <stdio.h>
 #include <stdlib.h>

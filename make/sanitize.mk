@@ -33,11 +33,11 @@ test-sanitized: sanitized
 	$(MAKE) $(SANITIZED_SETTINGS) test-unit
 	ASAN_OPTIONS=exitcode=99 CUCANARY_BUILD=$(SANITIZED) tests/run-scenarios '$(SANITIZED_SCENARIOS)'
 
-# The scheduler has one thread, so this watches its coroutines and its signal handlers. They need only base/.
+# The scheduler has one thread, so this watches its coroutines and its signal handlers. They need only base/ and run/.
 test-threads:
 	$(MAKE) BUILD=$(BUILD)/threads CC=clang CFLAGS="-O1 -gline-tables-only -fsanitize=thread" scheduler-tests
 
-$(BUILD)/tests/unit/%_test.base: $(BUILD)/tests/unit/%_test.o $(filter $(BUILD)/base/% %/embedded_files.o,$(OBJECTS))
+$(BUILD)/tests/unit/%_test.base: $(BUILD)/tests/unit/%_test.o $(filter $(BUILD)/base/% $(BUILD)/run/% %/embedded_files.o,$(OBJECTS))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(call LIBRARIES) $(shell $(PKG_CONFIG) --libs cmocka)
 
 scheduler-tests: $(BUILD)/tests/unit/process_test.base $(BUILD)/tests/unit/shortage_test.base

@@ -18,6 +18,7 @@ BuildRequires:  make
 BuildRequires:  pkgconfig(jansson) >= 2.11
 BuildRequires:  pkgconfig(libelf)
 BuildRequires:  pkgconfig(libmd)
+BuildRequires:  pkgconfig(libseccomp)
 BuildRequires:  pkgconfig(libpcre2-8)
 BuildRequires:  pkgconfig(yaml-0.1)
 BuildRequires:  pkgconfig(zlib)

@@ -2,10 +2,10 @@
 
 #include "base/embedded.h"
 #include "base/path.h"
-#include "base/shell.h"
-#include "base/shortage.h"
 #include "base/text.h"
 #include "probe/modules/roles.h"
+#include "run/shell.h"
+#include "run/shortage.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "probe/observation.h"
-#include "probe/workspace.h"
+#include "run/workspace.h"
 
 typedef struct Probe Probe;
 typedef struct CanaryKind CanaryKind;

@@ -1,10 +1,10 @@
 #include "probe/system.h"
 
 #include "base/file.h"
-#include "base/machine.h"
 #include "base/path.h"
 #include "base/scratch.h"
 #include "base/text.h"
+#include "run/machine.h"
 
 #include <string.h>
 #include <sys/utsname.h>

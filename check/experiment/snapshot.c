@@ -3,8 +3,8 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "project/build_folder.h"
+#include "run/process.h"
 
 #include <dirent.h>
 #include <fcntl.h>

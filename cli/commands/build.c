@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/delivery.h"
 #include "cli/output.h"
-#include "fixups/rescue.h"
+#include "repair/rescue.h"
 #include "report/examination.h"
 #include "report/fixes.h"
 #include "report/tree.h"

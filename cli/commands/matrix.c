@@ -1,6 +1,6 @@
 #include "report/matrix.h"
 #include "cli/stacks.h"
-#include "fixups/fixable.h"
+#include "repair/fixable.h"
 
 /* Some stack passes; with --strict, all do, and every module loads. */
 static Status conclude_cells(Invocation *invocation, Cells cells, const Findings *unused)

@@ -1,5 +1,5 @@
 #include "cli/stacks.h"
-#include "fixups/fixable.h"
+#include "repair/fixable.h"
 #include "report/matrix.h"
 
 static Status conclude_pick(Invocation *invocation, const Pick *pick)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "probe/observation.h"
-#include "probe/workspace.h"
+#include "run/workspace.h"
 
 /* Under $XDG_DATA_HOME/cucanary, named for the toolkit, the system and the host compiler, as unlike nodes share homes.
  * With no home, or with `temporary`, it is below the temporary folder. */

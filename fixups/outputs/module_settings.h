@@ -1,8 +1,8 @@
 /* What a module sets and what it says of itself. */
 #pragma once
 
+#include "fixups/delivery.h"
 #include "fixups/outputs/module_text.h"
-#include "fixups/search/repair.h"
 
 /* Whether a path is in a home or a temporary folder, where others cannot count on it. */
 bool module_path_is_private(Arena *arena, Env shell, const char *path);

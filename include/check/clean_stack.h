@@ -3,7 +3,7 @@
 #pragma once
 
 #include "probe/observation.h"
-#include "probe/workspace.h"
+#include "run/workspace.h"
 
 /* What any user of the machine starts with, plus the module system's setup and the job's GPUs. */
 Env environment_for_everyone(Arena *arena, Env shell);

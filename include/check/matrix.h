@@ -19,7 +19,7 @@ struct Cell {
     const Cell *tried_in[HALF_COUNT]; /* the stack whose result it took for that half, or NULL */
     const Examination *result;        /* its own deepest examination, with the findings that it took */
     bool lost_by_warning;             /* it has no error, and a strict pick rejected it for a warning */
-    bool fixable;                     /* see fixups/fixable.h */
+    bool fixable;                     /* see repair/fixable.h */
 };
 typedef VEC(Cell *) Cells;
 

@@ -4,7 +4,7 @@
 #include "check/trial.h"
 #include "probe/module_stacks.h"
 
-typedef struct {
+typedef struct OfferedStack {
     Stack stack;
     StackParts parts; /* the modules that give them */
     StrList options;  /* --nvcc, --ccbin, --mpi and --mpiexec, for the parts that no module gives */

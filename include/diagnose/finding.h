@@ -25,7 +25,7 @@ typedef struct {
     const char *remedy; /* what a person can do by hand; the report adds the `fix` commands */
     Cause cause;
     Layer layer;         /* where it struck, when that is known better than its rule knows it */
-    CureReach cure;      /* filled in by those who know the cures: see fixups/cures.h */
+    CureReach cure;      /* filled in by those who know the cures: see repair/cures.h */
     StrList canaries;    /* the failed ones that it explains */
     const char *source;  /* the project's file that it is about, relative to the tree */
     const char *subject; /* tells two findings of one id apart where their causes do not; only ever compared */

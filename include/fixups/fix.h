@@ -36,7 +36,7 @@ typedef struct {
 } Entry;
 typedef VEC(Entry) Entries;
 
-typedef struct {
+typedef struct Fix {
     FindingId id;
     const char *summary;
     Fragment fragment; /* no name: none */

@@ -1,8 +1,8 @@
 /* What became of a canary: a small program that the user's real tools build. probe/canary/ runs them. */
 #pragma once
 
-#include "base/process.h"
 #include "formats/arch.h"
+#include "run/process.h"
 
 typedef enum {
     CANARY_NONE,

@@ -1,8 +1,8 @@
 /* C and C++ compilers, known by their predefined macros, because names lie. */
 #pragma once
 
-#include "base/process.h"
 #include "base/version.h"
+#include "run/process.h"
 
 typedef enum {
     VENDOR_UNKNOWN,

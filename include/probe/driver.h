@@ -2,8 +2,8 @@
  * is asked of libcuda, in a child process. */
 #pragma once
 
-#include "base/process.h"
 #include "probe/node.h"
+#include "run/process.h"
 
 typedef struct {
     GpuList gpus;            /* those that a program here would see */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "probe/stack.h"
-#include "probe/workspace.h"
+#include "run/workspace.h"
 
 enum { STACK_LIMIT = 1024 };
 

@@ -3,7 +3,7 @@
 
 #include "probe/loaded_modules.h"
 #include "probe/stack.h"
-#include "probe/workspace.h"
+#include "run/workspace.h"
 
 /* Changes `stack->env` as loading each module in turn would, and lists them in `stack->modules` by their full names.
  * Where no module system is set up, the machine's own init file is read first. */

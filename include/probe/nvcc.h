@@ -1,10 +1,10 @@
 /* Finding nvcc, asking it what it would run, and working out where its toolkit's own files are. */
 #pragma once
 
-#include "base/process.h"
 #include "base/version.h"
 #include "formats/dryrun.h"
 #include "formats/profile.h"
+#include "run/process.h"
 
 typedef enum { ORIGIN_NAMED, ORIGIN_PATH, ORIGIN_VARIABLE, ORIGIN_USUAL_PLACE, ORIGIN_TORCH } NvccOrigin;
 typedef enum { LAYOUT_UNKNOWN, LAYOUT_NVIDIA, LAYOUT_DEBIAN, LAYOUT_CONDA, LAYOUT_PIP, LAYOUT_HPC_SDK } Layout;

@@ -2,10 +2,10 @@
  * Detectors see nothing else, so one that was saved gives the same findings on any machine. */
 #pragma once
 
-#include "base/scheduler.h"
 #include "probe/canary.h"
 #include "probe/facts.h"
 #include "probe/workload.h"
+#include "run/scheduler.h"
 
 /* A setting of the environment without which a failed step has been seen to pass. */
 typedef struct {

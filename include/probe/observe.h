@@ -2,7 +2,7 @@
 #pragma once
 
 #include "probe/observation.h"
-#include "probe/workspace.h"
+#include "run/workspace.h"
 
 const Observation *observe(Workspace *workspace, Stack stack, const Workload *workload);
 /* The driver's facts alone. */

@@ -1,7 +1,7 @@
 /* Proven fixes in a report, and as text. */
 #pragma once
 
-#include "fixups/deliver.h"
+#include "repair/deliver.h"
 #include "report/page.h"
 
 /* Adds "fixes", "kept" and "dropped", and what report_add_outcome does. Names in the scratch folder become those of the

@@ -1,10 +1,10 @@
 /* The canaries that run on a GPU and check what it computed. */
 #include "probe/canary/gpu.h"
 
-#include "base/machine.h"
 #include "base/path.h"
-#include "base/shortage.h"
 #include "probe/canary/shared.h"
+#include "run/machine.h"
+#include "run/shortage.h"
 
 ArchList canary_code_for_gpus(Probe *probe, ArchList wanted)
 {

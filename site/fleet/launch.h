@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "base/scheduler.h"
+#include "run/scheduler.h"
 #include "site/fleet/fleet.h"
 
 /* The launcher waits this much longer than a node may take, so that the node can stop itself and clean up. */

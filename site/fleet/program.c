@@ -1,5 +1,5 @@
 #include "base/path.h"
-#include "base/process.h"
+#include "run/process.h"
 #include "site/fleet/fleet.h"
 
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
-#include "base/shell.h"
 #include "base/text.h"
+#include "run/process.h"
+#include "run/shell.h"
 #include "site/image/image.h"
 
 #include <string.h>

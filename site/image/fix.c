@@ -2,11 +2,11 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
-#include "base/shell.h"
 #include "base/text.h"
 #include "fixups/outputs/folder.h"
 #include "report/tree.h"
+#include "run/process.h"
+#include "run/shell.h"
 
 #include <string.h>
 

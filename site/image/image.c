@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/interrupt.h"
 #include "base/path.h"
-#include "base/process.h"
+#include "run/process.h"
 
 #include <endian.h>
 #include <fcntl.h>

@@ -9,7 +9,7 @@ cross_toolchain() {
     echo "APT::Architectures { \"$(dpkg --print-architecture)\"; \"$architecture\"; };" >"$dir/apt.conf"
     for package in libc6 libc6-dev linux-libc-dev libgcc-s1 libelf1 libelf-dev libyaml-0-2 libyaml-dev libjansson4 \
         libjansson-dev libmd0 libmd-dev zlib1g zlib1g-dev libpcre2-8-0 libpcre2-dev libunistring2 libunistring-dev \
-        libcmocka0 libcmocka-dev; do
+        libseccomp2 libseccomp-dev libcmocka0 libcmocka-dev; do
         libraries+=("$package:$architecture")
     done
     # An apt state of its own keeps the foreign architecture away from the machine and from other recipes.

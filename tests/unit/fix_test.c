@@ -1,7 +1,7 @@
 #include "unit.h"
 
-#include "base/process.h"
 #include "fixups/fix.h"
+#include "run/process.h"
 
 /* What was proven (edits_apply) must be what is written (env.sh), in a real shell. */
 TEST(env_sh_does_what_the_proof_did)

@@ -1,10 +1,10 @@
 #include "unit.h"
 
 #include "base/path.h"
-#include "base/process.h"
 #include "check/clean_stack.h"
 #include "fixups/outputs/module.h"
 #include "fixups/outputs/module_settings.h"
+#include "run/process.h"
 
 #include <unistd.h>
 

@@ -1,9 +1,9 @@
 #include "unit.h"
 
-#include "base/child.h"
 #include "base/path.h"
-#include "base/scheduler.h"
 #include "base/scratch.h"
+#include "run/child.h"
+#include "run/scheduler.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "fixups/deliver.h"
+#include "repair/deliver.h"
 
 enum { CANARIES = 8, QUICK_CANARIES = 4, MOST_FAULTS = 4, WORLDS = 120 };
 

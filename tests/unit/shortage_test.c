@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/scheduler.h"
 #include "base/scratch.h"
-#include "base/shortage.h"
+#include "run/scheduler.h"
+#include "run/shortage.h"
 
 #include <errno.h>
 #include <signal.h>

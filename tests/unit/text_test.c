@@ -1,8 +1,8 @@
 #include "unit.h"
 
-#include "base/process.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "run/process.h"
 
 #include <jansson.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "base/scratch.h"
+#include "run/process.h"
 
 #include <unistd.h>
 

@@ -1,10 +1,10 @@
 /* The cheapest part of a build that shows its failure, and running it again with its outputs in a scratch folder. */
 #pragma once
 
-#include "base/trace.h"
 #include "check/experiment/narrow.h"
 #include "check/experiment/snapshot.h"
-#include "probe/workspace.h"
+#include "run/trace.h"
+#include "run/workspace.h"
 
 typedef enum {
     FORM_NONE,

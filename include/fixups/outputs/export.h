@@ -1,7 +1,7 @@
 /* A proven stack as one value, and that value in the forms that other tools read. Nothing here writes. */
 #pragma once
 
-#include "fixups/deliver.h"
+#include "fixups/delivery.h"
 
 typedef struct {
     Arena *arena;

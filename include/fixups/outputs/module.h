@@ -1,9 +1,9 @@
 /* A module on disk: its name, its file, its fix folder, and whose files may be replaced. */
 #pragma once
 
+#include "fixups/delivery.h"
 #include "fixups/outputs/folder.h"
 #include "fixups/outputs/module_text.h"
-#include "fixups/search/repair.h"
 
 typedef struct {
     const char *out; /* absolute */

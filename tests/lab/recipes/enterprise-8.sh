@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # gcc 8 and glibc 2.28, as on RHEL 8, with the libraries that cucanary links.
-conda_create "${dir:?}" gxx_impl_linux-64=8 sysroot_linux-64=2.28 elfutils yaml jansson libmd zlib pcre2 libunistring cmocka
+conda_create "${dir:?}" gxx_impl_linux-64=8 sysroot_linux-64=2.28 elfutils yaml jansson libmd zlib pcre2 libunistring \
+    libseccomp cmocka
 cat >"$dir/cc" <<END
 #!/bin/sh
 exec '$dir/bin/x86_64-conda-linux-gnu-gcc' -isystem '$dir/include' -L'$dir/lib' -Wl,-rpath,'$dir/lib' "\$@"

@@ -1,0 +1,28 @@
+/* Searches for fixes and writes them: to a fix folder, to the real profile, as a module, or for one command. */
+#pragma once
+
+#include "fixups/outputs/module.h"
+#include "repair/toolchain/repair.h"
+
+typedef struct {
+    Trial *now;      /* the caller's stack as it is, perhaps with a fix folder in effect */
+    StrList options; /* to record in a fix folder: pairs of option and value, without --nvcc */
+    bool dry_run, strict;
+    Fixes given;       /* for `build`: see RepairJob */
+    bool wants_folder; /* for a command: write one even if nothing needs it */
+} DeliveryJob;
+
+/* A NULL folder is the default one. Only with `refresh` is a fix dropped that has become needless. */
+bool deliver_to_folder(const DeliveryJob *job, const char *folder, bool refresh, Delivery *delivery, Error *error);
+/* `*env` is for the command. A folder is written only if something needs curing, or the stack is not in effect. */
+bool deliver_for_command(const DeliveryJob *job, const char *folder, bool with_cures, Delivery *delivery, Env *env,
+                         Error *error);
+/* The same after a quick look, for a command that runs whatever is found. If no folder can be proven or written, the
+ * command gets the caller's environment, and `gap` may say why. */
+bool deliver_for_build(const DeliveryJob *job, const char *folder, Delivery *delivery, Env *env, Error *error);
+/* Without the permission to write, it only works out the outcome. */
+bool deliver_to_profile(const DeliveryJob *job, Delivery *delivery, Error *error);
+/* `profile` stays NULL when there is no nvcc. */
+bool deliver_undo(const DeliveryJob *job, Delivery *delivery, Error *error);
+/* Fills in the place's version, if it has none. `folder` stays NULL when an error remains. */
+bool deliver_as_module(const DeliveryJob *job, ModulePlace *place, Delivery *delivery, Error *error);

@@ -1,0 +1,21 @@
+/* Runs the user's own command as a shell would, and keeps a copy of the start and the end of what it prints.
+ *
+ * It stays in our process group and has our standard input, so Ctrl-C, Ctrl-Z and prompts work as usual. Where our
+ * output is a terminal, so is its own. Signals that are sent to us alone are passed on. What it leaves running, such as
+ * a compiler cache's server, is left alone. */
+#pragma once
+
+#include "run/process.h"
+
+enum { FOREGROUND_OUTPUT_KEPT = 2 << 20 };
+
+typedef struct {
+    Run run;          /* `output` has both streams */
+    bool was_stopped; /* by a signal that asks to end, or because nobody reads its output: that is no failure */
+    bool used_input;  /* it took from a pipe on standard input, which a second run would find empty */
+} Foreground;
+
+/* A file on standard input is read from the same place by each call. */
+Foreground foreground_run(Arena *arena, StrList argv, Env env);
+/* As a shell's $?. */
+int foreground_status(const Foreground *foreground);

@@ -1,0 +1,27 @@
+/* Searching for what a fix folder should hold, and writing it. */
+#pragma once
+
+#include "repair/deliver/common.h"
+
+/* One search, and the folders that its result takes the place of. */
+typedef struct {
+    RepairJob repair;
+    FixFolder target, active;
+    Stack bare;
+    bool changes_toolkit; /* the target holds another toolkit */
+} FolderJob;
+
+typedef enum { PURPOSE_FIX, PURPOSE_REFRESH, PURPOSE_COMMAND, PURPOSE_COMMAND_WITHOUT_CURES, PURPOSE_BUILD } Purpose;
+
+/* A NULL target is a folder that holds nothing yet. */
+bool folder_job_prepare(const DeliveryJob *job, Trial *shell, const char *target, FolderJob *folder, Error *error);
+bool folder_job_suit(const DeliveryJob *job, Purpose purpose, FolderJob *folder, Error *error);
+/* A toolchain that works; or, with errors left, a cure that the folder lacks, and no loss. */
+bool folder_job_is_worth_writing(const FolderJob *folder, const Delivery *delivery);
+bool folder_job_write(const DeliveryJob *job, const FolderJob *folder, const char *path, Delivery *delivery,
+                      bool *overtaken, Error *error);
+bool deliver_to_path(const DeliveryJob *job, Trial *shell, const char *path, Purpose purpose, Delivery *delivery,
+                     Error *error);
+
+/* Takes a folder that is there already, if it is just what would be written now and passes a fresh examination. */
+bool folder_job_reuse(const DeliveryJob *job, const FolderJob *folder, const char *path, Delivery *delivery);

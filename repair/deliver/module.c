@@ -1,0 +1,111 @@
+/* A module file, proven in the environment that its users start from. */
+#include "repair/deliver/common.h"
+
+#include "base/path.h"
+#include "check/clean_stack.h"
+#include "fixups/outputs/module_settings.h"
+
+/* Both systems load one version of a name at a time. */
+static bool check_dependencies(Arena *arena, StrList modules, const ModuleForm *form, Error *error)
+{
+    VEC_EACH (module, modules)
+        if (!form->snippet && (str_equal(*module, form->name) || str_equal(path_parent(arena, *module), form->name)))
+            return error_set(error, ERROR_INPUT,
+                             "a module named %s cannot depend on %s\ngive it another --name, or write a --snippet to "
+                             "append to that module",
+                             form->name, *module);
+    return true;
+}
+
+/* Whether all who can use the toolkit and --out can use this compiler too. */
+static bool is_shared(Arena *arena, const ModulePlace *place, const Observation *shell, const char *compiler)
+{
+    const Env env = shell->stack.before_modules;
+    return !module_path_is_private(arena, env, compiler) || module_path_is_private(arena, env, place->out) ||
+           (shell->facts.nvcc.root && path_is_inside(compiler, shell->facts.nvcc.root));
+}
+
+/* The compiler that nvcc runs in this shell stays the module's, unless it is one of the shell's faults. */
+static Trial *with_shells_compiler(Trial *clean, const ModulePlace *place, const Observation *shell, Error *error)
+{
+    Arena *arena = clean->examiner->workspace->arena;
+    const Compiler *compiler = &shell->facts.host.compiler;
+    Stack stack = clean->stack;
+    if (stack.ccbin && !is_shared(arena, place, shell, stack.ccbin)) {
+        error_set(error, ERROR_INPUT,
+                  "refusing --ccbin '%s': a module for everyone cannot refer to a home or a temporary folder",
+                  stack.ccbin);
+        return NULL;
+    }
+    if (stack.ccbin || compiler->accepted != ANSWER_YES || !is_shared(arena, place, shell, compiler->path) ||
+        path_same_file(compiler->path, trial_facts(clean, DEPTH_FACTS)->host.compiler.path))
+        return clean;
+    stack.ccbin = compiler->path;
+    return trial_on(clean, stack);
+}
+
+static bool search(Trial *clean, const ModulePlace *place, ModuleStamp existing, Delivery *delivery, Error *error)
+{
+    Arena *arena = clean->examiner->workspace->arena;
+    const Observation *toolkit = trial_run(clean, DEPTH_QUICK)->observation;
+    const char *key = module_compiler_key(arena, toolkit);
+    /* Where a fix may yet choose another compiler, only the proof can tell. */
+    const bool settled =
+        toolkit->facts.host.compiler.accepted == ANSWER_YES && (clean->stack.ccbin || !existing.compiler_by_fix);
+    RepairJob job = {REPAIR_FOR_FOLDER, clean, .bare = &clean->stack, .for_every_node = true,
+                     .extras = module_extras(arena, toolkit, place->form.snippet)};
+    FixFolder folder;
+    if ((settled && !module_may_replace(arena, place, existing, key, error)) ||
+        !fix_folder_read(arena, module_folder(arena, place, existing.compiler ? existing.compiler : key), &folder,
+                         error))
+        return false;
+    const bool same_toolkit = repair_job_inherit(&job, &folder);
+    if (!delivery_search(&job, delivery, error))
+        return false;
+    if (!same_toolkit)
+        delivery->repair.dropped = folder.fixes;
+    return true;
+}
+
+static bool write_module(const DeliveryJob *job, const ModulePlace *place, Delivery *delivery, Error *error)
+{
+    const Repair *repair = &delivery->repair;
+    Arena *arena = repair->set.arena;
+    StrList options = job_options(job, repair->set.toolkit);
+    /* `fix --refresh` on the module's folder must keep its compiler. */
+    if (!strlist_has(options, "--ccbin") && (!place->form.snippet || repair->set.toolkit->stack.ccbin))
+        STRLIST_ADD(arena, &options, "--ccbin", repair->result->observation->facts.host.compiler.path);
+    delivery->folder = module_folder(arena, place, module_compiler_key(arena, repair->result->observation));
+    return module_write(repair, place, options, job->dry_run, &delivery->outcome, error);
+}
+
+bool deliver_as_module(const DeliveryJob *job, ModulePlace *place, Delivery *delivery, Error *error)
+{
+    Workspace *workspace = job_workspace(job);
+    Arena *arena = workspace->arena;
+    Trial *own = job_unwrapped(job);
+    const Observation *shell = trial_run(own, DEPTH_FACTS)->observation;
+    if (!shell->facts.nvcc.place.path) {
+        delivery_of_examination(trial_run(own, own->workload.depth), delivery);
+        return true;
+    }
+    Stack stack;
+    if (!check_dependencies(arena, own->stack.modules, &place->form, error) ||
+        !stack_for_everyone(workspace, shell, &stack, error))
+        return false;
+    Trial *clean = trial_on(own, stack);
+    /* The shell's flags can keep nvcc from even telling its version. */
+    const char *version = version_text(arena, version_is_known(shell->facts.nvcc.version)
+                                                  ? shell->facts.nvcc.version
+                                                  : trial_facts(clean, DEPTH_FACTS)->nvcc.version);
+    place->form.version = place->form.version ? place->form.version : version ? version : "unknown";
+    ModuleStamp existing;
+    if (!module_inspect(arena, place, &existing, error) ||
+        !(clean = with_shells_compiler(clean, place, shell, error)) || !search(clean, place, existing, delivery, error))
+        return false;
+    if (delivery->gap || examination_verdict(delivery->examination, job->strict) != VERDICT_PASS)
+        return true;
+    return delivery->repair.end == REPAIR_PROVEN
+               ? write_module(job, place, delivery, error)
+               : error_set(error, ERROR_SYSTEM, "no module could be proven for this nvcc");
+}

@@ -1,0 +1,81 @@
+#include "repair/fixable.h"
+
+#include "repair/cures.h"
+#include "repair/toolchain/repair.h"
+
+static bool has_cures(const Cell *cell)
+{
+    VEC_EACH (finding, cell->result->findings.list)
+        if ((*finding)->severity == SEVERITY_ERROR && !(*finding)->cure)
+            return false;
+    return findings_fail(&cell->result->findings, false);
+}
+
+/* Whether its MPI is known to work: from a stack that passes with it, or from its own examination. */
+static bool has_sound_mpi(Cells cells, const Cell *cell)
+{
+    VEC_EACH (other, cells)
+        if (str_equal((*other)->halves[HALF_MPI], cell->halves[HALF_MPI]) &&
+            examination_verdict((*other)->result, false) == VERDICT_PASS)
+            return true;
+    return cell->offered.stack.no_mpi;
+}
+
+static bool has_sound_cuda(Cells cells, const Cell *cell)
+{
+    VEC_EACH (other, cells)
+        if (str_equal((*other)->halves[HALF_CUDA], cell->halves[HALF_CUDA]) &&
+            examination_verdict((*other)->result, false) == VERDICT_PASS)
+            return true;
+    return false;
+}
+
+/* Equal for stacks that fail alike: their errors, and the halves that are not known to be sound. */
+static const char *failure_of(Arena *arena, Cells cells, const Cell *cell)
+{
+    StrList parts = {0};
+    if (!cell->halves[HALF_CUDA])
+        return cell->offered.line;
+    STRLIST_ADD(arena, &parts, has_sound_cuda(cells, cell) ? NULL : cell->halves[HALF_CUDA]);
+    STRLIST_ADD(arena, &parts, has_sound_mpi(cells, cell) ? NULL : cell->halves[HALF_MPI]);
+    if (!parts.count)
+        return cell->offered.line;
+    VEC_EACH (finding, cell->result->findings.list)
+        STRLIST_ADD(arena, &parts,
+                    (*finding)->severity == SEVERITY_ERROR ? catalogue_rule((*finding)->id)->name : NULL);
+    return strlist_join(arena, parts, " ");
+}
+
+static void search_for_fix(void *context, size_t index)
+{
+    Cell *cell = ((const Cells *)context)->items[index];
+    Repair repair;
+    cell->fixable = cell->trial->workload.depth == DEPTH_QUICK ||
+                    (repair_search(&(RepairJob){REPAIR_FOR_FOLDER, cell->trial}, &repair, &(Error){0}) &&
+                     repair.end == REPAIR_PROVEN && !findings_fail(&repair.result->findings, false));
+}
+
+bool cells_find_fixable(Workspace *workspace, Cells cells, Error *error)
+{
+    Arena *arena = workspace->arena;
+    VEC_EACH (cell, cells) {
+        if ((*cell)->quick)
+            cures_assess((*cell)->quick);
+        if ((*cell)->full)
+            cures_assess((*cell)->full);
+    }
+    Cells searched = {0};
+    StrList failures = {0};
+    VEC_EACH (cell, cells) {
+        const char *failure = has_cures(*cell) ? failure_of(arena, cells, *cell) : NULL;
+        if (failure && !strlist_has(failures, failure))
+            VEC_PUSH(arena, &searched, *cell);
+        strlist_push(arena, &failures, failure);
+    }
+    workspace_each(workspace, searched.count, search_for_fix, &searched);
+    for (size_t i = 0; i < failures.count; i++)
+        for (size_t first = 0; first < i; first++)
+            cells.items[i]->fixable |=
+                str_equal(failures.items[first], failures.items[i]) && cells.items[first]->fixable;
+    return workspace_is_sound(workspace, error);
+}
