@@ -102,6 +102,14 @@ static size_t middle(const Bisection *bisection, Group pool, size_t low, size_t 
     return cut;
 }
 
+static Group without_each_needless(const Bisection *bisection, Group passing)
+{
+    for (size_t i = passing.count; passing.count > 1 && i-- > 0;)
+        if (try_group(bisection, all_but(bisection, passing, i)) == TRIAL_PASSES)
+            passing = all_but(bisection, passing, i);
+    return passing;
+}
+
 /* Each round finds the shortest start of the pool that passes. Its last change is needed, and the next round looks
  * among those before it. Empty if too many are needed. */
 static Group fewest(const Bisection *bisection, Group pool)
@@ -121,16 +129,25 @@ static Group fewest(const Bisection *bisection, Group pool)
         needed = joined(bisection, slice(pool, fails, passes), needed);
         pool = slice(pool, 0, fails);
     }
-    for (size_t i = needed.count; needed.count > 1 && i-- > 0;)
-        if (try_group(bisection, all_but(bisection, needed, i)) == TRIAL_PASSES)
-            needed = all_but(bisection, needed, i);
-    return needed;
+    return without_each_needless(bisection, needed);
+}
+
+static Evidence weakest_evidence(Changes changes)
+{
+    Evidence weakest = EVIDENCE_SEEN;
+    VEC_EACH (change, changes)
+        if ((*change)->evidence < weakest)
+            weakest = (*change)->evidence;
+    return weakest;
 }
 
 Changes prover_minimise(Prover *prover, Changes passing)
 {
     const Bisection bisection = {prover, passing};
-    const Group needed = fewest(&bisection, whole(&bisection));
+    const Group all = whole(&bisection);
+    /* To learn that three changes are all needed takes five trials by halving, and three one at a time. */
+    const Group needed =
+        weakest_evidence(passing) == EVIDENCE_SEEN ? without_each_needless(&bisection, all) : fewest(&bisection, all);
     return needed.count ? changes_in(&bisection, needed) : passing;
 }
 
@@ -176,16 +193,21 @@ static Group without_harmful(const Bisection *bisection, Group pool)
     return try_group(bisection, pool) == TRIAL_PASSES ? pool : with_second_chances(bisection, pool, left_out);
 }
 
+static size_t repeats_for(const Prover *prover, Changes changes)
+{
+    static const size_t by_evidence[] = {[EVIDENCE_NONE] = 5, [EVIDENCE_DOCUMENTED] = 4, [EVIDENCE_SEEN] = 1};
+    if (prover->repeats == REPEAT_BY_EVIDENCE)
+        return by_evidence[weakest_evidence(changes)];
+    return prover->repeats == REPEAT_ONCE ? 1 : 0;
+}
+
 /* A flaky step would let any change be blamed, so the deciding trials are repeated. One that passes every other time
- * cannot fail twice in a row. `done` of these repeats have been run already. */
+ * cannot fail twice in a row, and one that passes every third time cannot pass twice. `done` of these repeats have been
+ * run already. */
 static bool is_confirmed(Prover *prover, Changes changes, size_t done)
 {
     static const bool with_changes[] = {false, false, true, true, false};
-    static const size_t by_evidence[] = {[EVIDENCE_NONE] = 5, [EVIDENCE_DOCUMENTED] = 3, [EVIDENCE_SEEN] = 1};
-    size_t repeats = 0;
-    VEC_EACH (change, changes)
-        if (by_evidence[(*change)->evidence] > repeats)
-            repeats = by_evidence[(*change)->evidence];
+    const size_t repeats = repeats_for(prover, changes);
     /* Any failure will do: ranks that fail together print in another order each time. */
     for (size_t i = done; i < repeats; i++)
         if ((try_again(prover, with_changes[i] ? changes : (Changes){0}) == TRIAL_PASSES) != with_changes[i])

@@ -26,10 +26,18 @@ typedef struct {
     TrialResult result;
 } TrialMemory;
 
+/* How often the deciding trials are run again, so that a flaky step gets nothing blamed. */
+typedef enum {
+    REPEAT_BY_EVIDENCE,
+    REPEAT_ONCE,  /* only the unchanged trial: for one whose failures are dear, such as a launch that hangs */
+    REPEAT_NEVER, /* for a trial that gives the same result each time, such as compiling a canary */
+} Repeats;
+
 typedef struct {
     Arena *arena;
     TrialResult (*run_trial)(void *context, Changes changes);
     void *context;
+    Repeats repeats;
     /* The prover's own. */
     VEC(TrialMemory) memory;
     bool is_out_of_time;
@@ -59,5 +67,6 @@ Proof prover_prove(Prover *prover, Changes proposal);
  * way, the changes that do that are found by halving and left out. */
 Proof prover_prove_part(Prover *prover, Changes proposal);
 /* The fewest of `passing` with which the trial still passes, for a trial that fails with none. All of them, if that
- * takes more than MOST_CHANGES_NEEDED. */
+ * takes more than MOST_CHANGES_NEEDED. Where each has EVIDENCE_SEEN, most will be needed, so they are left out one at a
+ * time from the last, with no such limit. */
 Changes prover_minimise(Prover *prover, Changes passing);
