@@ -1,5 +1,9 @@
 #include "probe/mpi/culprit.h"
 
+#include "search/prover.h"
+
+#include <string.h>
+
 enum {
     MOST_HANGS = 4,
     /* Once a launch has passed, another hangs if it takes this many times as long, and a few seconds more. */
@@ -10,9 +14,17 @@ enum {
 typedef struct {
     const MpiExperiment *experiment;
     MpiChanges permissions;
-    double deadline;  /* of one launch */
-    double hang_time; /* what launches that hang may still cost */
+    double deadline;     /* of one launch */
+    double hang_time;    /* what launches that hang may still cost */
+    const Run *passed;   /* the latest launch that did, */
+    Changes passed_with; /* and its changes */
 } Search;
+
+/* The prover sees the first member, and hands its address back. */
+typedef struct {
+    Change change;
+    MpiChange mpi;
+} LaunchChange;
 
 bool mpi_launch_passed(Arena *arena, const Run *run)
 {
@@ -42,13 +54,25 @@ const Run *mpi_launch_as_user(const MpiExperiment *experiment, MpiChanges *permi
     }
 }
 
-static MpiChanges joined(Arena *arena, MpiChanges first, MpiChanges second)
+static const Change *change_for(Arena *arena, MpiChange mpi)
+{
+    LaunchChange *both = ARENA_NEW(arena, LaunchChange);
+    *both = (LaunchChange){{CHANGE_UNSET, mpi.unset, .evidence = EVIDENCE_DOCUMENTED}, mpi};
+    if (mpi.set) {
+        both->change.kind = CHANGE_SET;
+        both->change.variable = str_slice(arena, mpi.set, strcspn(mpi.set, "="));
+        both->change.value = str_after(mpi.set, "=");
+    }
+    return &both->change;
+}
+
+static MpiChanges mpi_changes(Arena *arena, MpiChanges first, Changes changes)
 {
     MpiChanges all = {0};
     VEC_EACH (change, first)
         VEC_PUSH(arena, &all, *change);
-    VEC_EACH (change, second)
-        VEC_PUSH(arena, &all, *change);
+    VEC_EACH (change, changes)
+        VEC_PUSH(arena, &all, ((const LaunchChange *)*change)->mpi);
     return all;
 }
 
@@ -57,38 +81,23 @@ static double least(double a, double b)
     return a < b ? a : b;
 }
 
-/* The launch, if it passed. */
-static const Run *passes_with(Search *search, MpiChanges changes)
+/* All failures count as alike, since ranks that fail together print in another order each time. */
+static TrialResult launch_with(void *context, Changes changes)
 {
+    Search *search = context;
     const MpiExperiment *experiment = search->experiment;
     if (search->hang_time < search->deadline)
-        return NULL;
-    const Run *run = experiment->launch(experiment->context, joined(experiment->arena, search->permissions, changes),
-                                        search->deadline);
+        return TRIAL_UNFINISHED;
+    const Run *run = experiment->launch(experiment->context,
+                                        mpi_changes(experiment->arena, search->permissions, changes), search->deadline);
     if (run->end == RUN_TIMED_OUT)
         search->hang_time -= search->deadline;
     if (!mpi_launch_passed(experiment->arena, run))
-        return NULL;
+        return TRIAL_FAILS_ALIKE;
     search->deadline = least(search->deadline, SLOWDOWN * run->seconds + SPARE_SECONDS);
-    return run;
-}
-
-/* Takes changes away by halves, and in the end one at a time. The last go first, so where either of two would do, the
- * earlier stays. */
-static MpiChanges fewest(Search *search, MpiChanges changes)
-{
-    for (size_t size = changes.count; size > 1 && changes.count > 1;) {
-        size = (size + 1) / 2;
-        for (size_t end = changes.count; end > 0;) {
-            const size_t start = end > size ? end - size : 0;
-            const MpiChanges rest = joined(search->experiment->arena, (MpiChanges){changes.items, start},
-                                           (MpiChanges){changes.items + end, changes.count - end});
-            if (rest.count && passes_with(search, rest))
-                changes = rest;
-            end = start;
-        }
-    }
-    return changes;
+    search->passed = run;
+    search->passed_with = changes;
+    return TRIAL_PASSES;
 }
 
 MpiCulprits mpi_find_culprits(const MpiExperiment *experiment, MpiChanges permissions, const Run *failed)
@@ -96,20 +105,21 @@ MpiCulprits mpi_find_culprits(const MpiExperiment *experiment, MpiChanges permis
     Arena *arena = experiment->arena;
     const bool hung = failed->end == RUN_TIMED_OUT;
     Search search = {experiment, permissions, experiment->timeout / (hung ? MOST_HANGS : 2), experiment->timeout};
-    MpiChanges own = {0};
+    Prover prover = {arena, launch_with, &search, REPEAT_ONCE};
+    Changes suspects = {0}, own = {0};
+    VEC_EACH (suspect, experiment->suspects)
+        VEC_PUSH(arena, &suspects, change_for(arena, *suspect));
     VEC_EACH (aid, experiment->aids)
         if (!(*aid)->refusal)
-            VEC_PUSH(arena, &own, (*aid)->change);
+            VEC_PUSH(arena, &own, change_for(arena, (*aid)->change));
     /* To lose OMPI_MCA_pml=ucx is a smaller change than to be given OMPI_MCA_pml=ob1, so the user's come first. */
-    const MpiChanges suspects = experiment->suspects;
-    const MpiChanges sets[] = {suspects, own,
-                               suspects.count && own.count ? joined(arena, suspects, own) : (MpiChanges){0}};
-    for (size_t i = 0; i < COUNT_OF(sets); i++) {
-        if (!sets[i].count || !passes_with(&search, sets[i]))
-            continue;
-        /* After a failure that happens only now and then, any change would seem to help. */
-        const Run *unchanged = passes_with(&search, (MpiChanges){0});
-        return unchanged ? (MpiCulprits){.unchanged = unchanged} : (MpiCulprits){fewest(&search, sets[i])};
-    }
-    return (MpiCulprits){0};
+    const Changes proposals[] = {suspects, own, changes_joined(arena, suspects, own)};
+    Proof proof = {PROOF_NONE};
+    for (size_t i = 0; i < COUNT_OF(proposals) && proof.end == PROOF_NONE; i++)
+        proof = prover_prove(&prover, proposals[i]);
+    if (proof.end == PROOF_NEEDLESS)
+        return (MpiCulprits){.unchanged = search.passed};
+    /* A pass leaves time for the unchanged launch. So hangs can only have stopped the cutting down of a cure. */
+    const Changes needed = proof.end == PROOF_UNFINISHED ? search.passed_with : proof.changes;
+    return (MpiCulprits){mpi_changes(arena, (MpiChanges){0}, needed)};
 }

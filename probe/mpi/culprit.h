@@ -25,5 +25,6 @@ typedef struct {
     const Run *unchanged; /* a launch that passed with no change after all, or NULL */
 } MpiCulprits;
 
-/* For a launch that failed with these permissions. Launches that hang cost one more timeout in all. */
+/* For a launch that failed with these permissions. Launches that hang cost one more timeout in all; when that is
+ * spent, `needed` may hold more changes than matter. */
 MpiCulprits mpi_find_culprits(const MpiExperiment *experiment, MpiChanges permissions, const Run *failed);

@@ -122,6 +122,23 @@ TEST(hangs_cost_at_most_two_timeouts)
     }
 }
 
+TEST(a_cure_is_still_named_when_hangs_leave_no_time_to_cut_it_down)
+{
+    Launcher launcher = {{"B D F H"}, .hangs = true};
+    const StrList words = words_of(search(&launcher).needed);
+    assert_true(has_all(words, launcher.cures[0]));
+    assert_in_range(words.count, 5, 10);
+    assert_true(launcher.seconds <= 2 * TIMEOUT + launcher.launches);
+}
+
+TEST(the_unchanged_launch_is_repeated_only_once)
+{
+    Launcher launcher = {{"A"}};
+    assert_string_equal(needed(&launcher), "A");
+    /* The failure, all suspects, the unchanged launch, and three halvings of eleven. */
+    assert_int_equal(launcher.launches, 6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -130,6 +147,8 @@ int main(void)
         UNIT(of_two_cures_the_less_drastic_is_named),
         UNIT(a_failure_that_does_not_come_again_blames_nothing),
         UNIT(hangs_cost_at_most_two_timeouts),
+        UNIT(a_cure_is_still_named_when_hangs_leave_no_time_to_cut_it_down),
+        UNIT(the_unchanged_launch_is_repeated_only_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
