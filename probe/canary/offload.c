@@ -1,9 +1,10 @@
 /* OpenMP offloading, and clang as a CUDA compiler. Each compiler is tried until one links, and a failure with a known
- * remedy is tried again with it. The canary keeps every attempt, and the command that worked. */
+ * remedy is tried again with it. The canary keeps the builds that led to a pass, and the command that worked. */
 #include "probe/canary/shared.h"
 
 #include "base/path.h"
 #include "base/text.h"
+#include "search/prover.h"
 
 /* The command as given, since a script in front of a compiler may add flags. */
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     RunningCanary *canary;
     const Compiler *compiler;
     StrList command, flags, inputs;
+    const Run *run; /* the latest that the canary keeps */
 } Attempt;
 
 typedef void Planner(Probe *probe, Attempt *attempt);
@@ -108,41 +110,66 @@ static void plan_clang_cuda(Probe *probe, Attempt *attempt)
     strlist_extend(arena, &attempt->inputs, canary_runtime_flags(probe));
 }
 
-/* The flags that cure a failure, or none. */
-static StrList remedy_for(Probe *probe, const Attempt *attempt, const char *output)
+/* The flags that cure a failure, between spaces, or NULL. */
+static const char *remedy_for(Probe *probe, const Attempt *attempt, const char *output)
 {
     Arena *arena = probe->arena;
     const char *ptx = str_capture(arena, output, "Unsupported \\.version [0-9.]+; current version is '([0-9.]+)'");
     if (str_contains(output, "-fcf-protection") || str_contains(output, "-fstack-protector"))
-        return STRLIST(arena, "-fcf-protection=none", "-fno-stack-protector");
+        return "-fcf-protection=none -fno-stack-protector";
     if (attempt->compiler->vendor == VENDOR_GCC && str_contains(output, "is not defined for option 'gpu-name'"))
-        return STRLIST(arena, gcc_offload_option(arena, attempt->compiler, gcc_isa(probe)));
+        return gcc_offload_option(arena, attempt->compiler, gcc_isa(probe));
     if (str_contains(output, "_ZN3MPI") || str_contains(output, "MPI::"))
-        return STRLIST(arena, "-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX");
-    if (attempt->compiler->vendor == VENDOR_GCC)
-        return (StrList){0};
-    if (ptx)
-        return STRLIST(arena, str_format(arena, "--cuda-feature=+ptx%s", str_replace(arena, ptx, ".", "")));
-    return (StrList){0};
+        return "-DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX";
+    if (attempt->compiler->vendor == VENDOR_GCC || !ptx)
+        return NULL;
+    return str_format(arena, "--cuda-feature=+ptx%s", str_replace(arena, ptx, ".", ""));
 }
 
-static const Run *build(Probe *probe, Attempt *attempt)
+static StrList command_with(Arena *arena, const Attempt *attempt, Changes remedies)
+{
+    StrList words = strlist_copy(arena, attempt->command);
+    strlist_extend(arena, &words, attempt->flags);
+    VEC_EACH (remedy, remedies)
+        strlist_extend(arena, &words, str_split(arena, (*remedy)->value, " "));
+    return words;
+}
+
+static TrialResult build_with(void *context, Changes remedies)
+{
+    Attempt *attempt = context;
+    Probe *probe = attempt->canary->probe;
+    Arena *arena = probe->arena;
+    Command command = probe_command(probe, command_with(arena, attempt, remedies));
+    strlist_extend(arena, &command.argv, attempt->inputs);
+    STRLIST_ADD(arena, &command.argv, "-lstdc++", "-lm", "-o", attempt->canary->result.name);
+    /* After a failed link an inner clang writes crash reports for minutes, and no option reaches it. */
+    command.env = env_with(arena, command.env, "CCC_OVERRIDE_OPTIONS", "#+-fno-crash-diagnostics");
+    const Run *run = probe_run(probe, &command);
+    /* A failure after a pass only shows that a remedy is needed, and its error is among the runs already. */
+    if (run_passed(run) || !attempt->run || !run_passed(attempt->run)) {
+        attempt->run = run;
+        VEC_PUSH(arena, &attempt->canary->result.runs, run);
+    }
+    return run_passed(run) ? TRIAL_PASSES : TRIAL_FAILS_ALIKE;
+}
+
+/* The command that builds, or none. One remedy may uncover the next fault, so they are gathered until a build passes.
+ */
+static StrList working_command(Probe *probe, Attempt *attempt)
 {
     Arena *arena = probe->arena;
-    for (;;) {
-        Command command = probe_command(probe, strlist_copy(arena, attempt->command));
-        strlist_extend(arena, &command.argv, attempt->flags);
-        strlist_extend(arena, &command.argv, attempt->inputs);
-        STRLIST_ADD(arena, &command.argv, "-lstdc++", "-lm", "-o", attempt->canary->result.name);
-        /* After a failed link an inner clang writes crash reports for minutes, and no option reaches it. */
-        command.env = env_with(arena, command.env, "CCC_OVERRIDE_OPTIONS", "#+-fno-crash-diagnostics");
-        const Run *run = probe_run(probe, &command);
-        VEC_PUSH(arena, &attempt->canary->result.runs, run);
-        const StrList remedy = run_passed(run) ? (StrList){0} : remedy_for(probe, attempt, run->output);
-        if (!remedy.count || strlist_has(attempt->flags, remedy.items[0]))
-            return run;
-        strlist_extend(arena, &attempt->flags, remedy);
+    Prover prover = {arena, build_with, attempt, REPEAT_NEVER};
+    Changes remedies = {0};
+    while (prover_try(&prover, remedies) != TRIAL_PASSES) {
+        const char *flags = remedy_for(probe, attempt, attempt->run->output);
+        if (!flags || strlist_has(changes_values(arena, remedies, CHANGE_ADD_FLAG), flags))
+            return (StrList){0};
+        VEC_PUSH(arena, &remedies,
+                 change_new(arena, (Change){CHANGE_ADD_FLAG, .value = flags, .evidence = EVIDENCE_SEEN}));
     }
+    const Proof proof = prover_prove(&prover, remedies);
+    return !remedies.count || proof.end == PROOF_HOLDS ? command_with(arena, attempt, proof.changes) : (StrList){0};
 }
 
 static void try_compilers(Probe *probe, RunningCanary *canary, Candidates compilers, Planner *plan)
@@ -155,18 +182,17 @@ static void try_compilers(Probe *probe, RunningCanary *canary, Candidates compil
         plan(probe, &attempt);
         if (attempt.compiler->vendor == VENDOR_CLANG)
             point_clang_at_toolkit(probe, &attempt.flags);
-        const Run *run = build(probe, &attempt);
-        if (run_passed(run)) {
+        const StrList command = working_command(probe, &attempt);
+        if (command.count) {
             canary->result.status = CANARY_PASS;
             canary->result.failure = NULL;
-            canary->result.working_command = strlist_copy(arena, attempt.command);
-            strlist_extend(arena, &canary->result.working_command, attempt.flags);
-            canary->result.reason = text_shell_line(arena, canary->result.working_command);
+            canary->result.working_command = command;
+            canary->result.reason = text_shell_line(arena, command);
             return;
         }
         if (!canary->result.failure) {
-            canary_fail(canary, "%s", run_first_error(arena, run));
-            canary->result.failure = run;
+            canary_fail(canary, "%s", run_first_error(arena, attempt.run));
+            canary->result.failure = attempt.run;
         }
     }
 }
