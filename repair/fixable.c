@@ -30,7 +30,8 @@ static bool has_sound_cuda(Cells cells, const Cell *cell)
     return false;
 }
 
-/* Equal for stacks that fail alike: their errors, and the halves that are not known to be sound. */
+/* A key that stacks share when one search can answer for them all, as for one broken toolkit beside three sound MPIs.
+ * It names their errors, and their CUDA or MPI half unless a stack that passes has that half too. */
 static const char *failure_of(Arena *arena, Cells cells, const Cell *cell)
 {
     StrList parts = {0};

@@ -158,7 +158,7 @@ FixSet job_first_set(const DeliveryJob *job)
     Repair repair = {0};
     Error error = {0};
     if (folder_job_prepare(job, job_unwrapped(job), NULL, &folder, &error)) {
-        folder.repair.command_proves = true;
+        folder.repair.goal = GOAL_BUILD;
         repair_search(&folder.repair, &repair, &error);
     }
     return repair.set;

@@ -57,7 +57,7 @@ bool delivery_search(const RepairJob *job, Delivery *delivery, Error *error)
         return false;
     delivery->examination = repair_conclusion(&delivery->repair, job->scope);
     VEC_EACH (finding, delivery->examination->findings.list)
-        if (job->for_every_node && (*finding)->cause.this_node_only)
+        if (job->goal == GOAL_EVERY_NODE && (*finding)->cause.this_node_only)
             finding_evidence(*finding, "a module serves other nodes too, so it never holds this cure; --no-run "
                                        "writes one without launching ranks");
     delivery->nvcc = delivery->repair.set.toolkit->facts.nvcc.place.path;

@@ -34,7 +34,7 @@ bool folder_job_is_worth_writing(const FolderJob *folder, const Delivery *delive
     const Repair *repair = &delivery->repair;
     if (repair->end != REPAIR_PROVEN)
         return false;
-    bool adds_a_cure = folder->repair.command_proves;
+    bool adds_a_cure = folder->repair.goal == GOAL_BUILD;
     VEC_EACH (fix, repair->set.fixes)
         adds_a_cure |=
             !folder->target.manifest || (fix_is_material(fix) && !fixes_replacing(folder->target.fixes, fix));
@@ -78,8 +78,9 @@ bool folder_job_suit(const DeliveryJob *job, Purpose purpose, FolderJob *folder,
     const bool was_updated =
         folder->target.manifest && !str_equal(manifest_toolkit(folder->target.manifest, "version"),
                                               version_text(job_workspace(job)->arena, toolkit->facts.nvcc.version));
-    folder->repair.without_cures = purpose == PURPOSE_COMMAND_WITHOUT_CURES;
-    folder->repair.command_proves = purpose == PURPOSE_BUILD;
+    folder->repair.goal = purpose == PURPOSE_BUILD                   ? GOAL_BUILD
+                          : purpose == PURPOSE_COMMAND_WITHOUT_CURES ? GOAL_NO_CURES
+                                                                     : GOAL_ALL_CURES;
     folder->repair.given = job->given;
     if (purpose != PURPOSE_FIX && purpose != PURPOSE_REFRESH)
         return !folder->changes_toolkit || !path_exists(manifest_toolkit(folder->target.manifest, "program")) ||

@@ -52,7 +52,7 @@ static bool search(Trial *clean, const ModulePlace *place, ModuleStamp existing,
     /* Where a fix may yet choose another compiler, only the proof can tell. */
     const bool settled =
         toolkit->facts.host.compiler.accepted == ANSWER_YES && (clean->stack.ccbin || !existing.compiler_by_fix);
-    RepairJob job = {REPAIR_FOR_FOLDER, clean, .bare = &clean->stack, .for_every_node = true,
+    RepairJob job = {REPAIR_FOR_FOLDER, clean, .bare = &clean->stack, .goal = GOAL_EVERY_NODE,
                      .extras = module_extras(arena, toolkit, place->form.snippet)};
     FixFolder folder;
     if ((settled && !module_may_replace(arena, place, existing, key, error)) ||

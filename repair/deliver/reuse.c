@@ -1,4 +1,5 @@
-/* A job script runs `exec` again and again. The search is spared when its folder is there, and the verdict is not. */
+/* A job script runs `exec` again and again. Where the fix folder of an earlier run is still there, no fixes are
+ * searched for, but the toolchain is examined afresh with that folder in effect. */
 #include "repair/deliver/folder.h"
 
 #include "base/json.h"
@@ -50,36 +51,46 @@ static bool leaves_work(const RepairJob *job, const Examination *result)
 {
     cures_assess(result);
     VEC_EACH (finding, result->findings.list)
-        if ((*finding)->severity == SEVERITY_ERROR || ((*finding)->cure && !job->command_proves))
+        if ((*finding)->severity == SEVERITY_ERROR || ((*finding)->cure && job->goal != GOAL_BUILD))
             return true;
     return false;
 }
 
+/* The set of the fixes that the folder at `path` lists, made for the toolkit as it is now. */
+static bool recall_set(RepairJob repair, const Examination *quick, const char *path, FixSet *set)
+{
+    FixFolder held;
+    return fix_folder_read(quick->findings.arena, path, &held, &(Error){0}) && held.manifest && !held.distrust.kind &&
+           recall_fixes(quick, &held, &repair.given) && repair_untried_set(&repair, set);
+}
+
+/* Whether writing the delivery's set would leave the folder as it is. Fills in what writing would. */
+static bool is_written_already(DeliveryJob job, const FolderJob *folder, const char *path, Delivery *delivery)
+{
+    bool overtaken;
+    job.dry_run = true;
+    return folder_job_write(&job, folder, path, delivery, &overtaken, &(Error){0}) && !delivery->outcome.changed;
+}
+
 bool folder_job_reuse(const DeliveryJob *job, const FolderJob *folder, const char *path, Delivery *delivery)
 {
-    Arena *arena = job_workspace(job)->arena;
-    Trial *shell = folder->repair.shell;
+    const RepairJob *repair = &folder->repair;
+    Trial *shell = repair->shell;
     const Examination *quick = trial_run(shell, DEPTH_QUICK);
-    RepairJob repair = folder->repair;
-    DeliveryJob look = *job;
-    Delivery reused;
-    FixFolder held;
-    bool overtaken;
-    Error error = {0};
-    repair.without_proof = look.dry_run = true;
-    if (repair.given.count || repair.without_cures ||
-        (repair.command_proves && !findings_fail(&quick->findings, false)) ||
-        !fix_folder_read(arena, path, &held, &error) || !held.manifest || held.distrust.kind ||
-        !recall_fixes(quick, &held, &repair.given) || !delivery_search(&repair, &reused, &error) ||
-        reused.repair.end != REPAIR_PROVEN || !folder_job_write(&look, folder, path, &reused, &overtaken, &error) ||
-        reused.outcome.changed)
+    Delivery reused = {.repair.unfixed = quick};
+    if (repair->given.count || repair->goal == GOAL_NO_CURES ||
+        (repair->goal == GOAL_BUILD && !findings_fail(&quick->findings, false)) ||
+        !recall_set(*repair, quick, path, &reused.repair.set) || !is_written_already(*job, folder, path, &reused))
         return false;
     const FolderPlan plan = plan_folder(&reused.repair.set, path);
-    Trial *in_effect = trial_on(shell, plan_put_in_effect(arena, &plan, shell->stack));
+    Trial *in_effect = trial_on(shell, plan_put_in_effect(job_workspace(job)->arena, &plan, shell->stack));
     const Judgement judgement = trial_compare(job->now, in_effect, shell->workload.depth);
-    if (judgement.outcome != TRIAL_NO_WORSE || leaves_work(&repair, judgement.after))
+    if (judgement.outcome != TRIAL_NO_WORSE || leaves_work(repair, judgement.after))
         return false;
+    cures_assess(quick);
+    reused.repair.end = REPAIR_PROVEN;
     reused.examination = reused.repair.result = judgement.after;
+    reused.nvcc = reused.repair.set.toolkit->facts.nvcc.place.path;
     *delivery = reused;
     return true;
 }

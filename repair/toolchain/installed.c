@@ -59,7 +59,8 @@ static bool does_harm(Search *search, const FixSet *fresh, Fix *fix)
     return is_worse(search, search->job->shell, fresh, &with);
 }
 
-static Fixes drop_needless(Search *search, const FixSet *fresh, Fixes left, Fixes *dropped)
+/* Those of `left` that stay. The others are added to `*dropped`: their faults are gone, or they now do harm. */
+static Fixes still_wanted(Search *search, const FixSet *fresh, Fixes left, Fixes *dropped)
 {
     Arena *arena = search->arena;
     const Examination *here = trial_run(search_stage(search, search->job->shell, fresh), search->full_depth);
@@ -102,6 +103,6 @@ bool search_keep_installed(Search *search, FixSet *set, Fixes *dropped, Error *e
         return true;
     if (job->distrust && job->distrust->kind)
         return error_set(error, job->distrust->kind, "%s", job->distrust->message);
-    *set = merged(search, set, job->bare ? drop_needless(search, set, left, dropped) : left);
+    *set = merged(search, set, job->bare ? still_wanted(search, set, left, dropped) : left);
     return true;
 }

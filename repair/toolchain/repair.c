@@ -2,27 +2,28 @@
 
 #include "base/path.h"
 #include "repair/cures.h"
-#include "repair/toolchain/curing.h"
+#include "repair/toolchain/gather.h"
 #include "repair/toolchain/installed.h"
+#include "repair/toolchain/proof.h"
 
 enum { MOST_ATTEMPTS = 32 };
 
-static bool starting_set(const Search *search, FixSet *set, Error *error)
+static bool add_what_is_given(const RepairJob *job, FixSet *set, Error *error)
 {
-    Arena *arena = search->arena;
+    Arena *arena = set->arena;
     const ProfileFacts *profile = &set->toolkit->facts.profile;
     const char *folder = path_join(arena, path_parent(arena, profile->path), FRAGMENT_FOLDER);
     const Fragments beside = folder ? fragments_read(arena, folder) : (Fragments){0};
     set->profile_text =
-        search->job->scope == REPAIR_FOR_PROFILE ? managed_block_read(arena, profile->text).without : profile->text;
-    set->extras = search->job->extras;
-    VEC_EACH (fix, search->job->given)
+        job->scope == REPAIR_FOR_PROFILE ? managed_block_read(arena, profile->text).without : profile->text;
+    set->extras = job->extras;
+    VEC_EACH (fix, job->given)
         *set = fix_set_with(set, fix);
     VEC_EACH (fragment, beside)
         if (!fragment->generated && !str_contains(set->profile_text, fragment->text) &&
             !fragments_add_trusted(arena, folder, fragment->name, &set->site_fragments, error))
             return false;
-    VEC_EACH (fragment, search->job->folder_fragments)
+    VEC_EACH (fragment, job->folder_fragments)
         VEC_PUSH(arena, &set->site_fragments, *fragment);
     return plan_accepts_toolkit(set->toolkit, error);
 }
@@ -31,11 +32,11 @@ static bool starting_set(const Search *search, FixSet *set, Error *error)
 static FixSet cure_everywhere(Search *search, FixSet set, Fixes banned, bool thorough)
 {
     const RepairJob *job = search->job;
-    if (job->without_cures)
+    if (job->goal == GOAL_NO_CURES)
         return set;
     if (job->everyone)
-        set = search_cure(search, job->everyone, set, banned, thorough);
-    return search_cure(search, job->shell, set, banned, thorough);
+        set = search_gather_fixes(search, job->everyone, set, banned, thorough);
+    return search_gather_fixes(search, job->shell, set, banned, thorough);
 }
 
 static const Fix *first_unproven(Search *search, const FixSet *set)
@@ -142,24 +143,46 @@ bool repair_is_foreseen(const Examination *quick)
 
 static Depth depth_of_proof(const RepairJob *job, const Examination *unfixed)
 {
-    if (job->command_proves)
+    if (job->goal == GOAL_BUILD)
         return repair_is_foreseen(unfixed) ? DEPTH_COMPILE : DEPTH_QUICK;
     /* However little was asked for, what is written gets a proof that compiles. */
     return job->shell->workload.depth == DEPTH_RUN ? DEPTH_RUN : DEPTH_COMPILE;
 }
 
-/* A folder that holds no fix only gives the toolkit another name, so the command is all the proof that it needs. */
-static bool needs_no_proof(const Search *search, const FixSet *set)
+static bool can_build_on(const RepairJob *job, const Observation *toolkit)
 {
-    return search->job->without_proof || (search->full_depth == DEPTH_QUICK && !set->fixes.count &&
-                                          !set->site_fragments.count && !search->job->installed.count);
+    const NvccFacts *nvcc = &toolkit->facts.nvcc;
+    /* A profile cannot help an nvcc that never reads it. */
+    if (nvcc->link_here && job->scope == REPAIR_FOR_PROFILE)
+        return false;
+    /* A command may need no CUDA at all. Its folder then holds only edits to the environment. */
+    return tells_its_commands(toolkit) || (!nvcc->place.path && (job->goal == GOAL_BUILD || job->given.count));
+}
+
+static FixSet empty_set(const RepairJob *job)
+{
+    return (FixSet){job->shell->examiner->workspace->arena,
+                    toolkit_to_build_on(job, trial_run(job->shell, DEPTH_QUICK))};
+}
+
+bool repair_untried_set(const RepairJob *job, FixSet *set)
+{
+    *set = empty_set(job);
+    return can_build_on(job, set->toolkit) && add_what_is_given(job, set, &(Error){0});
+}
+
+/* A folder that holds no fix only gives the toolkit another name, so the command is all the proof that it needs. */
+static bool has_nothing_to_prove(const Search *search, const FixSet *set)
+{
+    return search->full_depth == DEPTH_QUICK && !set->fixes.count && !set->site_fragments.count &&
+           !search->job->installed.count;
 }
 
 static bool search_from_the_start(Search *search, Repair *repair, Error *error)
 {
-    if (!starting_set(search, &repair->set, error))
+    if (!add_what_is_given(search->job, &repair->set, error))
         return false;
-    if (!needs_no_proof(search, &repair->set))
+    if (!has_nothing_to_prove(search, &repair->set))
         return search_until_proven(search, repair, error);
     repair->end = REPAIR_PROVEN;
     repair->result = repair->unfixed;
@@ -171,18 +194,11 @@ bool repair_search(const RepairJob *job, Repair *repair, Error *error)
     const Workspace *workspace = job->shell->examiner->workspace;
     *repair = (Repair){.unfixed = trial_run(job->shell, DEPTH_QUICK)};
     Search search = {job, workspace->arena, depth_of_proof(job, repair->unfixed)};
-    repair->set = (FixSet){workspace->arena, toolkit_to_build_on(job, repair->unfixed)};
-    const NvccFacts *nvcc = &repair->set.toolkit->facts.nvcc;
-    /* A command may need no CUDA at all. Its folder then holds only edits to the environment. */
-    const bool has_a_base =
-        tells_its_commands(repair->set.toolkit) || (!nvcc->place.path && (job->command_proves || job->given.count));
-    /* A profile cannot help an nvcc that never reads it. */
-    if (has_a_base && !(nvcc->link_here && job->scope == REPAIR_FOR_PROFILE) &&
-        !search_from_the_start(&search, repair, error))
+    repair->set = empty_set(job);
+    if (can_build_on(job, repair->set.toolkit) && !search_from_the_start(&search, repair, error))
         return false;
     /* After one timeout, a full examination would only sit out more. */
     if (repair->end != REPAIR_PROVEN)
-        repair->result =
-            search_gave_up(&search) || job->without_proof ? repair->unfixed : trial_run(job->shell, search.full_depth);
+        repair->result = search_gave_up(&search) ? repair->unfixed : trial_run(job->shell, search.full_depth);
     return workspace_is_sound(workspace, error);
 }

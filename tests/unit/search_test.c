@@ -38,6 +38,7 @@ static struct {
     size_t count;
     bool required[CANARIES];
     size_t timeouts_in_100;
+    bool last_causes_all; /* so that its cure ends the other faults too */
 } world;
 
 static Workspace workspace;
@@ -53,7 +54,7 @@ static const char *variable_of(size_t fault)
     return str_format(arena, "BAD_%zu", fault);
 }
 
-static bool is_present(size_t fault, Env env)
+static bool is_uncured(size_t fault, Env env)
 {
     const char *profile = file_text(arena, path_join(arena, env_get(env, "CUDA_HOME"), "real/nvcc.profile"));
     switch (world.faults[fault].place) {
@@ -66,6 +67,11 @@ static bool is_present(size_t fault, Env env)
     default:
         return true;
     }
+}
+
+static bool is_present(size_t fault, Env env)
+{
+    return is_uncured(fault, env) && (!world.last_causes_all || is_uncured(world.count - 1, env));
 }
 
 static Finding *add_finding(Findings *findings, size_t index)
@@ -227,6 +233,7 @@ static int open_workspace(void **state)
     /* Thousands of small files are synced, which is quick in memory. */
     assert_true(workspace_open(&workspace, arena, env_with(arena, (Env){0}, "TMPDIR", "/dev/shm"), 1, 1, NULL));
     toolkit = path_join(arena, workspace.scratch, "tmp");
+    world.last_causes_all = false;
     world.timeouts_in_100 = 0;
     return 0;
 }
@@ -254,6 +261,17 @@ TEST(harmless_cures_are_all_found)
         assert_int_equal(fix(shell, folder, false).repair.set.fixes.count, world.count);
         assert_int_equal(truth(shell, folder)->findings.list.count, 0);
         assert_false(fix(shell, folder, true).outcome.changed);
+    }
+}
+
+TEST(fixes_that_a_later_one_makes_needless_are_not_written)
+{
+    world.last_causes_all = true;
+    for (int round = 0; round < WORLDS / 4; round++) {
+        const Env shell = draw_world(false);
+        const char *folder = fresh_folder();
+        assert_int_equal(fix(shell, folder, false).repair.set.fixes.count, 1);
+        assert_int_equal(truth(shell, folder)->findings.list.count, 0);
     }
 }
 
@@ -315,6 +333,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_WORKSPACE(harmless_cures_are_all_found),
+        IN_WORKSPACE(fixes_that_a_later_one_makes_needless_are_not_written),
         IN_WORKSPACE(no_run_leaves_things_worse),
         IN_WORKSPACE(a_shell_that_hides_the_faults_takes_no_cure_away),
         IN_WORKSPACE(a_fix_whose_fault_is_gone_is_dropped_only_by_a_refresh),

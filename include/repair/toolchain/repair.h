@@ -11,6 +11,13 @@ typedef enum {
     REPAIR_FOR_PROFILE, /* only what a profile can express, starting from the profile without its managed block */
 } RepairScope;
 
+typedef enum {
+    GOAL_ALL_CURES,
+    GOAL_BUILD, /* the user's command is the last proof: only errors are cured, and without one nothing is compiled */
+    GOAL_EVERY_NODE, /* as for a module: a cause that is `this_node_only` gets no cure */
+    GOAL_NO_CURES,   /* only put the stack in a folder, with the installed fixes */
+} RepairGoal;
+
 typedef struct {
     RepairScope scope;
     Trial *shell;    /* the caller's stack, with no fix folder in effect. Its result is the one reported */
@@ -23,15 +30,14 @@ typedef struct {
     Fragments folder_fragments; /* the site's own, from the fix folder that is being written again */
     FolderExtras extras;
     Fixes given; /* that a failing step has proven, where no canary shows their faults */
-    /* The user's own command is the last proof. So only errors are cured, and without one, nothing is compiled. */
-    bool command_proves;
-    bool without_proof;  /* only make the set of the given fixes: the caller proves it */
-    bool without_cures;  /* only put the stack in a folder, with the installed fixes */
-    bool for_every_node; /* as a module is: a cause that is `this_node_only` gets no cure */
+    RepairGoal goal;
 } RepairJob;
 
 /* Fails only when cucanary cannot do its job; faults that remain are in the result's findings. */
 bool repair_search(const RepairJob *job, Repair *repair, Error *error);
+/* The set that a search would start from: the given fixes and the site's fragments. Nothing is tried, so the caller
+ * must prove it. False where no set can be made, as with an nvcc that does not run. */
+bool repair_untried_set(const RepairJob *job, FixSet *set);
 /* Whether a quick examination calls for a search, where the command is the last proof. */
 bool repair_is_foreseen(const Examination *quick);
 /* The stack with the set in effect, from a new folder in the scratch folder. */
