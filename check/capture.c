@@ -1,15 +1,14 @@
 #include "check/capture.h"
 
 #include "base/json.h"
+#include "formats/variables.h"
 #include "probe/saved_observation.h"
 
 #include <string.h>
 
 static bool is_the_toolchains(const char *name)
 {
-    return str_fits(name,
-                    "PATH CPATH *_INCLUDE_PATH *LIBRARY_PATH LD_PRELOAD CC CXX FC *FLAGS INCLUDES LIBRARIES TMPDIR "
-                    "CUDA* NVCC_* TORCH_CUDA_* GCC_* MPI_HOME OMPI_C* OMPI_FC MPICH_* I_MPI_ROOT LOADEDMODULES");
+    return variable_has(name, VARIABLE_CAPTURED);
 }
 
 /* All that the findings say. */

@@ -1,17 +1,9 @@
 #include "formats/nvcc_flags.h"
 
 #include "base/path.h"
+#include "formats/options.h"
 
 #include <string.h>
-
-static bool starts_with_any(const char *word, const char *const *prefixes)
-{
-    while (*prefixes && !str_starts(word, *prefixes))
-        prefixes++;
-    return *prefixes != NULL;
-}
-
-#define STARTS(word, ...) starts_with_any(word, (const char *const[]){__VA_ARGS__, NULL})
 
 /* nvcc splits the values that it hands on at commas, and gives them to a shell. */
 static const char *escaped(Arena *arena, const char *value)
@@ -43,9 +35,9 @@ static void add_linker_words(Arena *arena, NvccFlags *nvcc, const char *list)
 /* Returns whether nvcc takes the flag as it is. */
 static bool translate(Arena *arena, NvccFlags *nvcc, const char *flag)
 {
-    if (STARTS(flag, "-I", "-D", "-U")) {
+    if (option_has(flag, OPTION_PREPROCESSES)) {
         strlist_push_new(arena, &nvcc->compile, flag);
-    } else if (STARTS(flag, "-L", "-l") ||
+    } else if (option_has(flag, OPTION_FINDS_LIBRARY) ||
                (!str_starts(flag, "-") && (str_ends(flag, ".a") || str_ends(flag, ".so")))) {
         strlist_push(arena, &nvcc->link, flag);
     } else if (!str_starts(flag, "-") && str_contains(flag, ".so.")) {
@@ -58,7 +50,7 @@ static bool translate(Arena *arena, NvccFlags *nvcc, const char *flag)
     } else if (str_starts(flag, "-isystem")) {
         strlist_push_new(arena, &nvcc->compile, str_format(arena, "-I%s", flag + strlen("-isystem")));
         return false;
-    } else if (STARTS(flag, "-flto", "-ffat-lto-objects")) {
+    } else if (option_has(flag, OPTION_HOST_LTO)) {
         if (str_starts(flag, "-flto"))
             strlist_push_new(arena, &nvcc->lto, flag);
         return false;
@@ -69,20 +61,19 @@ static bool translate(Arena *arena, NvccFlags *nvcc, const char *flag)
         const char *handed_on = str_format(arena, "-Xcompiler=%s", escaped(arena, flag));
         strlist_push(arena, &nvcc->compile, handed_on);
         strlist_push(arena, &nvcc->link, handed_on);
-        return strlist_has(STRLIST(arena, "-g", "-m64", "-O0", "-O1", "-O2", "-O3", "-w"), flag);
+        return option_has(flag, OPTION_NVCC_TOO);
     }
     return true;
 }
 
 NvccFlags mpi_flags_for_nvcc(Arena *arena, StrList flags)
 {
-    const StrList joinable = STRLIST(arena, "-I", "-D", "-U", "-L", "-l", "-isystem");
     NvccFlags nvcc = {0};
     for (size_t i = 0; i < flags.count; i++) {
         const char *flag = flags.items[i], *value = i + 1 < flags.count ? flags.items[i + 1] : NULL;
         if (value && str_equal(flag, "-Xlinker"))
             add_linker_word(arena, &nvcc, flags.items[++i]);
-        else if (value && strlist_has(joinable, flag))
+        else if (value && option_has(flag, OPTION_JOINS))
             translate(arena, &nvcc, str_format(arena, "%s%s", flag, flags.items[++i]));
         else if (!translate(arena, &nvcc, flag))
             strlist_push_new(arena, &nvcc.rejected, flag);

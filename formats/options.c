@@ -5,9 +5,23 @@
 #include <string.h>
 
 static const char *const trait_names[OPTION_TRAIT_COUNT] = {
-    [OPTION_SEPARATE] = "separate", [OPTION_PLACE] = "place",       [OPTION_SELECTS] = "selects",
-    [OPTION_CHOSEN] = "chosen",     [OPTION_COMPILER] = "compiler", [OPTION_SWITCH] = "switch",
-    [OPTION_LATE] = "late",         [OPTION_OUTPUT] = "output",     [OPTION_WRITES] = "writes",
+    [OPTION_SEPARATE] = "separate",
+    [OPTION_PLACE] = "place",
+    [OPTION_SELECTS] = "selects",
+    [OPTION_CHOSEN] = "chosen",
+    [OPTION_COMPILER] = "compiler",
+    [OPTION_SWITCH] = "switch",
+    [OPTION_LATE] = "late",
+    [OPTION_OUTPUT] = "output",
+    [OPTION_WRITES] = "writes",
+    [OPTION_JOINS] = "joins",
+    [OPTION_PREPROCESSES] = "preprocesses",
+    [OPTION_FINDS_LIBRARY] = "finds-library",
+    [OPTION_HOST_LTO] = "host-lto",
+    [OPTION_DEVICE_LTO] = "device-lto",
+    [OPTION_NVCC_TOO] = "nvcc-too",
+    [OPTION_MARKS_NVCC] = "marks-nvcc",
+    [OPTION_NO_HOST_LINK] = "no-host-link",
 };
 static TraitTable table = {"formats/tables/options.tsv", trait_names, OPTION_TRAIT_COUNT};
 
@@ -35,7 +49,9 @@ StrList options_grouped(Arena *arena, StrList words)
 static const char *end_of_word(const char *at)
 {
     for (char quote = 0; *at && (quote || *at != ' '); at++)
-        if (*at == quote || (!quote && strchr("\"'", *at)))
+        if (*at == '\\' && at[1] && quote != '\'')
+            at++;
+        else if (*at == quote || (!quote && strchr("\"'", *at)))
             quote = (char)(quote ? 0 : *at);
     return at;
 }

@@ -2,6 +2,8 @@
 #include "probe/steps.h"
 
 #include "base/path.h"
+#include "formats/options.h"
+#include "formats/variables.h"
 
 #include <string.h>
 
@@ -28,13 +30,6 @@ static const char *with_absolute_path(Arena *arena, const char *word)
     return str_format(arena, "%.*s%s", (int)(path - word), word, path_absolute(arena, path));
 }
 
-static const char *const flag_variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
-
-static bool is_lto_flag(const char *word)
-{
-    return str_equal(word, "-dlto") || str_equal(word, "--dlink-time-opt");
-}
-
 /* -dlto cannot be combined with the -gencode that canaries need. With --threads, some releases fail a dry run, and any
  * would take more CPUs than --jobs allows. */
 static Env with_flags_for_canaries(Arena *arena, Env env, const char *variable)
@@ -46,19 +41,20 @@ static Env with_flags_for_canaries(Arena *arena, Env env, const char *variable)
             continue;
         const bool threads = is_thread_count || str_capture(arena, *word, "^(-t|--threads)=?[0-9]*$");
         is_thread_count = str_equal(*word, "-t") || str_equal(*word, "--threads");
-        *word = is_lto_flag(*word) || threads ? "" : with_absolute_path(arena, *word);
+        *word = option_has(*word, OPTION_DEVICE_LTO) || threads ? "" : with_absolute_path(arena, *word);
     }
     return words.count ? env_with(arena, env, variable, strlist_join(arena, words, " ")) : env;
 }
 
 Env environment_for_tools(const Workspace *workspace, Env env)
 {
-    static const char *const lists[] = {"PATH", "CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"};
     Arena *arena = workspace->arena;
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        env = with_absolute_entries(arena, env, lists[i]);
-    for (size_t i = 0; i < COUNT_OF(flag_variables); i++)
-        env = with_flags_for_canaries(arena, env, flag_variables[i]);
+    const StrList paths = variables_with(arena, VARIABLE_CANARY_PATH),
+                  flags = variables_with(arena, VARIABLE_NVCC_FLAGS);
+    VEC_EACH (variable, paths)
+        env = with_absolute_entries(arena, env, *variable);
+    VEC_EACH (variable, flags)
+        env = with_flags_for_canaries(arena, env, *variable);
     env = env_with(arena, env, "TMPDIR", path_join(arena, workspace->scratch, "tmp"));
     env = env_with(arena, env_with(arena, env, "LANGUAGE", NULL), "LC_ALL", "C");
     /* A cached result would not be a fresh verdict, and looking must not fill the user's caches. */
@@ -67,10 +63,11 @@ Env environment_for_tools(const Workspace *workspace, Env env)
 
 unsigned environment_requirements(Arena *arena, Env env)
 {
-    for (size_t i = 0; i < COUNT_OF(flag_variables); i++) {
-        const StrList words = str_split(arena, env_get(env, flag_variables[i]), " ");
+    const StrList variables = variables_with(arena, VARIABLE_NVCC_FLAGS);
+    VEC_EACH (variable, variables) {
+        const StrList words = str_split(arena, env_get(env, *variable), " ");
         VEC_EACH (word, words)
-            if (is_lto_flag(*word))
+            if (option_has(*word, OPTION_DEVICE_LTO))
                 return CAPABILITY_LTO;
     }
     return 0;

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "formats/variables.h"
 
 #include <string.h>
 
@@ -30,26 +31,22 @@ static bool names_a_real_path(const Diagnosis *diagnosis, const char *word)
 
 static void detect_malformed_flags(Diagnosis *diagnosis)
 {
-    static const char *const variables[] = {
-        "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",    "CUDAFLAGS", "NVCCFLAGS", "NVCC_FLAGS", "NVCC_GENCODE",
-        "CUDAARCHS",          "TORCH_CUDA_ARCH_LIST", "CFLAGS",    "CXXFLAGS",  "CPPFLAGS",   "LDFLAGS",
-    };
+    const StrList variables = variables_with(diagnosis->arena, VARIABLE_PASTED);
     Finding *finding = NULL;
     bool read_by_nvcc = false;
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const StrList words = text_shell_split(diagnosis->arena, env_get(diagnosis->env, variables[i]));
+    VEC_EACH (variable, variables) {
+        const StrList words = text_shell_split(diagnosis->arena, env_get(diagnosis->env, *variable));
         VEC_EACH (word, words) {
             const char *character = typographic_character_in(*word);
             if (!character || names_a_real_path(diagnosis, *word))
                 continue;
             if (!finding) {
-                finding =
-                    finding_add(diagnosis->findings, FINDING_MALFORMED_FLAG, SEVERITY_WARNING,
-                                "%s has a typographic character, as pasting from a web page leaves", variables[i]);
+                finding = finding_add(diagnosis->findings, FINDING_MALFORMED_FLAG, SEVERITY_WARNING,
+                                      "%s has a typographic character, as pasting from a web page leaves", *variable);
                 finding_remedy(finding, "type the flag again, with plain - and \" and spaces");
             }
-            finding_evidence(finding, "%s has %s in: %s", variables[i], character, *word);
-            read_by_nvcc |= str_starts(variables[i], "NVCC_PREPEND") || str_starts(variables[i], "NVCC_APPEND");
+            finding_evidence(finding, "%s has %s in: %s", *variable, character, *word);
+            read_by_nvcc |= variable_has(*variable, VARIABLE_NVCC_FLAGS);
         }
     }
     if (read_by_nvcc)

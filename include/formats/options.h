@@ -15,6 +15,15 @@ typedef enum {
     OPTION_LATE,   /* it has no part in what an object file holds */
     OPTION_OUTPUT, /* it names a file to write, or asks for one beside the output */
     OPTION_WRITES, /* it may write or run something that dropping the output options does not prevent */
+    /* Between gcc and nvcc. */
+    OPTION_JOINS,         /* it means the same with its value in one word, as in -I/opt/include */
+    OPTION_PREPROCESSES,  /* for the preprocessor, and spelled alike by both */
+    OPTION_FINDS_LIBRARY, /* for the linker, and spelled alike by both */
+    OPTION_HOST_LTO,
+    OPTION_DEVICE_LTO,
+    OPTION_NVCC_TOO,     /* one of gcc's for making code, which nvcc takes as it is */
+    OPTION_MARKS_NVCC,   /* a command that has it is nvcc's, whatever its program is called */
+    OPTION_NO_HOST_LINK, /* nvcc stops before it links a program */
     OPTION_TRAIT_COUNT,
 } OptionTrait;
 

@@ -2,7 +2,7 @@
  * lacks nothing is assumed, so to take it away is the user's choice. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/str.h"
 
 /* The table spells them in lower case, as "may-go". */
 typedef enum {
@@ -17,6 +17,18 @@ typedef enum {
     VARIABLE_LATE,    /* it has no part in what an object file holds */
     VARIABLE_INJECTS, /* its entries are added to programs, and take the place of nothing */
     VARIABLE_WRITES,  /* it names a file that a compiler writes */
+    /* A capture keeps it even if no finding depends on it. */
+    VARIABLE_CAPTURED,
+    /* For every MPI's launcher. A vendor's descriptor adds its own. */
+    VARIABLE_JOINS_JOB,   /* through it a launcher joins the batch job around it, or learns of other nodes */
+    VARIABLE_OF_SITE,     /* among those, it only says where PMIx is installed or how it works here */
+    VARIABLE_ONLY_IN_JOB, /* unlike SLURM_CONF, which a login node has too */
+    VARIABLE_FABRIC,      /* of a communication library */
+    VARIABLE_TUNES_LAUNCH,
+    /* For variables_with. */
+    VARIABLE_NVCC_FLAGS,  /* nvcc adds its words to every command */
+    VARIABLE_PASTED,      /* users copy its flags or architectures from web pages */
+    VARIABLE_CANARY_PATH, /* folders that the canaries' tools search */
     VARIABLE_TRAIT_COUNT,
 } VariableTrait;
 
@@ -27,6 +39,8 @@ typedef struct {
 } VariableFacts;
 
 bool variable_has(const char *name, VariableTrait trait);
+/* In the table's order. Only for a trait whose rows hold no wildcards. */
+StrList variables_with(Arena *arena, VariableTrait trait);
 VariableFacts variable_facts(const char *name);
 /* The variable that gives an entry of CMakeCache.txt its first value, or NULL. */
 const char *variable_of_cache_entry(const char *entry);

@@ -2,22 +2,17 @@
 
 #include "base/path.h"
 #include "base/scratch.h"
+#include "formats/variables.h"
 #include "probe/mpi_vendor.h"
 
 #include <ifaddrs.h>
 #include <net/if.h>
+#include <string.h>
 
-/* Through these a launcher joins the batch job around it, or learns of other nodes. Each vendor adds its own. */
-static const char job_variables[] =
-    "SLURM PMI_ PMIX_ PBS_ LSB_ LSF_ PE_HOSTFILE SGE_ LOADL_ FLUX_ COBALT_ PALS_ ALPS_ OAR_";
-/* These say where PMIx is installed and how it works here, and nothing of a job. */
-static const char site_variables[] = "PMIX_MCA_ PMIX_INSTALL_PREFIX= PMIX_PREFIX=";
-
-/* A login node has SLURM_CONF and the like too. These are set only inside a job. */
-static const char job_ids[] = "SLURM_JOB_ID= SLURM_JOBID= PBS_JOBID= LSB_JOBID= PE_HOSTFILE= LOADL_STEP_ID= "
-                              "FLUX_JOB_ID= COBALT_JOBID= OAR_JOB_ID= PMI_RANK= PMIX_RANK=";
-/* The communication libraries that every MPI may use. */
-static const char fabric_variables[] = "UCX_ FI_ PSM2_ PSM3_";
+static bool entry_has(Arena *arena, const char *entry, VariableTrait trait)
+{
+    return variable_has(str_slice(arena, entry, strcspn(entry, "=")), trait);
+}
 
 static bool starts_with_one(Arena *arena, const char *entry, const char *prefixes)
 {
@@ -30,7 +25,7 @@ static bool starts_with_one(Arena *arena, const char *entry, const char *prefixe
 
 static bool is_of_a_job(Arena *arena, const char *entry)
 {
-    bool of_job = starts_with_one(arena, entry, job_variables), of_site = starts_with_one(arena, entry, site_variables);
+    bool of_job = entry_has(arena, entry, VARIABLE_JOINS_JOB), of_site = entry_has(arena, entry, VARIABLE_OF_SITE);
     for (const MpiVendor *const *vendor = mpi_vendors; *vendor; vendor++) {
         of_job |= starts_with_one(arena, entry, (*vendor)->job_variables);
         of_site |= starts_with_one(arena, entry, (*vendor)->site_variables);
@@ -53,7 +48,7 @@ Command mpi_launch_command(const Probe *probe, const char *program, MpiChanges c
     Command command = probe_command(probe, STRLIST(arena, site.launcher->path));
     command.env = (Env){0};
     VEC_EACH (entry, probe->env.entries) {
-        site.in_job |= starts_with_one(arena, *entry, job_ids);
+        site.in_job |= entry_has(arena, *entry, VARIABLE_ONLY_IN_JOB);
         if (!is_of_a_job(arena, *entry))
             strlist_push(arena, &command.env.entries, *entry);
     }
@@ -98,10 +93,10 @@ static void add_suspects(MpiExperiment *experiment, Env env, const MpiVendor *ve
     StrList entries = strlist_copy(arena, env.entries);
     strlist_sort(&entries);
     VEC_EACH (entry, entries) {
-        const bool transport = starts_with_one(arena, *entry, fabric_variables) ||
+        const bool transport = entry_has(arena, *entry, VARIABLE_FABRIC) ||
                                starts_with_one(arena, *entry, vendor->transport_variables) ||
                                starts_with_one(arena, *entry, family->transport_variables);
-        const bool tuning = starts_with_one(arena, *entry, "PMIX_MCA_") ||
+        const bool tuning = entry_has(arena, *entry, VARIABLE_TUNES_LAUNCH) ||
                             starts_with_one(arena, *entry, vendor->tuning_variables) ||
                             starts_with_one(arena, *entry, family->tuning_variables);
         const char *name = str_capture(arena, *entry, "^(\\w+)=");

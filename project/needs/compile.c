@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "formats/dryrun.h"
+#include "formats/options.h"
 #include "project/source/gencode.h"
 
 #include <stdint.h>
@@ -89,8 +90,7 @@ static const char *program_of(StrList words)
 static bool looks_like_nvcc(StrList words)
 {
     VEC_EACH (word, words)
-        if (str_ends(*word, ".cu") || str_starts(*word, "-gencode") || str_starts(*word, "-Xcompiler") ||
-            str_starts(*word, "-ccbin"))
+        if (str_ends(*word, ".cu") || option_has(*word, OPTION_MARKS_NVCC))
             return true;
     return false;
 }
@@ -98,8 +98,7 @@ static bool looks_like_nvcc(StrList words)
 static bool links_without_cxx_library(StrList words)
 {
     VEC_EACH (word, words)
-        if (str_fits(*word, "-c -dc -dw -dlink -lib -E -M -MM -ptx -cubin -fatbin --compile --device-* --lib --ptx "
-                            "--cubin --fatbin *stdc++*"))
+        if (option_has(*word, OPTION_NO_HOST_LINK) || str_contains(*word, "stdc++"))
             return false;
     return true;
 }
