@@ -71,8 +71,7 @@ StrList env_names(Arena *arena, Env env)
     return names;
 }
 
-/* One long word of letters and digits, unlike a path, a flag or x86_64-conda-linux-gnu. */
-static bool looks_random(const char *value)
+bool env_value_looks_random(const char *value)
 {
     enum { SHORTEST = 16 };
     size_t run = 0, longest = 0;
@@ -83,15 +82,28 @@ static bool looks_random(const char *value)
     return longest >= SHORTEST && !strchr("/-", *value) && !strchr(value, ' ') && strpbrk(value, "0123456789");
 }
 
+SecretHint env_name_hint(const char *name)
+{
+    static const char *const strong[] = {"PASSW",      "PASSPHRASE", "SECRET",     "CREDENTIAL",   "APIKEY", "API_KEY",
+                                         "ACCESS_KEY", "API_TOKEN",  "AUTH_TOKEN", "ACCESS_TOKEN", "DB_PASS"};
+    static const char *const weak[] = {"TOKEN", "COOKIE", "_KEY_"};
+    static const char *const weak_ends[] = {"KEY", "_PASS", "_PAT", "_AUTH", "_PWD"};
+    for (size_t i = 0; i < COUNT_OF(strong); i++)
+        if (strcasestr(name, strong[i]))
+            return SECRET_HINT_STRONG;
+    for (size_t i = 0; i < COUNT_OF(weak); i++)
+        if (strcasestr(name, weak[i]))
+            return SECRET_HINT_WEAK;
+    for (size_t i = 0; i < COUNT_OF(weak_ends); i++)
+        if (str_ends(name, weak_ends[i]))
+            return SECRET_HINT_WEAK;
+    return SECRET_HINT_NONE;
+}
+
 bool env_is_secret(Env env, const char *name)
 {
-    static const char *const marks[] = {"TOKEN", "SECRET", "PASSW", "PASSPHRASE", "CREDENTIAL", "COOKIE", "APIKEY"};
     const char *value = env_get(env, name);
-    for (size_t i = 0; value && i < COUNT_OF(marks); i++)
-        if (strcasestr(name, marks[i]))
-            return true;
-    return value && (str_fits(name, "*KEY *_KEY_* *_PASS *_PAT *_AUTH *_PWD") || str_fits(value, "*://*@*") ||
-                     looks_random(value));
+    return value && (env_name_hint(name) || str_fits(value, "*://*@*") || env_value_looks_random(value));
 }
 
 bool env_name_is_plain(const char *name)

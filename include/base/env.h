@@ -19,7 +19,18 @@ Env env_without_prefix(Arena *arena, Env env, const char *prefix);
 Env env_without_entry(Arena *arena, Env env, const char *name, const char *entry, const char *separator);
 /* The names of its variables. */
 StrList env_names(Arena *arena, Env env);
-/* Whether a variable looks like a password or a token, by its name or its value. */
+
+typedef enum {
+    SECRET_HINT_NONE,
+    SECRET_HINT_WEAK, /* as SORT_KEY and DEPLOY_KEY, which only their values tell apart */
+    SECRET_HINT_STRONG,
+} SecretHint;
+
+SecretHint env_name_hint(const char *name);
+/* One long word of letters and digits, unlike a path, a flag or x86_64-conda-linux-gnu. */
+bool env_value_looks_random(const char *value);
+/* Whether a whole variable may be a password or a token, by its name or its value, and so is best left out.
+ * formats/secrets.h finds those within a text. */
 bool env_is_secret(Env env, const char *name);
 /* Whether a shell can set a variable of this name. Accepts NULL. */
 bool env_name_is_plain(const char *name);
