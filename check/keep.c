@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "formats/secrets.h"
 
 #define SCRIPT_START "#!/bin/sh\nset -ex\ncd \"$(dirname \"$0\")\"\n"
 
@@ -18,7 +19,7 @@ static bool keep_file(Arena *arena, const char *folder, const char *name, const 
 }
 
 static bool keep_canary(const Workspace *workspace, const Observation *observation, const Canary *canary,
-                        const char *folder, Error *error)
+                        const Secrets *secrets, const char *folder, Error *error)
 {
     Arena *arena = workspace->arena;
     const char *sources = path_join(arena, workspace->scratch, "sources");
@@ -28,8 +29,9 @@ static bool keep_canary(const Workspace *workspace, const Observation *observati
         const StrList words = strlist_copy(arena, (*run)->argv);
         VEC_EACH (word, words)
             *word = str_replace(arena, str_replace(arena, *word, sources, "."), observation->folder, ".");
-        buf_format(&script, "%s\n", text_shell_line(arena, words));
-        buf_format(&log, "$ %s\n%s[%s]\n", text_shell_line(arena, words), (*run)->output, run_ending(arena, *run));
+        const char *line = secrets_hide(arena, secrets, text_shell_line(arena, words));
+        buf_format(&script, "%s\n", line);
+        buf_format(&log, "$ %s\n%s[%s]\n", line, secrets_hide(arena, secrets, (*run)->output), run_ending(arena, *run));
     }
     return keep_file(arena, folder, str_format(arena, "%s.sh", canary->name), buf_text(&script), error) &&
            keep_file(arena, folder, str_format(arena, "%s.log", canary->name), buf_text(&log), error);
@@ -39,6 +41,7 @@ bool examination_keep(const Workspace *workspace, const Examination *examination
 {
     const Observation *observation = examination->observation;
     Arena *arena = workspace->arena;
+    const Secrets *secrets = secrets_of(arena, observation->stack.env);
     bool kept = folder_make(arena, folder, error);
     VEC_EACH (name, workspace->sources_written) {
         const char *text = file_text(arena, str_format(arena, "%s/sources/%s", workspace->scratch, *name));
@@ -48,6 +51,6 @@ bool examination_keep(const Workspace *workspace, const Examination *examination
     VEC_EACH (site, observation->workload.site_canaries)
         kept = kept && keep_file(arena, folder, site->file_name, site->source, error);
     VEC_EACH (canary, observation->canaries)
-        kept = kept && (!(*canary)->runs.count || keep_canary(workspace, observation, *canary, folder, error));
+        kept = kept && (!(*canary)->runs.count || keep_canary(workspace, observation, *canary, secrets, folder, error));
     return kept;
 }

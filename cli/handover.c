@@ -1,11 +1,9 @@
 #include "cli/handover.h"
 
-#include "base/text.h"
 #include "cli/output.h"
 #include "run/process.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 Status hand_over(Invocation *invocation, Status status)
@@ -16,8 +14,8 @@ Status hand_over(Invocation *invocation, Status status)
         return STATUS_OK;
     process_become(invocation->arena, invocation->become, invocation->become_env);
     const int cause = errno;
-    fprintf(stderr, "cucanary: cannot run '%s': %s\n", text_printable(invocation->arena, invocation->become.items[0]),
-            strerror(cause));
+    output_remark("cucanary: ",
+                  str_format(invocation->arena, "cannot run '%s': %s", invocation->become.items[0], strerror(cause)));
     return cause == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE;
 }
 

@@ -104,6 +104,7 @@ int main(int argc, char **argv)
     folder_lock_on_wait(output_lock_wait);
     Arena *arena = arena_new();
     Invocation invocation = {.arena = arena, .env = env_from(arena, environ)};
+    output_start(&invocation);
     const Status status = dispatch(&invocation, strlist_from(arena, (const char *const *)argv + (argc > 0)));
     json_decref(invocation.report);
     arena_free(arena);

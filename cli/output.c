@@ -118,11 +118,40 @@ size_t output_width(const Invocation *invocation)
     return output_file(invocation) ? 0 : columns_of(output_stream(invocation));
 }
 
+/* Remarks come through callbacks that have no context. */
+static const Invocation *remarking;
+
+void output_start(const Invocation *invocation)
+{
+    remarking = invocation;
+}
+
+static void conceal(Arena *arena, const Invocation *invocation, json_t *tree)
+{
+    report_hide_secrets(arena, tree, invocation->env);
+    if (invocation->options.redact)
+        report_redact(arena, tree, invocation->env, invocation_nodes(invocation), REDACT_TO_READ);
+}
+
+/* A text as it would stand in the report. */
+static const char *concealed(Arena *arena, const char *text)
+{
+    json_t *tree = tree_kept_by(arena, json_pack("{so so}", "text", tree_text(text), "host",
+                                                 tree_text(tree_get_text(remarking->report, "host"))));
+    conceal(arena, remarking, tree);
+    return tree_get_text(tree, "text");
+}
+
+static void print_line(Arena *arena, const char *prefix, const char *line)
+{
+    line = str_format(arena, "%s%s", prefix, text_printable(arena, line));
+    fprintf(stderr, "%s\n", line_wrapped(arena, line, columns_of(STDERR_FILENO)));
+}
+
 void output_remark(const char *prefix, const char *line)
 {
     Arena *arena = arena_new();
-    line = str_format(arena, "%s%s", prefix, text_printable(arena, line));
-    fprintf(stderr, "%s\n", line_wrapped(arena, line, columns_of(STDERR_FILENO)));
+    print_line(arena, prefix, concealed(arena, line));
     arena_free(arena);
 }
 
@@ -155,11 +184,16 @@ bool output_to_file(Arena *arena, const char *path, const char *text, Error *err
     return written;
 }
 
-static void print_error(Arena *arena, const char *message)
+static void print_lines(Arena *arena, const char *message)
 {
     const StrList lines = str_split(arena, message, "\n");
     VEC_EACH (line, lines)
-        output_remark(line == lines.items ? "cucanary: " : "  ", *line);
+        print_line(arena, line == lines.items ? "cucanary: " : "  ", *line);
+}
+
+static void print_error(Arena *arena, const char *message)
+{
+    print_lines(arena, concealed(arena, message));
 }
 
 void output_lock_wait(const char *path, int longest_seconds)
@@ -240,24 +274,22 @@ Status output_report(Invocation *invocation, Status status)
     const Format format = format_named(invocation->options.format);
     const bool failed = invocation->error.kind != ERROR_NONE;
     /* A dry run that the real one could not follow still shows what it would change. */
-    if (failed && format == FORMAT_TEXT && json_object_get(invocation->report, "diff") && !invocation->options.redact)
-        output_text(invocation, tree_get_text(invocation->report, "diff"));
+    if (failed && format == FORMAT_TEXT && json_object_get(invocation->report, "diff"))
+        output_text(invocation, concealed(arena, tree_get_text(invocation->report, "diff")));
     if (failed) {
         json_decref(invocation->report);
         invocation->report =
             json_pack("{si so}", "schema", REPORT_SCHEMA, "error", tree_text(invocation->error.message));
         status = error_status(invocation);
     }
-    report_hide_secrets(arena, invocation->report, invocation->env);
-    if (invocation->options.redact)
-        report_redact(arena, invocation->report, invocation->env, invocation_nodes(invocation), REDACT_TO_READ);
+    conceal(arena, invocation, invocation->report);
     if (failed)
-        print_error(arena, tree_get_text(invocation->report, "error"));
+        print_lines(arena, tree_get_text(invocation->report, "error"));
     if (failed && format == FORMAT_TEXT)
         return status;
     const char *text = render(invocation, format);
     const bool written = output_text(invocation, text) == STATUS_OK && (failed || output_product(invocation));
     if (!failed && tree_get_text(invocation->report, "error"))
-        print_error(arena, tree_get_text(invocation->report, "error"));
+        print_lines(arena, tree_get_text(invocation->report, "error"));
     return written ? status : STATUS_NO_VERDICT;
 }

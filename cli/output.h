@@ -3,6 +3,8 @@
 
 #include "cli/subcommand.h"
 
+/* Comes before any output. Remarks and errors are masked and redacted as this invocation's report is. */
+void output_start(const Invocation *invocation);
 /* Refuses a bad --format, --color or --output before any work is done. */
 bool output_check_options(Invocation *invocation);
 /* Returns `status`, unless there is an error to print or the write fails. */

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "formats/secrets.h"
 #include "report/tree.h"
 
 #include <ctype.h>
@@ -18,48 +19,48 @@ typedef struct {
     StrList homes;
     json_t *labels; /* by the name that each replaces */
     size_t longest_name, nodes;
-} Secrets;
+} Redaction;
 
-static void add_name(Secrets *secrets, const char *name, const char *label)
+static void add_name(Redaction *redaction, const char *name, const char *label)
 {
-    if (str_is_empty(name) || strlen(name) > LONGEST_NAME || json_object_get(secrets->labels, name))
+    if (str_is_empty(name) || strlen(name) > LONGEST_NAME || json_object_get(redaction->labels, name))
         return;
-    json_object_set_new(secrets->labels, name, json_string(label));
-    secrets->longest_name = strlen(name) > secrets->longest_name ? strlen(name) : secrets->longest_name;
+    json_object_set_new(redaction->labels, name, json_string(label));
+    redaction->longest_name = strlen(name) > redaction->longest_name ? strlen(name) : redaction->longest_name;
 }
 
 /* An address has no short form. */
-static void add_host(Secrets *secrets, const char *name, const char *label)
+static void add_host(Redaction *redaction, const char *name, const char *label)
 {
-    add_name(secrets, name, label);
+    add_name(redaction, name, label);
     if (name && name[strspn(name, "0123456789.")])
-        add_name(secrets, str_slice(secrets->arena, name, strcspn(name, ".")), label);
+        add_name(redaction, str_slice(redaction->arena, name, strcspn(name, ".")), label);
 }
 
 /* Nodes are numbered, so that groups can still be told apart. */
-static void add_node(Secrets *secrets, const char *name)
+static void add_node(Redaction *redaction, const char *name)
 {
-    if (name && !json_object_get(secrets->labels, name))
-        add_host(secrets, name, str_format(secrets->arena, "host%zu", ++secrets->nodes));
+    if (name && !json_object_get(redaction->labels, name))
+        add_host(redaction, name, str_format(redaction->arena, "host%zu", ++redaction->nodes));
 }
 
-static void add_home(Secrets *secrets, const char *home)
+static void add_home(Redaction *redaction, const char *home)
 {
     if (home && strlen(home) > 1 && !str_equal(home, "/root"))
-        strlist_push_new(secrets->arena, &secrets->homes, home);
+        strlist_push_new(redaction->arena, &redaction->homes, home);
 }
 
 /* Read by hand, because getpwuid does not work in a static program. Network users are known by their variables. */
-static void add_account(Secrets *secrets, Env env)
+static void add_account(Redaction *redaction, Env env)
 {
     static const char *const variables[] = {"USER", "LOGNAME", "SUDO_USER", "SLURM_JOB_USER"};
-    Arena *arena = secrets->arena;
+    Arena *arena = redaction->arena;
     StrList users = {0};
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         STRLIST_ADD(arena, &users, env_get(env, variables[i]));
     if (!str_is_empty(env_get(env, "HOME"))) {
-        add_home(secrets, path_absolute(arena, env_get(env, "HOME")));
-        add_home(secrets, path_real(arena, env_get(env, "HOME")));
+        add_home(redaction, path_absolute(arena, env_get(env, "HOME")));
+        add_home(redaction, path_real(arena, env_get(env, "HOME")));
     }
     const StrList lines = str_split(arena, file_text(arena, "/etc/passwd"), "\n");
     VEC_EACH (line, lines) {
@@ -67,62 +68,62 @@ static void add_account(Secrets *secrets, Env env)
         if (fields.count > 5 &&
             (str_equal(fields.items[2], str_format(arena, "%u", getuid())) || strlist_has(users, fields.items[0]))) {
             strlist_push_new(arena, &users, fields.items[0]);
-            add_home(secrets, fields.items[5]);
+            add_home(redaction, fields.items[5]);
         }
     }
     VEC_EACH (user, users)
         if (!str_equal(*user, "root"))
-            add_name(secrets, *user, secrets->style == REDACT_TO_READ ? "<user>" : "USER");
+            add_name(redaction, *user, redaction->style == REDACT_TO_READ ? "<user>" : "USER");
 }
 
 /* Colleagues' homes show up in paths too. Large sites spread them over folders, as in /global/homes/e/NAME. */
-static void add_homes_seen(Secrets *secrets, const char *text)
+static void add_homes_seen(Redaction *redaction, const char *text)
 {
     static const char pattern[] =
         "(?i)(?:/[\\w.+-]+){0,6}?/(?:u|u?homes?[0-9]*|users[0-9]*)"
         "(?:/(?:[a-z]{1,2}|[0-9]+|groups|users|staff|students)(?=/[\\w.@+-])){0,2}/[\\w.@+-]+";
-    Arena *arena = secrets->arena;
+    Arena *arena = redaction->arena;
     const char *lower = strchr(text, '/') ? str_lower(arena, text) : NULL;
     if (!str_contains(lower, "home") && !str_contains(lower, "/users") && !str_contains(lower, "/u/"))
         return;
     for (const char *home; (home = str_capture(arena, text, pattern)); text = str_after(text, home)) {
         bool known = false;
-        VEC_EACH (other, secrets->homes)
+        VEC_EACH (other, redaction->homes)
             known |= path_is_inside(home, *other);
         if (!known)
-            add_home(secrets, home);
+            add_home(redaction, home);
     }
 }
 
-static void gather(Secrets *secrets, json_t *tree)
+static void gather(Redaction *redaction, json_t *tree)
 {
     size_t index;
     const char *key;
     json_t *child, *hosts = json_object_get(tree, "hosts");
     if (json_is_string(tree))
-        add_homes_seen(secrets, json_string_value(tree));
+        add_homes_seen(redaction, json_string_value(tree));
     json_array_foreach (hosts, index, child)
-        add_node(secrets, json_string_value(child));
+        add_node(redaction, json_string_value(child));
     json_array_foreach (tree, index, child)
-        gather(secrets, child);
+        gather(redaction, child);
     json_object_foreach (tree, key, child)
-        gather(secrets, child);
+        gather(redaction, child);
 }
 
-static bool is_in_word(const Secrets *secrets, char character)
+static bool is_in_word(const Redaction *redaction, char character)
 {
     return isalnum((unsigned char)character) ||
-           (secrets->style != REDACT_TO_REPLAY_JOINED && (character == '-' || character == '_'));
+           (redaction->style != REDACT_TO_REPLAY_JOINED && (character == '-' || character == '_'));
 }
 
 /* The label for the longest name that is at the start of `text`, and ends where a word does. */
-static const char *label_at(const Secrets *secrets, const char *text, size_t *length)
+static const char *label_at(const Redaction *redaction, const char *text, size_t *length)
 {
     char name[LONGEST_NAME + 1];
-    *length = strnlen(text, secrets->longest_name);
+    *length = strnlen(text, redaction->longest_name);
     for (memcpy(name, text, *length); *length; --*length) {
         name[*length] = '\0';
-        const json_t *label = is_in_word(secrets, text[*length]) ? NULL : json_object_get(secrets->labels, name);
+        const json_t *label = is_in_word(redaction, text[*length]) ? NULL : json_object_get(redaction->labels, name);
         if (label)
             return json_string_value(label);
     }
@@ -130,22 +131,22 @@ static const char *label_at(const Secrets *secrets, const char *text, size_t *le
 }
 
 /* One pass for all names, so that thousands of nodes stay cheap. */
-static void hide_in_text(const Secrets *secrets, json_t *string)
+static void hide_in_text(const Redaction *redaction, json_t *string)
 {
-    Arena *arena = secrets->arena;
-    VEC_EACH (home, secrets->homes) {
-        const char *label = secrets->style == REDACT_TO_READ
+    Arena *arena = redaction->arena;
+    VEC_EACH (home, redaction->homes) {
+        const char *label = redaction->style == REDACT_TO_READ
                                 ? "<home>"
-                                : str_format(arena, "/HOME%td", home - secrets->homes.items + 1);
+                                : str_format(arena, "/HOME%td", home - redaction->homes.items + 1);
         tree_substitute(string, (Substitution){*home, label, true});
     }
     const char *start = json_string_value(string);
     Buf hidden = {.arena = arena};
     for (const char *text = start; *text;) {
         size_t length;
-        const bool starts_word = text == start || !is_in_word(secrets, text[-1]);
+        const bool starts_word = text == start || !is_in_word(redaction, text[-1]);
         const bool is_label = text > start && str_starts(text - 1, "<home>");
-        const char *label = starts_word && !is_label ? label_at(secrets, text, &length) : NULL;
+        const char *label = starts_word && !is_label ? label_at(redaction, text, &length) : NULL;
         buf_append(&hidden, label ? label : text, label ? strlen(label) : 1);
         text += label ? length : 1;
     }
@@ -162,47 +163,43 @@ static bool is_vocabulary(const char *key, const json_t *value)
     return false;
 }
 
-static void hide(const Secrets *secrets, json_t *tree)
+static void hide(const Redaction *redaction, json_t *tree)
 {
     size_t index;
     const char *key;
     json_t *child;
     if (json_is_string(tree))
-        hide_in_text(secrets, tree);
+        hide_in_text(redaction, tree);
     json_array_foreach (tree, index, child)
-        hide(secrets, child);
+        hide(redaction, child);
     json_object_foreach (tree, key, child)
         if (!is_vocabulary(key, child))
-            hide(secrets, child);
+            hide(redaction, child);
 }
 
 void report_redact(Arena *arena, json_t *tree, Env env, StrList nodes, RedactStyle style)
 {
-    Secrets secrets = {arena, style, .labels = tree_kept_by(arena, json_object())};
+    Redaction redaction = {arena, style, .labels = tree_kept_by(arena, json_object())};
     const char *host_label = style == REDACT_TO_READ ? "<host>" : "HOST";
     struct utsname system;
-    add_account(&secrets, env);
+    add_account(&redaction, env);
     VEC_EACH (node, nodes)
-        add_node(&secrets, *node);
+        add_node(&redaction, *node);
     /* A text that the tree holds in two places must not be rewritten twice. */
     json_object_update(tree, tree_kept_by(arena, json_deep_copy(tree)));
-    gather(&secrets, tree);
-    add_host(&secrets, tree_get_text(tree, "host"), host_label);
+    gather(&redaction, tree);
+    add_host(&redaction, tree_get_text(tree, "host"), host_label);
     if (uname(&system) == 0)
-        add_host(&secrets, system.nodename, host_label);
-    hide(&secrets, tree);
+        add_host(&redaction, system.nodename, host_label);
+    hide(&redaction, tree);
+}
+
+static const char *without_secrets(Arena *arena, const char *text, const void *secrets)
+{
+    return secrets_hide(arena, secrets, text);
 }
 
 void report_hide_secrets(Arena *arena, json_t *report, Env env)
 {
-    /* A shorter one could not be told from an ordinary word, as with TOKENIZERS_PARALLELISM=false. */
-    enum { SHORTEST = 6 };
-    const StrList names = env_names(arena, env);
-    VEC_EACH (name, names) {
-        const char *value = env_is_secret(env, *name) ? env_get(env, *name) : NULL;
-        const char *login = str_capture(arena, value, "://([^/@]*:[^/@]*|[^/@]{16,})@");
-        const char *secret = login ? login : str_fits(value, "*://*@*") || path_exists(value) ? NULL : value;
-        if (secret && strlen(secret) >= SHORTEST)
-            tree_substitute(report, (Substitution){secret, str_format(arena, "$%s", *name)});
-    }
+    tree_rewrite(report, without_secrets, secrets_of(arena, env));
 }

@@ -38,26 +38,33 @@ json_t *tree_findings(const Findings *findings)
     return array;
 }
 
-static void substitute_text(json_t *string, Substitution substitution)
-{
-    const char *text = json_string_value(string);
-    if (!str_contains(text, substitution.from) || !*substitution.from)
-        return;
-    Arena *arena = arena_new();
-    text = (substitution.whole_word ? text_replace_name : str_replace)(arena, text, substitution.from, substitution.to);
-    json_string_set(string, text_valid_utf8(arena, text));
-    arena_free(arena);
-}
-
-void tree_substitute(json_t *tree, Substitution substitution)
+void tree_rewrite(json_t *tree, TextRewriter *rewrite, const void *context)
 {
     size_t index;
     const char *key;
     json_t *child;
-    if (json_is_string(tree))
-        substitute_text(tree, substitution);
+    if (json_is_string(tree)) {
+        Arena *arena = arena_new();
+        const char *text = rewrite(arena, json_string_value(tree), context);
+        if (text != json_string_value(tree))
+            json_string_set(tree, text_valid_utf8(arena, text));
+        arena_free(arena);
+    }
     json_array_foreach (tree, index, child)
-        tree_substitute(child, substitution);
+        tree_rewrite(child, rewrite, context);
     json_object_foreach (tree, key, child)
-        tree_substitute(child, substitution);
+        tree_rewrite(child, rewrite, context);
+}
+
+static const char *substituted(Arena *arena, const char *text, const void *context)
+{
+    const Substitution *change = context;
+    if (!*change->from || !str_contains(text, change->from))
+        return text;
+    return (change->whole_word ? text_replace_name : str_replace)(arena, text, change->from, change->to);
+}
+
+void tree_substitute(json_t *tree, Substitution substitution)
+{
+    tree_rewrite(tree, substituted, &substitution);
 }

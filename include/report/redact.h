@@ -15,5 +15,5 @@ typedef enum {
 /* `nodes` are other machines that the texts may name. They become host1, host2 and so on, as do the tree's own lists
  * of "hosts". */
 void report_redact(Arena *arena, json_t *tree, Env env, StrList nodes, RedactStyle style);
-/* Puts $NAME in the place of each password or token of the environment that a tool has printed. */
+/* Masks each password or token, as formats/secrets.h does. */
 void report_hide_secrets(Arena *arena, json_t *report, Env env);

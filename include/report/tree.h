@@ -20,5 +20,9 @@ typedef struct {
     bool whole_word; /* not inside a longer name */
 } Substitution;
 
-/* Rewrites every string value in the tree. */
+/* Returns `text` itself to leave it. */
+typedef const char *TextRewriter(Arena *arena, const char *text, const void *context);
+
+/* These rewrite every string value in the tree. */
+void tree_rewrite(json_t *tree, TextRewriter *rewrite, const void *context);
 void tree_substitute(json_t *tree, Substitution substitution);
