@@ -3,6 +3,7 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
+#include "formats/secrets.h"
 
 #include <string.h>
 
@@ -15,11 +16,61 @@ static const char *separator_of(const EnvEdit *edit)
     return edit->kind == EDIT_REMOVE_FLAG ? " " : ":";
 }
 
+EnvEdit edit_without_secret(Arena *arena, EnvEdit edit, Env env)
+{
+    if (edit.kind == EDIT_REMOVE_FLAG)
+        edit.value = secrets_masked_flag(arena, edit.value, env);
+    return edit;
+}
+
+static const char *mask_in(const EnvEdit *edit)
+{
+    const char *mask = edit->kind == EDIT_REMOVE_FLAG ? strstr(edit->value, SECRET_MASK) : NULL;
+    return mask == edit->value ? NULL : mask;
+}
+
+bool edit_covers_value(const EnvEdit *edit, const char *value)
+{
+    const char *mask = mask_in(edit);
+    if (!mask)
+        return str_equal(edit->value, value);
+    const size_t head = (size_t)(mask - edit->value);
+    return strncmp(value, edit->value, head) == 0 && str_ends(value + head, mask + strlen(SECRET_MASK));
+}
+
+MaskedFlag edit_masked_flag(Arena *arena, const EnvEdit *edit)
+{
+    const char *mask = mask_in(edit);
+    return mask ? (MaskedFlag){str_format(arena, " %.*s", (int)(mask - edit->value), edit->value),
+                               str_format(arena, "%s ", mask + strlen(SECRET_MASK))}
+                : (MaskedFlag){0};
+}
+
+bool edits_have_masked_flag(EnvEdits edits)
+{
+    VEC_EACH (edit, edits)
+        if (mask_in(edit))
+            return true;
+    return false;
+}
+
+/* Exactly as cucanary_without_masked in fixups/templates/masked-flag.sh. NULL when no flag is left. */
+static const char *without_masked(Arena *arena, const char *flags, MaskedFlag flag)
+{
+    flags = str_format(arena, " %s ", flags ? flags : "");
+    for (const char *rest; (rest = str_after(str_after(flags, flag.head), flag.tail));)
+        flags = str_format(arena, "%.*s %s", (int)(strstr(flags, flag.head) - flags), flags, rest);
+    return strlen(flags) > 2 ? str_slice(arena, flags + 1, strlen(flags) - 2) : NULL;
+}
+
 Env edits_apply(Arena *arena, Env env, EnvEdits edits)
 {
     VEC_EACH (edit, edits) {
         if (edit->kind == EDIT_SET || edit->kind == EDIT_UNSET)
             env = env_with(arena, env, edit->variable, edit->kind == EDIT_SET ? edit->value : NULL);
+        else if (mask_in(edit))
+            env = env_with(arena, env, edit->variable,
+                           without_masked(arena, env_get(env, edit->variable), edit_masked_flag(arena, edit)));
         else
             env = env_without_entry(arena, env, edit->variable, edit->value, separator_of(edit));
         const char *rest = env_get(env, edit->variable);
@@ -59,6 +110,8 @@ static Env take_back(Arena *arena, Env env, const EnvEdit *edit)
         return (edit->kind == EDIT_UNSET ? !now : str_equal(now, edit->value))
                    ? env_with(arena, env, edit->variable, edit->was)
                    : env;
+    if (mask_in(edit))
+        return env;
     if (edit->kind == EDIT_REMOVE_FLAG)
         return env_with(arena, env, edit->variable, now ? str_format(arena, "%s %s", edit->value, now) : edit->value);
     EnvEdit opposite = {edit->kind == EDIT_PREPEND ? EDIT_REMOVE : EDIT_PREPEND, edit->variable, edit->value};
@@ -76,12 +129,18 @@ const char *edits_as_sh(Arena *arena, EnvEdits edits)
 {
     Buf script = {.arena = arena};
     buf_format(&script, HEADING "%s\n", embedded_text("fixups/templates/without.sh"));
+    if (edits_have_masked_flag(edits))
+        buf_format(&script, "%s\n", embedded_text("fixups/templates/masked-flag.sh"));
     VEC_EACH (edit, edits) {
         const char *name = edit->variable, *value = edit->value ? text_shell_word(arena, edit->value) : NULL;
+        const MaskedFlag flag = edit_masked_flag(arena, edit);
         if (edit->kind == EDIT_SET)
             buf_format(&script, "export %s=%s\n", name, value);
         else if (edit->kind == EDIT_UNSET)
             buf_format(&script, "unset %s\n", name);
+        else if (flag.head)
+            buf_format(&script, "cucanary_without_masked \"${%s-}\" %s %s\n", name, text_shell_word(arena, flag.head),
+                       text_shell_word(arena, flag.tail));
         else
             buf_format(&script, "cucanary_without \"${%s-}\" %s '%s'\n", name, value, separator_of(edit));
         if (edit->kind == EDIT_PREPEND)
@@ -90,7 +149,8 @@ const char *edits_as_sh(Arena *arena, EnvEdits edits)
             buf_format(&script, "if [ -n \"$cucanary_list\" ]; then export %s=\"$cucanary_list\"; else unset %s; fi\n",
                        name, name);
     }
-    buf_add(&script, "unset -f cucanary_without\nunset cucanary_list\n");
+    buf_format(&script, "unset -f cucanary_without%s\nunset cucanary_list\n",
+               edits_have_masked_flag(edits) ? " cucanary_without_masked" : "");
     return buf_text(&script);
 }
 

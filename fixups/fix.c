@@ -25,7 +25,8 @@ static bool has_edit_like(EnvEdits edits, const EnvEdit *other)
     VEC_EACH (edit, edits)
         if (str_equal(edit->variable, other->variable) &&
             (sets_whole_value(other) ? sets_whole_value(edit)
-                                     : edit->kind == other->kind && str_equal(edit->value, other->value)))
+                                     : edit->kind == other->kind && (edit_covers_value(edit, other->value) ||
+                                                                     edit_covers_value(other, edit->value))))
             return true;
     return false;
 }

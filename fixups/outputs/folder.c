@@ -3,8 +3,10 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "fixups/outputs/entries.h"
 #include "fixups/outputs/manifest.h"
+#include "formats/secrets.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -243,12 +245,23 @@ static bool fixes_accept_path(const FixSet *set, const char *path, Error *error)
     return true;
 }
 
+/* A cure may extend a value of the user's, as MPICH_CXX="g++ -DAPI_KEY=x". A mask there would change the build. */
+static bool sets_no_secret(const FixSet *set, Error *error)
+{
+    VEC_EACH (fix, set->fixes)
+        VEC_EACH (edit, fix->edits)
+            if (edit->kind == EDIT_SET && text_holds_secret(set->arena, edit->value))
+                return error_set(error, ERROR_INPUT, "refusing to store a secret; set this yourself: %s=%s",
+                                 edit->variable, text_shell_word(set->arena, edit->value));
+    return true;
+}
+
 bool fix_folder_write(FolderWrite *write, const char *path, Outcome *outcome, Error *error)
 {
     Arena *arena = write->set->arena;
     FolderPlan plan = plan_folder(write->set, path);
     Destination destination;
-    if (!fixes_accept_path(write->set, path, error))
+    if (!fixes_accept_path(write->set, path, error) || !sets_no_secret(write->set, error))
         return false;
     if (!open_destination(arena, path, write->dry_run, &destination, error) ||
         !loses_no_fix(&destination, write, error))

@@ -4,6 +4,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "fixups/outputs/entries.h"
+#include "formats/secrets.h"
+#include "formats/variables.h"
 
 static const char *const edit_names[] = {[EDIT_SET] = "set",
                                          [EDIT_UNSET] = "unset",
@@ -14,8 +16,6 @@ static const char *const edit_names[] = {[EDIT_SET] = "set",
 /* What a fix's edit replaced, so that a `fix` in a shell that has sourced env.sh can see the fault again. */
 static const char *replaced_value(const FixSet *set, const EnvEdit *edit)
 {
-    if (env_is_secret(set->toolkit->stack.env, edit->variable))
-        return NULL;
     VEC_EACH (fix, set->fixes)
         VEC_EACH (own, fix->edits)
             if (str_equal(own->variable, edit->variable) && (edit->kind == EDIT_SET || edit->kind == EDIT_UNSET))
@@ -23,15 +23,25 @@ static const char *replaced_value(const FixSet *set, const EnvEdit *edit)
     return NULL;
 }
 
+/* Of a variable that no toolchain reads, as DB='host=db user=me', nobody can say what it may hold. */
+static const char *storable_value(const FixSet *set, const char *variable, const char *value)
+{
+    const Env env = env_with(set->arena, set->toolkit->stack.env, variable, value);
+    const bool is_harmless = value && variable_facts(variable).effect && !env_is_secret(env, variable) &&
+                             secrets_masked(set->arena, value, env) == value;
+    return is_harmless ? value : NULL;
+}
+
 static json_t *tree_edits(const FixSet *set, EnvEdits edits, const char *folder)
 {
     json_t *array = json_array();
-    VEC_EACH (edit, edits)
+    VEC_EACH (edit, edits) {
+        const char *value = edit_without_secret(set->arena, *edit, set->toolkit->stack.env).value;
         json_array_append_new(
-            array,
-            json_pack("{ss so so so}", "edit", edit_names[edit->kind], "variable", tree_text(edit->variable), "value",
-                      tree_text(edit->value ? str_replace(set->arena, edit->value, FOLDER_MARK, folder) : NULL), "was",
-                      tree_text(replaced_value(set, edit))));
+            array, json_pack("{ss so so so}", "edit", edit_names[edit->kind], "variable", tree_text(edit->variable),
+                             "value", tree_text(value ? str_replace(set->arena, value, FOLDER_MARK, folder) : NULL),
+                             "was", tree_text(storable_value(set, edit->variable, replaced_value(set, edit)))));
+    }
     return array;
 }
 
@@ -46,9 +56,10 @@ static StrList paths_of(Arena *arena, const Fix *fix)
 static json_t *tree_fix(const FixSet *set, const Fix *fix, const char *folder)
 {
     return json_pack("{ss so so so so so so so}", "id", catalogue_rule(fix->id)->name, "summary",
-                     tree_text(fix->summary), "proven_by", tree_texts(fix->proven_by), "files",
-                     tree_texts(paths_of(set->arena, fix)), "environment", tree_edits(set, fix->edits, folder), "ccbin",
-                     tree_text(fix->ccbin), "family", tree_text(fix->family), "nvcc_flag", tree_text(fix->nvcc_flag));
+                     tree_text(secrets_masked(set->arena, fix->summary, set->toolkit->stack.env)), "proven_by",
+                     tree_texts(fix->proven_by), "files", tree_texts(paths_of(set->arena, fix)), "environment",
+                     tree_edits(set, fix->edits, folder), "ccbin", tree_text(fix->ccbin), "family",
+                     tree_text(fix->family), "nvcc_flag", tree_text(fix->nvcc_flag));
 }
 
 /* A kept fix was read from the disk, perhaps with someone's edit. Its old checksums go on telling that. */
@@ -73,6 +84,9 @@ const char *manifest_text(const FixSet *set, const FolderPlan *plan, StrList opt
     const Facts *facts = &set->toolkit->facts;
     json_t *fixes = json_array();
     StrList paths = {0};
+    options = strlist_copy(arena, options);
+    VEC_EACH (option, options)
+        *option = secrets_masked(arena, *option, (Env){0});
     VEC_EACH (fix, set->fixes)
         json_array_append_new(fixes, tree_fix(set, fix, plan->folder));
     VEC_EACH (entry, plan->entries)

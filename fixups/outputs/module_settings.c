@@ -1,6 +1,7 @@
 #include "fixups/outputs/module_settings.h"
 
 #include "base/path.h"
+#include "formats/secrets.h"
 
 #include <string.h>
 
@@ -139,6 +140,7 @@ ModuleContent module_content(const Repair *repair, ModuleForm form, ModuleStamp 
     add_canaries(arena, proof, CANARY_SKIP, "Not checked", &content.help);
     VEC_EACH (fix, repair->set.fixes)
         strlist_push(arena, &content.help,
-                     str_format(arena, "Fixed %s: %s", catalogue_rule(fix->id)->name, fix->summary));
+                     str_format(arena, "Fixed %s: %s", catalogue_rule(fix->id)->name,
+                                secrets_masked(arena, fix->summary, repair->set.toolkit->stack.env)));
     return content;
 }

@@ -50,6 +50,7 @@ static void add_lua_edit(Buf *text, const EnvEdit *edit, bool snippet)
 {
     const char *name = lua(text, edit->variable), *value = edit->value ? lua(text, edit->value) : NULL;
     const char *replace = snippet ? "cucanary_replace" : "pushenv";
+    const MaskedFlag flag = edit_masked_flag(text->arena, edit);
     switch (edit->kind) {
     case EDIT_SET:
         buf_format(text, "%s(%s, %s)\n", replace, name, value);
@@ -64,7 +65,11 @@ static void add_lua_edit(Buf *text, const EnvEdit *edit, bool snippet)
         buf_format(text, "remove_path(%s, %s)\n", name, value);
         break;
     case EDIT_REMOVE_FLAG:
-        buf_format(text, "%s(%s, cucanary_without(%s, %s))\n", replace, name, name, value);
+        if (flag.head)
+            buf_format(text, "%s(%s, cucanary_without_masked(%s, %s, %s))\n", replace, name, name, lua(text, flag.head),
+                       lua(text, flag.tail));
+        else
+            buf_format(text, "%s(%s, cucanary_without(%s, %s))\n", replace, name, name, value);
         break;
     }
 }
@@ -83,6 +88,8 @@ static void add_lua(Buf *text, const ModuleContent *content)
     }
     if (removes_flags(content->edits))
         buf_add(text, embedded_text("fixups/templates/module-flags.lua"));
+    if (edits_have_masked_flag(content->edits))
+        buf_add(text, embedded_text("fixups/templates/masked-flag.lua"));
     if (form->family)
         buf_format(text, "family(%s)\n", lua(text, form->family));
     VEC_EACH (module, dependencies)
@@ -101,6 +108,7 @@ static void add_lua(Buf *text, const ModuleContent *content)
 static void add_tcl_edit(Buf *text, const EnvEdit *edit)
 {
     const char *name = edit->variable, *value = tcl(text, edit->value ? edit->value : "");
+    const MaskedFlag flag = edit_masked_flag(text->arena, edit);
     switch (edit->kind) {
     case EDIT_SET:
     case EDIT_UNSET:
@@ -113,8 +121,12 @@ static void add_tcl_edit(Buf *text, const EnvEdit *edit)
         buf_format(text, "remove-path %s %s\n", name, value);
         break;
     case EDIT_REMOVE_FLAG:
-        buf_format(text, "cucanary_replace %s [string trim [string map [list %s { }] \" [cucanary_value %s] \"]]\n",
-                   name, tcl(text, str_format(text->arena, " %s ", edit->value)), name);
+        if (flag.head)
+            buf_format(text, "cucanary_replace %s [cucanary_without_masked %s %s %s]\n", name, name,
+                       tcl(text, flag.head), tcl(text, flag.tail));
+        else
+            buf_format(text, "cucanary_replace %s [string trim [string map [list %s { }] \" [cucanary_value %s] \"]]\n",
+                       name, tcl(text, str_format(text->arena, " %s ", edit->value)), name);
         break;
     }
 }
@@ -147,6 +159,8 @@ static void add_tcl(Buf *text, const ModuleContent *content)
     /* Two of our modules may be loaded at once, and each has its own values to put back. */
     const char *key = str_slice(arena, text_sha256(arena, str_format(arena, "%s/%s", form->name, form->version)), 6);
     buf_format(text, "\n%s\n", template_fill(arena, "fixups/templates/module.tcl", STRLIST(arena, "KEY", key)));
+    if (edits_have_masked_flag(content->edits))
+        buf_add(text, embedded_text("fixups/templates/masked-flag.tcl"));
     VEC_EACH (edit, content->edits)
         add_tcl_edit(text, edit);
     if (form->modulepath)

@@ -172,9 +172,9 @@ static void add_scripts(Arena *arena, const char *folder, FolderPlan *plan)
 {
     VEC_PUSH(arena, &plan->entries, {"env.sh", edits_as_sh(arena, plan->edits)});
     VEC_PUSH(arena, &plan->entries,
-             {"env.csh", edits_as_csh(arena, plan->edits, path_join(arena, folder, "real/env-value"))});
+             {"env.csh", edits_as_csh(arena, plan->edits, path_join(arena, folder, FOLDER_ENV_VALUE))});
     VEC_PUSH(arena, &plan->entries,
-             {"real/env-value", str_format(arena,
+             {FOLDER_ENV_VALUE, str_format(arena,
                                            "# For env.csh: prints a variable as env.sh leaves it.\n"
                                            ". '%s/env.sh'\ncommand -p printenv \"$1\" || true\n",
                                            folder)});
@@ -231,7 +231,7 @@ FolderPlan plan_folder(const FixSet *set, const char *folder)
         VEC_EACH (entry, fix->entries)
             VEC_PUSH(arena, &plan.entries, *entry);
         VEC_EACH (edit, fix->edits)
-            VEC_PUSH(arena, &plan.edits, *edit);
+            VEC_PUSH(arena, &plan.edits, edit_without_secret(arena, *edit, set->toolkit->stack.env));
     }
     if (has_toolkit)
         add_base_edits(set, makes_lib64, &plan.edits);

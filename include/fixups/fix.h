@@ -18,7 +18,7 @@ typedef enum {
     EDIT_UNSET,
     EDIT_PREPEND,     /* to a colon-separated list, once */
     EDIT_REMOVE,      /* from a colon-separated list */
-    EDIT_REMOVE_FLAG, /* this exact text, from between the spaces of a variable of flags */
+    EDIT_REMOVE_FLAG, /* this text, from between the spaces of a variable of flags; see edit_masked_flag */
 } EditKind;
 
 typedef struct {
@@ -76,6 +76,20 @@ void entries_add_link(Arena *arena, Entries *entries, const char *path, const ch
 void entries_link_cuda_headers(Arena *arena, Entries *entries, const char *path, const char *include);
 /* `text` with the named functions declared noexcept wherever glibc does so. NULL when none is declared there. */
 const char *math_header_patch(Arena *arena, const char *text, StrList functions);
+
+/* No file spells a secret, so an edit that is to be stored removes -DAPI_KEY=x as -DAPI_KEY=***. */
+EnvEdit edit_without_secret(Arena *arena, EnvEdit edit, Env env);
+
+/* Such an edit removes each stretch from a `head` to the next `tail`. Both include the space beside the flag. */
+typedef struct {
+    const char *head, *tail;
+} MaskedFlag;
+
+/* Both are NULL for any other edit. */
+MaskedFlag edit_masked_flag(Arena *arena, const EnvEdit *edit);
+/* Whether its value is this one, or is this one masked. */
+bool edit_covers_value(const EnvEdit *edit, const char *value);
+bool edits_have_masked_flag(EnvEdits edits);
 
 Env edits_apply(Arena *arena, Env env, EnvEdits edits);
 /* The variables that `after` has and `before` lacks, and the entries that it has put in front of search paths. These

@@ -53,12 +53,16 @@ static const char *quoted(Arena *arena, const char *text)
 static void add_edit(Buf *text, const EnvEdit *edit)
 {
     const char *name = edit->variable, *value = edit->value ? quoted(text->arena, edit->value) : NULL;
+    const MaskedFlag flag = edit_masked_flag(text->arena, edit);
     if (edit->kind == EDIT_SET)
         buf_format(text, "set(ENV{%s} %s)\n", name, value);
     else if (edit->kind == EDIT_UNSET)
         buf_format(text, "unset(ENV{%s})\n", name);
     else if (edit->kind == EDIT_PREPEND)
         buf_format(text, "cucanary_prepend(%s %s)\n", name, value);
+    else if (flag.head)
+        buf_format(text, "cucanary_remove_masked(%s %s %s)\n", name, quoted(text->arena, flag.head),
+                   quoted(text->arena, flag.tail));
     else
         buf_format(text, "cucanary_remove(%s %s \"%s\")\n", name, value, edit->kind == EDIT_REMOVE ? ":" : " ");
 }
@@ -74,6 +78,8 @@ const char *export_as_cmake(const Export *export)
     VEC_EACH (setting, settings)
         buf_format(&text, "set(%s %s CACHE STRING \"\")\n", setting->name, quoted(arena, setting->value));
     buf_format(&text, "\n%s\n", embedded_text("fixups/templates/edits.cmake"));
+    if (edits_have_masked_flag(edits))
+        buf_format(&text, "%s\n", embedded_text("fixups/templates/masked-flag.cmake"));
     VEC_EACH (edit, edits)
         add_edit(&text, edit);
     if (export->runner) {
@@ -104,7 +110,7 @@ static json_t *preset_environment(const Export *export)
         const char *front = strlist_has(extended, *name) ? prepended_entries(arena, edits, *name) : NULL;
         json_object_set_new(environment, *name,
                             tree_text(front ? str_format(arena, "%s:$penv{%s}", without_macros(arena, front), *name)
-                                            : without_macros(arena, env_get(export->env, *name))));
+                                            : without_macros(arena, export_whole_value(export, *name))));
     }
     return environment;
 }

@@ -16,6 +16,8 @@ const char *export_title(const Export *export);
 const char *export_heading(const Export *export, const char *usage);
 /* The modules' edits, and then the stack's. */
 EnvEdits export_all_edits(const Export *export);
+/* For a file that can only set a variable whole. Sets the export's error for one that holds a secret. */
+const char *export_whole_value(const Export *export, const char *variable);
 /* Each variable that the edits name, once. */
 StrList edited_variables(Arena *arena, EnvEdits edits);
 /* The entries that the edits put in front of a list, joined; NULL if they do anything else to it. */

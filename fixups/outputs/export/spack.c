@@ -34,7 +34,8 @@ static void add_environment(const Export *export, Buf *text)
     const StrList names = edited_variables(arena, export->edits);
     Buf set = {.arena = arena}, unset = {.arena = arena}, prepend = {.arena = arena};
     VEC_EACH (name, names) {
-        const char *front = prepended_entries(arena, export->edits, *name), *value = env_get(export->env, *name);
+        const char *front = prepended_entries(arena, export->edits, *name);
+        const char *value = front ? NULL : export_whole_value(export, *name);
         if (front || value)
             buf_format(front ? &prepend : &set, "            %s: %s\n", quoted(arena, *name),
                        quoted(arena, front ? front : value));

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "formats/secrets.h"
 
 /* The proof examined a staged copy of the folder. */
 static const char *in_place(Arena *arena, const Delivery *delivery, const char *path)
@@ -122,6 +123,16 @@ EnvEdits export_all_edits(const Export *export)
     VEC_EACH (edit, export->edits)
         VEC_PUSH(export->arena, &all, *edit);
     return all;
+}
+
+const char *export_whole_value(const Export *export, const char *variable)
+{
+    const char *value = env_get(export->env, variable);
+    if (!text_holds_secret(export->arena, value))
+        return value;
+    error_set(export->error, ERROR_INPUT,
+              "this form would have to spell out %s, which holds a secret: use --as sh, csh or cmake", variable);
+    return NULL;
 }
 
 StrList edited_variables(Arena *arena, EnvEdits edits)

@@ -9,6 +9,8 @@
 
 /* Runs its arguments with the folder in effect, and with what --module added. A module's folder has none. */
 #define FOLDER_RUNNER "real/run"
+/* For sh: prints the variable that its argument names, as env.sh would leave it. */
+#define FOLDER_ENV_VALUE "real/env-value"
 /* The MPI's flags, under the names that Meson asks pkg-config for. Only a native file puts it on the search path. */
 #define MESON_PKG_CONFIG "pkgconfig/meson"
 
