@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define FORMAT_KEY "cucanary_capture"
+
 static bool is_the_toolchains(const char *name)
 {
     return variable_has(name, VARIABLE_CAPTURED);
@@ -96,9 +98,22 @@ json_t *capture_new(const Examination *examination, const Policy *policy)
     trim_environment(arena, &observation);
     json_t *saved = observation_save(arena, &observation);
     drop_long_outputs(saved);
-    return json_pack("{ss so s{so so so} so}", "version", CUCANARY_VERSION, "findings", list_findings(examination),
-                     "policy", "path", tree_text(policy->path), "cuda", tree_text(policy->cuda), "ignore",
-                     tree_texts(policy->ignore), "observation", saved);
+    return json_pack("{si ss so s{so so so} so}", FORMAT_KEY, CAPTURE_FORMAT, "version", CUCANARY_VERSION, "findings",
+                     list_findings(examination), "policy", "path", tree_text(policy->path), "cuda",
+                     tree_text(policy->cuda), "ignore", tree_texts(policy->ignore), "observation", saved);
+}
+
+/* Release 0.2.0 wrote format 1 without a number. */
+static bool is_of_known_format(const json_t *capture, Error *error)
+{
+    const json_t *number = json_object_get(capture, FORMAT_KEY);
+    const json_int_t format = number ? json_integer_value(number) : 1;
+    if (format < 1)
+        return error_set(error, ERROR_INPUT, "'" FORMAT_KEY "' is not the number of a format");
+    return format <= CAPTURE_FORMAT ||
+           error_set(error, ERROR_INPUT,
+                     "a capture of format %lld needs a newer cucanary: this one reads up to format %d",
+                     (long long)format, CAPTURE_FORMAT);
 }
 
 const Examination *capture_judge(Arena *arena, json_t *capture, Error *error)
@@ -107,6 +122,8 @@ const Examination *capture_judge(Arena *arena, json_t *capture, Error *error)
     const Policy policy = {.path = tree_get_text(saved, "path"),
                            .ignore = tree_get_texts(arena, saved, "ignore"),
                            .cuda = tree_get_text(saved, "cuda")};
+    if (!is_of_known_format(capture, error))
+        return NULL;
     if (!json_is_object(json_object_get(capture, "observation"))) {
         error_set(error, ERROR_INPUT, "not a capture; save one with 'cucanary check --capture FILE'");
         return NULL;

@@ -31,6 +31,10 @@ damaged() {
     refuses live-report.json 'not a capture'
     jq '.version = "9.0" | .observation.facts.colour = 1' capture.json >newer.json
     refuses newer.json 'saved by cucanary 9.0'
+    jq '.cucanary_capture += 1 | del(.observation)' capture.json >newer.json
+    refuses newer.json 'format 2 needs a newer cucanary'
+    jq '.cucanary_capture = "one"' capture.json >edited.json
+    refuses edited.json 'not the number of a format'
     jq '.observation.canaries += [null]' capture.json >edited.json
     refuses edited.json incomplete
     local path status
