@@ -25,7 +25,7 @@ EnvEdit edit_without_secret(Arena *arena, EnvEdit edit, Env env)
 
 static const char *mask_in(const EnvEdit *edit)
 {
-    const char *mask = edit->kind == EDIT_REMOVE_FLAG ? strstr(edit->value, SECRET_MASK) : NULL;
+    const char *mask = edit->kind == EDIT_REMOVE_FLAG && edit->value ? strstr(edit->value, SECRET_MASK) : NULL;
     return mask == edit->value ? NULL : mask;
 }
 

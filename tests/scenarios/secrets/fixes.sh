@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2030,SC2031
 # A flag that holds a secret breaks nvcc. Every form of the fix removes it, and none spells it or its neighbour's.
 toolkit=cuda-12.4
 needs=environment-modules
