@@ -4,13 +4,15 @@
 . /opt/project/tests/support/package.sh
 # shellcheck source=tests/support/safety.sh
 . /opt/project/tests/support/safety.sh
+# shellcheck source=tests/support/site.sh
+. /opt/project/tests/support/site.sh
 
 RELEASED=/opt/project/tests/released
 [ "$(uname -m)" = x86_64 ] || skip "the release's files name x86_64 folders"
 
-# unpack NAME [PROFILE]
+# unpack RELEASE NAME [PROFILE]
 unpack() {
-    "$RELEASED/archive" unpack "${2:-/etc/nvcc.profile}" <"$RELEASED/written/$1.txt"
+    "$RELEASED/archive" unpack "${3:-/etc/nvcc.profile}" <"$RELEASED/$1/written/$2.txt"
 }
 
 # For cuda-12.0: a default compiler that is too new, and another toolkit's headers.
@@ -20,11 +22,19 @@ break_the_environment() {
     export NVCC_PREPEND_FLAGS
 }
 
-# assert_kept LIST: the input has every line of a released list. It may have more.
+# A project that needs no nvcc, and two settings that each break its build.
+break_a_build() {
+    mkdir -p /opt/old-sdk/include
+    echo '#error stale' >/opt/old-sdk/include/stdio.h
+    printf '#include <stdio.h>\nint main(void) { return puts("hello") < 0; }\n' >hello.c
+    export CPATH=/opt/mine:/opt/old-sdk/include CFLAGS='-O1 -fno-such-flag'
+}
+
+# assert_kept LIST: the input has every line of that list of each release. It may have more.
 assert_kept() {
-    local lost
-    [ -s "$RELEASED/names/$1.txt" ] || fail "there is no list $1"
-    lost=$(comm -13 <(sort -u) <(sort -u "$RELEASED/names/$1.txt"))
+    local lost lists=("$RELEASED"/*/names/"$1.txt")
+    [ -s "${lists[0]}" ] || fail "there is no list $1"
+    lost=$(comm -13 <(sort -u) <(sort -u "${lists[@]}"))
     [ -z "$lost" ] || fail "released, but gone from $1: $lost"
 }
 
@@ -92,6 +102,34 @@ sample_reports() {
     cucanary exec --format json --output report.json --nvcc "$TOOLKIT" "${quick[@]}" -- true
     "$action" exec
 }
+
+# sample_site_reports ACTION: the same for the commands since 0.2.0, on a site with cuda-12.4 and a broken copy of it.
+sample_site_reports() (
+    local action=$1 quick=(--quick --mpi none)
+    install_toolkit sound 12.4
+    install_toolkit broken 12.4
+    sed -i /^INCLUDES/d $APPS/broken/bin/nvcc.profile
+    lua_module $APPS/modules/cuda/12.4 sound
+    lua_module $APPS/modules/cuda/12.4-broken broken
+    start_modules lua
+    export MODULEPATH=$APPS/modules
+    report 0 matrix --site --mpi none --quick
+    "$action" matrix-site
+    cp report.json survey.json
+    jq '.cells[1] += (.cells[0] | {verdict, findings})' survey.json >worse.json
+    report 1 diff survey.json worse.json
+    "$action" diff-surveys
+    report 0 pick "${quick[@]}"
+    "$action" pick
+    module load cuda/12.4
+    cucanary env --format json --output report.json "${quick[@]}" >/dev/null
+    "$action" env
+    cucanary build --format json --output report.json "${quick[@]}" -- true
+    "$action" build
+    echo 'int main(void) { return typo; }' >typo.c
+    exits 1 cucanary build --format json --output report.json "${quick[@]}" --no-retry -- cc -c typo.c
+    "$action" build-failed
+)
 
 assert_keys_kept() {
     list_keys | assert_kept "keys-$1"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The release's fix folder that chooses a host compiler and edits the environment.
+# Release 0.1.0's fix folder that chooses a host compiler and edits the environment.
 toolkit=cuda-12.0
 needs='cuda-12.4 gcc-15'
 # shellcheck source=tests/support/released.sh
@@ -16,7 +16,7 @@ use_folder() {
 steps() {
     break_the_environment
     ! logged build_kernel >build.log || fail "the faults do not break the build"
-    unpack folder-edits "$TOOLKIT/bin/nvcc.profile"
+    unpack 0.1.0 folder-edits "$TOOLKIT/bin/nvcc.profile"
     (
         use_folder
         # Here only the manifest can tell what the faults were.

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The release's fix folder for Debian's broken profile still works, and can be refreshed.
+# Release 0.1.0's fix folder for Debian's broken profile still works, and can be refreshed.
 machine=debian-11.8
 # shellcheck source=tests/support/released.sh
 . /opt/project/tests/support/released.sh
@@ -13,7 +13,7 @@ use_folder() (
 
 steps() {
     break_debian_libraries
-    unpack folder-debian
+    unpack 0.1.0 folder-debian
     use_folder
     report 0 fix --refresh /opt/fix
     assert_keys_kept fix

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The release's managed block still works, can be applied again, and is undone byte for byte.
+# Release 0.1.0's managed block still works, can be applied again, and is undone byte for byte.
 machine=debian-11.8
 # shellcheck source=tests/support/released.sh
 . /opt/project/tests/support/released.sh
@@ -23,11 +23,11 @@ undo_block() {
 steps() {
     break_debian_libraries
     cp /etc/nvcc.profile original
-    unpack block original
+    unpack 0.1.0 block original
     use_block
     undo_block
 
-    unpack block original
+    unpack 0.1.0 block original
     report 0 fix --apply --mpi none
     assert_keys_kept apply
     assert_fixes cudadevrt-not-on-nvlink-path device-lto-broken

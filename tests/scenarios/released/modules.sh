@@ -1,11 +1,9 @@
 # shellcheck shell=bash
-# The release's module files still load, and cucanary knows them as its own.
+# Release 0.1.0's module files still load, and cucanary knows them as its own.
 machine=debian-11.8
 needs=environment-modules
 # shellcheck source=tests/support/released.sh
 . /opt/project/tests/support/released.sh
-# shellcheck source=tests/support/modules.sh
-. /opt/project/tests/support/modules.sh
 
 use_module() (
     start_modules "$1"
@@ -22,7 +20,7 @@ steps() {
     local syntax
     break_debian_libraries
     for syntax in lua tcl; do
-        unpack module-$syntax
+        unpack 0.1.0 module-$syntax
         use_module $syntax
         report 0 module --out /opt/modules --syntax $syntax --mpi none --arch sm_80
         assert_keys_kept module

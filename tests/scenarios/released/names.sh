@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Every command, option, exit status, id and JSON key of the release is still there.
+# Every command, option, exit status, id and JSON key of each release is still there.
 machine=cluster
 toolkit=cuda-12.9
 # shellcheck source=tests/support/released.sh

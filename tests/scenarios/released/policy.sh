@@ -1,14 +1,12 @@
 # shellcheck shell=bash
-# A policy with every key of the release.
+# A policy with every key of release 0.1.0.
 machine=debian-11.8
 # shellcheck source=tests/support/released.sh
 . /opt/project/tests/support/released.sh
-# shellcheck source=tests/support/modules.sh
-. /opt/project/tests/support/modules.sh
 
 steps() {
     mkdir -p /opt/site/source
-    cp "$RELEASED"/{policy.yaml,reports/probe.json} /opt/site
+    cp "$RELEASED"/0.1.0/{policy.yaml,reports/probe.json} /opt/site
     cp "$PROGRAMS/kernel.cu" /opt/site/source
     echo 'int main(void) { return 0; }' >/opt/site/beside.c
     site_module /opt/site/modules/site/1 'setenv NVCC_APPEND_FLAGS -DFROM_MODULE=0'

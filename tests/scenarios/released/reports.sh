@@ -1,12 +1,12 @@
 # shellcheck shell=bash
-# The release's saved reports are read whole, and today's have all their keys.
+# Release 0.1.0's saved reports are read whole, and today's have all their keys.
 machine=debian-11.8
 # shellcheck source=tests/support/released.sh
 . /opt/project/tests/support/released.sh
 
 steps() {
     local command saved
-    cp "$RELEASED"/reports/* .
+    cp "$RELEASED"/0.1.0/reports/* .
     for command in check probe; do
         report 0 diff $command.json $command.yaml
         assert_json '.differences == [] and (.groups[0].hosts | length) == 2'
