@@ -1,13 +1,9 @@
 #include "base/arena.h"
 
-#include "base/error.h"
-
 #include <stdalign.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 /* Under AddressSanitizer each allocation gets its own block, so that overruns are seen. */
 #if defined(__SANITIZE_ADDRESS__) || defined(ARENA_EXACT)
@@ -33,16 +29,6 @@ struct Arena {
     char *free_start;
     size_t free_size;
 };
-
-_Noreturn void exit_out_of_memory(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        fprintf(stderr, "cucanary: out of memory: the limit is %ju KiB (ulimit -v)\n", (uintmax_t)limit.rlim_cur >> 10);
-    else
-        fputs("cucanary: out of memory\n", stderr);
-    _Exit(ERROR_SYSTEM);
-}
 
 static void *allocate(size_t header, size_t size)
 {

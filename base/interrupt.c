@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGXCPU, SIGALRM};
 static struct sigaction previous[COUNT_OF(signals)];
 static atomic_int received;
 static int guards;

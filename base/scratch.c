@@ -9,6 +9,15 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+/* The folders that exist. A fork inherits the list, but not the folders. */
+typedef struct Scratch {
+    struct Scratch *next;
+    const char *folder;
+    pid_t owner;
+} Scratch;
+
+static Scratch *scratches;
+
 uint64_t folder_free_bytes(const char *path)
 {
     struct statvfs status;
@@ -57,20 +66,41 @@ const char *scratch_create(Arena *arena, Env env, Error *error)
                   SCRATCH_BYTES_NEEDED >> 20);
         return NULL;
     }
+    Scratch *scratch = ARENA_NEW(arena, Scratch);
     interrupt_guard();
     const char *folder = mkdtemp((char *)path_join(arena, parent, "cucanary-XXXXXX"));
     if (!folder) {
         error_errno(error, ERROR_SYSTEM, "cannot create a folder in '%s'", parent);
         interrupt_release();
+        return NULL;
     }
+    *scratch = (Scratch){scratches, folder, getpid()};
+    scratches = scratch;
     return folder;
+}
+
+static void remove_folder(const char *folder)
+{
+    if (!folder_remove(folder))
+        folder_remove(folder); /* a process that was just killed may have been writing there */
 }
 
 void scratch_remove(const char *folder)
 {
     if (!folder)
         return;
-    if (!folder_remove(folder))
-        folder_remove(folder); /* a process that was just killed may have been writing there */
+    remove_folder(folder);
+    Scratch **link = &scratches;
+    while (*link && !str_equal((*link)->folder, folder))
+        link = &(*link)->next;
+    if (*link)
+        *link = (*link)->next;
     interrupt_release();
+}
+
+void scratch_remove_all(void)
+{
+    for (const Scratch *scratch = scratches; scratch; scratch = scratch->next)
+        if (scratch->owner == getpid())
+            remove_folder(scratch->folder);
 }

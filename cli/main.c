@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/scratch.h"
 #include "cli/capture.h"
 #include "cli/handover.h"
 #include "cli/help.h"
@@ -6,6 +7,7 @@
 #include "cli/root.h"
 #include "cli/settings.h"
 #include "report/tree.h"
+#include "run/process.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -95,6 +97,14 @@ static Status dispatch(Invocation *invocation, StrList arguments)
     return subcommand->wraps_program ? report_and_hand_over(invocation, status) : output_report(invocation, status);
 }
 
+/* Twice, since a tool may be writing there, and finding the tools takes memory that may not be left. */
+static void leave_nothing_behind(void)
+{
+    scratch_remove_all();
+    process_kill_strays();
+    scratch_remove_all();
+}
+
 int main(int argc, char **argv)
 {
     reserve_standard_streams();
@@ -102,6 +112,7 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     folder_lock_on_wait(output_lock_wait);
+    out_of_memory_cleans_up_with(leave_nothing_behind);
     Arena *arena = arena_new();
     Invocation invocation = {.arena = arena, .env = env_from(arena, environ)};
     const Status status = dispatch(&invocation, strlist_from(arena, (const char *const *)argv + (argc > 0)));

@@ -1,6 +1,8 @@
 /* Memory that is released all at once, and growable arrays that live in it.
- * Allocation never fails: out of memory ends the program with status 3. */
+ * Allocation never fails: out of memory ends the program. */
 #pragma once
+
+#include "base/out_of_memory.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,9 +20,6 @@ void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size
 
 /* Calls `release(resource)` when the arena is freed. */
 void arena_own(Arena *arena, void *resource, void (*release)(void *resource));
-
-/* For other allocators that cannot go on. */
-_Noreturn void exit_out_of_memory(void);
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -1,5 +1,6 @@
-/* SIGINT, SIGTERM and SIGHUP. While a guard is held they only set a flag, which stops every child process, so that
- * the program unwinds and cleans up. With no guard they end the program at once. */
+/* The signals with which people and batch systems end a program: SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2,
+ * SIGXCPU and SIGALRM. While a guard is held they only set a flag, which stops every child process, so that the program
+ * unwinds and cleans up. With no guard they end the program at once. */
 #pragma once
 
 #include <stdbool.h>

@@ -12,6 +12,8 @@ enum { SCRATCH_BYTES_NEEDED = 48 << 20 };
 const char *scratch_parent(Arena *arena, Env env);
 const char *scratch_create(Arena *arena, Env env, Error *error);
 void scratch_remove(const char *folder);
+/* For a program that must exit without unwinding. */
+void scratch_remove_all(void);
 
 /* Bytes free for this user, or UINT64_MAX when the file system does not say. */
 uint64_t folder_free_bytes(const char *path);
