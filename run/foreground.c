@@ -1,71 +1,32 @@
 #include "run/foreground.h"
 
 #include "base/file.h"
-#include "run/capture.h"
+#include "run/keys.h"
+#include "run/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <termios.h>
 #include <unistd.h>
 
-enum { STREAMS = 2, NOT_FOUND = 127, NOT_EXECUTABLE = 126, SIGNALLED = 128 };
-
-/* One of the command's output streams, on its way to ours. */
-typedef struct {
-    int ours;          /* standard output or error */
-    int reads, writes; /* -1 when closed */
-} Stream;
+enum { STREAMS = 2, NOT_FOUND = 127, NOT_EXECUTABLE = 126, SIGNALLED = 128, QUIET_MILLISECONDS = 100 };
 
 typedef struct {
     Stream streams[STREAMS];
     Capture kept;
+    Keys keys;
     pid_t child;
     int signals; /* a signalfd */
     int asked_to_end_by;
-    bool output_was_closed;
+    sigset_t received;
+    bool asked_to_stop, output_was_closed;
 } Relay;
-
-static void copy_window_size(const Stream *stream)
-{
-    struct winsize size;
-    if (ioctl(stream->ours, TIOCGWINSZ, &size) == 0)
-        ioctl(stream->reads, TIOCSWINSZ, &size);
-}
-
-/* Raw, since the real terminal turns \n into \r\n already. */
-static bool open_terminal(Stream *stream)
-{
-    struct termios modes;
-    stream->reads = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
-    if (stream->reads >= 0 && unlockpt(stream->reads) == 0)
-        stream->writes = open(ptsname(stream->reads), O_RDWR | O_NOCTTY | O_CLOEXEC);
-    if (stream->writes < 0 || tcgetattr(stream->ours, &modes) != 0)
-        return file_close_after(stream->reads, false);
-    modes.c_oflag &= ~(tcflag_t)OPOST;
-    tcsetattr(stream->writes, TCSANOW, &modes);
-    copy_window_size(stream);
-    return true;
-}
-
-static bool open_stream(Stream *stream)
-{
-    int ends[2];
-    if (isatty(stream->ours) && open_terminal(stream))
-        return true;
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return false;
-    stream->reads = ends[0];
-    stream->writes = ends[1];
-    return true;
-}
 
 /* After 2>&1, one channel keeps the order of the lines. */
 static bool outputs_are_one(void)
@@ -75,50 +36,6 @@ static bool outputs_are_one(void)
            output.st_ino == errors.st_ino;
 }
 
-static void close_end(int *end)
-{
-    file_close_after(*end, false);
-    *end = -1;
-}
-
-static bool write_waiting(int descriptor, const char *bytes, size_t count)
-{
-    while (count) {
-        const ssize_t written = write(descriptor, bytes, count);
-        if (written < 0 && errno != EAGAIN && errno != EINTR)
-            return false;
-        if (written < 0)
-            poll(&(struct pollfd){descriptor, POLLOUT}, 1, -1);
-        bytes += written < 0 ? 0 : written;
-        count -= written < 0 ? 0 : (size_t)written;
-    }
-    return true;
-}
-
-static void pass_output_on(Relay *relay, Stream *stream)
-{
-    char chunk[64 << 10];
-    const ssize_t count = read(stream->reads, chunk, sizeof chunk);
-    if (count > 0) {
-        capture_add(&relay->kept, chunk, (size_t)count);
-        if (write_waiting(stream->ours, chunk, (size_t)count))
-            return;
-        /* As in `| head`: the command meets a closed pipe too. */
-        relay->output_was_closed = true;
-    }
-    close_end(&stream->reads);
-}
-
-static void stop_ourselves(void)
-{
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, SIGTSTP);
-    raise(SIGTSTP);
-    sigprocmask(SIG_UNBLOCK, &only, NULL);
-    sigprocmask(SIG_BLOCK, &only, NULL);
-}
-
 static void pass_signal_on(Relay *relay)
 {
     struct signalfd_siginfo signal;
@@ -126,14 +43,17 @@ static void pass_signal_on(Relay *relay)
         return;
     const int number = (int)signal.ssi_signo;
     for (size_t i = 0; i < STREAMS && number == SIGWINCH; i++)
-        copy_window_size(&relay->streams[i]);
+        stream_copy_window_size(&relay->streams[i]);
     /* What comes from the terminal has reached the whole group, but the window's new size has only just arrived. */
-    if (relay->child && (signal.ssi_code != SI_KERNEL || number == SIGWINCH || number == SIGHUP))
+    const bool reached_all = signal.ssi_code == SI_KERNEL &&
+                             (number == SIGINT || number == SIGQUIT || number == SIGTSTP || number == SIGCONT);
+    if (relay->child && !reached_all)
         kill(relay->child, number);
     if (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT)
         relay->asked_to_end_by = number;
-    if (number == SIGTSTP)
-        stop_ourselves();
+    if (number == SIGTSTP || number == SIGCONT)
+        relay->asked_to_stop = number == SIGTSTP;
+    sigaddset(&relay->received, number);
 }
 
 /* False when nothing came in that time. */
@@ -142,27 +62,59 @@ static bool relay_once(Relay *relay, int milliseconds)
     struct pollfd watched[] = {
         {relay->streams[0].reads, POLLIN}, {relay->streams[1].reads, POLLIN}, {relay->signals, POLLIN}};
     const int ready = poll(watched, COUNT_OF(watched), milliseconds);
+    /* A prompt for a password must not show before the echo is off. */
+    if (ready > 0)
+        keys_attend(&relay->keys);
     for (size_t i = 0; i < STREAMS; i++)
-        if (watched[i].revents)
-            pass_output_on(relay, &relay->streams[i]);
+        if (watched[i].revents && !stream_pass_on(&relay->streams[i], &relay->kept))
+            relay->output_was_closed = true;
     if (watched[STREAMS].revents)
         pass_signal_on(relay);
     return ready != 0;
 }
 
+/* Each pass empties a full pipe, so what was written before the call is never left behind, however late it is. */
+static void relay_until_quiet(Relay *relay, double seconds)
+{
+    enum { MOST_PASSES = 64 };
+    const double limit = clock_now() + seconds;
+    for (int passes = 0; relay->streams[0].reads >= 0 || relay->streams[1].reads >= 0; passes++) {
+        const bool is_late = clock_now() > limit;
+        if (!relay_once(relay, is_late ? 0 : QUIET_MILLISECONDS) || (is_late && passes > MOST_PASSES))
+            break;
+    }
+}
+
+static void stop_if_asked(Relay *relay)
+{
+    /* At Ctrl-Z a pager puts the screen back first. */
+    if (relay->asked_to_stop && relay->keys.is_lent)
+        relay_until_quiet(relay, 1);
+    if (!relay->asked_to_stop)
+        return;
+    relay->asked_to_stop = false;
+    keys_restore_modes(&relay->keys);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, SIGTSTP);
+    raise(SIGTSTP);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    sigprocmask(SIG_BLOCK, &only, NULL);
+}
+
+/* Returns the command's status as waitpid gives it. */
 static int relay_to_the_end(Relay *relay)
 {
-    enum { QUIET_MILLISECONDS = 100, LINGER_SECONDS = 2 };
     int status = 0;
-    while (waitpid(relay->child, &status, WNOHANG) == 0)
-        relay_once(relay, -1);
+    while (waitpid(relay->child, &status, WNOHANG) == 0) {
+        relay_once(relay, keys_attend(&relay->keys));
+        stop_if_asked(relay);
+    }
     relay->child = 0;
-    /* A `tee` in the background may still be writing, but a server that holds the stream must not hold us. Each pass
-     * empties a full pipe, so what the command itself wrote is never lost. */
-    const double limit = clock_now() + LINGER_SECONDS;
-    for (int passes = 0; relay->streams[0].reads >= 0 || relay->streams[1].reads >= 0; passes++)
-        if (!relay_once(relay, QUIET_MILLISECONDS) || (passes > 64 && clock_now() > limit))
-            break;
+    keys_close(&relay->keys);
+    /* A `tee` in the background may still be writing why the command failed, but a server must not hold us. */
+    relay_until_quiet(relay, status ? 2 : QUIET_MILLISECONDS / 1000.0);
+    stop_if_asked(relay);
     return status;
 }
 
@@ -171,9 +123,11 @@ static int start(Arena *arena, Relay *relay, StrList argv, Env env, const sigset
 {
     int failure[2], cause = 0;
     const bool shared = outputs_are_one();
-    if (!open_stream(&relay->streams[0]) || !(shared || open_stream(&relay->streams[1])) ||
+    if (!stream_open(&relay->streams[0]) || !(shared || stream_open(&relay->streams[1])) ||
         pipe2(failure, O_CLOEXEC) != 0)
         return errno;
+    const Stream *screen = &relay->streams[isatty(relay->streams[1].reads) ? 1 : 0];
+    relay->keys = keys_open(screen->ours, screen->reads);
     relay->child = fork();
     if (relay->child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -195,7 +149,8 @@ static int start(Arena *arena, Relay *relay, StrList argv, Env env, const sigset
 
 static sigset_t relayed_signals(void)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGTSTP, SIGCONT, SIGWINCH};
+    static const int numbers[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGUSR1, SIGUSR2,
+                                  SIGXCPU, SIGALRM, SIGTSTP, SIGCONT, SIGWINCH};
     sigset_t set;
     sigemptyset(&set);
     sigaddset(&set, SIGCHLD);
@@ -217,19 +172,21 @@ static int bytes_in_input_pipe(void)
     return count;
 }
 
-static void rewind_input(void)
+bool foreground_input_file(off_t *offset)
 {
     static off_t first_offset = -1;
-    if (first_offset < 0)
+    struct stat status;
+    if (first_offset < 0 && fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode))
         first_offset = lseek(STDIN_FILENO, 0, SEEK_CUR);
-    else
-        lseek(STDIN_FILENO, first_offset, SEEK_SET);
+    *offset = first_offset;
+    return first_offset >= 0;
 }
 
 Foreground foreground_run(Arena *arena, StrList argv, Env env)
 {
     Foreground result = {{.argv = argv, .errors = "", .started = clock_now()}};
-    Relay relay = {{{STDOUT_FILENO, -1, -1}, {STDERR_FILENO, -1, -1}}, {-1, FOREGROUND_OUTPUT_KEPT}};
+    Relay relay = {{{STDOUT_FILENO, -1, -1}, {STDERR_FILENO, -1, -1}}, {-1, FOREGROUND_OUTPUT_KEPT}, {-1, -1}};
+    sigemptyset(&relay.received);
     const sigset_t relayed = relayed_signals();
     sigset_t usual;
     int adopts = 0;
@@ -237,29 +194,35 @@ Foreground foreground_run(Arena *arena, StrList argv, Env env)
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &relayed, &usual);
-    rewind_input();
+    off_t offset;
+    if (foreground_input_file(&offset))
+        lseek(STDIN_FILENO, offset, SEEK_SET);
     const int waiting_input = bytes_in_input_pipe();
     relay.signals = signalfd(-1, &relayed, SFD_CLOEXEC);
     const int cause = relay.signals < 0 ? errno : start(arena, &relay, argv, env, &usual);
     for (size_t i = 0; i < STREAMS; i++)
-        close_end(&relay.streams[i].writes);
+        stream_close_writing_end(&relay.streams[i]);
     const int status = cause ? 0 : relay_to_the_end(&relay);
+    keys_close(&relay.keys);
     for (size_t i = 0; i < STREAMS; i++)
-        close_end(&relay.streams[i].reads);
-    close_end(&relay.signals);
+        stream_close(arena, &relay.streams[i]);
+    file_close_after(relay.signals, false);
     sigprocmask(SIG_SETMASK, &usual, NULL);
     prctl(PR_SET_CHILD_SUBREAPER, adopts);
 
     Run *run = &result.run;
+    run->end = cause ? RUN_NOT_STARTED : WIFSIGNALED(status) ? RUN_KILLED : RUN_EXITED;
+    run->code = cause ? cause : WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+    out_of_memory_exits_with(foreground_status(&result));
     const Buf output = capture_finish_text(arena, &relay.kept);
     run->output = buf_text(&output);
     run->output_size = output.length;
     run->seconds = clock_now() - run->started;
-    run->end = cause ? RUN_NOT_STARTED : WIFSIGNALED(status) ? RUN_KILLED : RUN_EXITED;
-    run->code = cause ? cause : WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     const bool was_ended = run->end == RUN_KILLED &&
                            (run->code == SIGINT || run->code == SIGTERM || run->code == SIGHUP || run->code == SIGKILL);
-    result.was_stopped = relay.asked_to_end_by || relay.output_was_closed || was_ended;
+    /* Such as a batch system's SIGUSR1, which warns that time is up. */
+    const bool died_of_a_warning = run->end == RUN_KILLED && sigismember(&relay.received, run->code);
+    result.was_stopped = relay.asked_to_end_by || relay.output_was_closed || was_ended || died_of_a_warning;
     result.used_input = bytes_in_input_pipe() < waiting_input;
     /* A shell's loop stops at Ctrl-C only if its child died of it. base/interrupt.h lets us clean up first. */
     if (was_ended && run->code == relay.asked_to_end_by)
