@@ -77,8 +77,28 @@ bool deliver_to_profile(const DeliveryJob *job, Delivery *delivery, Error *error
     return applied;
 }
 
+/* Who points `undo` at a fix folder wants to be rid of the folder, and would take the fixes from every user instead. */
+static bool check_not_a_fix_folder(Arena *arena, const Stack *stack, Error *error)
+{
+    const char *nvcc = nvcc_locate(arena, stack->env, stack->nvcc).path;
+    const StrList names = STRLIST(arena, nvcc, nvcc ? path_real(arena, nvcc) : NULL);
+    VEC_EACH (name, names) {
+        const char *folder = path_parent(arena, path_parent(arena, *name));
+        const char *real = manifest_toolkit(manifest_read(arena, folder, NULL), "nvcc");
+        if (real)
+            return error_set(error, ERROR_INPUT,
+                             "refusing '%s': it is in a fix folder, and 'undo' edits the real profile, for all users\n"
+                             "to stop using the folder, open a shell that has not sourced or loaded it\n"
+                             "to take back 'fix --apply', name the real nvcc: cucanary undo --nvcc %s",
+                             *name, text_shell_word(arena, real));
+    }
+    return true;
+}
+
 bool deliver_undo(const DeliveryJob *job, Delivery *delivery, Error *error)
 {
+    if (!check_not_a_fix_folder(job_workspace(job)->arena, &job->now->stack, error))
+        return false;
     Trial *shell = job_unwrapped(job);
     BlockOutcome result = {0};
     const char *profile;
