@@ -79,6 +79,23 @@ static bool apply_recorded_options(Invocation *invocation)
     return true;
 }
 
+bool settings_add_demands(Invocation *invocation, StrList arguments)
+{
+    Arena *arena = invocation->arena;
+    Options *options = &invocation->options, added = {0};
+    if (!options_parse(arena, arguments, OPTIONS_RECORDED, false, &invocation->given, &invocation->error) ||
+        !options_parse(arena, arguments, OPTIONS_RECORDED, false, &added, &invocation->error))
+        return false;
+    /* Against a policy they count as they did on the command line: requirements add up, and the others win. */
+    strlist_extend(arena, &options->require, added.require);
+    options->arch = added.arch.count ? added.arch : options->arch;
+    if (!added.against.count)
+        return true;
+    options->against = added.against;
+    invocation->against = (RunNodes){0};
+    return saved_nodes_read(arena, options->against, &invocation->against, &invocation->error);
+}
+
 static bool check_relative_paths(Invocation *invocation)
 {
     Arena *arena = invocation->arena;

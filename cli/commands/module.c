@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/delivery.h"
+#include "cli/settings.h"
 #include "report/fixes.h"
 #include "report/tree.h"
 
@@ -41,11 +42,34 @@ static void report_module(Session *session, const ModulePlace *place)
                                   tree_texts(session->trial->stack.modules), "load", tree_texts(load)));
 }
 
+static const char *kept_options_text(Arena *arena, StrList kept)
+{
+    return str_format(arena, "Kept from the module that is there: %s. To start afresh, remove its file.",
+                      text_shell_line(arena, kept));
+}
+
+/* Written again without its --arch, a module would lose CUDAARCHS. Only a session can tell which module is meant. */
+static bool open_with_earlier_demands(Session *session, Invocation *invocation, ModulePlace *place)
+{
+    if (!session_open(session, invocation))
+        return false;
+    const DeliveryJob job = session_delivery_job(session);
+    const StrList kept = module_earlier_demands(&job, place);
+    if (!kept.count)
+        return true;
+    if (session_close(session, STATUS_OK) != STATUS_OK)
+        return false;
+    json_object_set_new(invocation->report, "kept_options", tree_texts(kept));
+    Error *error = &invocation->error;
+    return (settings_add_demands(invocation, kept) && session_open(session, invocation)) ||
+           error_set(error, error->kind, "%s\n%s", error->message, kept_options_text(invocation->arena, kept));
+}
+
 static Status run_module(Invocation *invocation)
 {
     ModulePlace place;
     Session session;
-    if (!read_place(invocation, &place) || !session_open(&session, invocation))
+    if (!read_place(invocation, &place) || !open_with_earlier_demands(&session, invocation, &place))
         return error_status(invocation);
     const DeliveryJob job = session_delivery_job(&session);
     Delivery delivery;
@@ -87,6 +111,9 @@ static void render_next_steps(Page *page, const json_t *report)
 
 static void render_module(Page *page, const json_t *report)
 {
+    const StrList kept = tree_get_texts(page->arena, report, "kept_options");
+    if (kept.count)
+        page_line(page, "%s", kept_options_text(page->arena, kept));
     page_repair(page, report, render_next_steps);
 }
 

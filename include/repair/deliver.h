@@ -22,7 +22,10 @@ bool deliver_for_command(const DeliveryJob *job, const char *folder, bool with_c
 bool deliver_for_build(const DeliveryJob *job, const char *folder, Delivery *delivery, Env *env, Error *error);
 /* Without the permission to write, it only works out the outcome. */
 bool deliver_to_profile(const DeliveryJob *job, Delivery *delivery, Error *error);
-/* `profile` stays NULL when there is no nvcc. */
+/* `profile` stays NULL when there is no nvcc. Refuses the nvcc of a fix folder. */
 bool deliver_undo(const DeliveryJob *job, Delivery *delivery, Error *error);
-/* Fills in the place's version, if it has none. `folder` stays NULL when an error remains. */
+/* The --arch, --against and --require of the module that is in this place, where the job has none: pairs of option and
+ * value. Fills in the place's version, if it has none. */
+StrList module_earlier_demands(const DeliveryJob *job, ModulePlace *place);
+/* Fills in the version too. `folder` stays NULL when an error remains. */
 bool deliver_as_module(const DeliveryJob *job, ModulePlace *place, Delivery *delivery, Error *error);

@@ -43,7 +43,7 @@ bool folder_job_is_worth_writing(const FolderJob *folder, const Delivery *delive
 }
 
 /* What an earlier run required of the folder goes on being required of it at --refresh. */
-static StrList with_earlier_demands(Arena *arena, StrList given, const json_t *manifest)
+StrList with_earlier_demands(Arena *arena, StrList given, const json_t *manifest)
 {
     const StrList demands = STRLIST(arena, "--arch", "--against", "--require"),
                   earlier = tree_get_texts(arena, manifest, "options");

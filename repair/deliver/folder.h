@@ -25,3 +25,5 @@ bool deliver_to_path(const DeliveryJob *job, Trial *shell, const char *path, Pur
 
 /* Takes a folder that is there already, if it is just what would be written now and passes a fresh examination. */
 bool folder_job_reuse(const DeliveryJob *job, const FolderJob *folder, const char *path, Delivery *delivery);
+/* `given`, and after them the manifest's --arch, --against and --require where `given` has none. */
+StrList with_earlier_demands(Arena *arena, StrList given, const json_t *manifest);

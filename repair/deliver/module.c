@@ -1,5 +1,5 @@
 /* A module file, proven in the environment that its users start from. */
-#include "repair/deliver/common.h"
+#include "repair/deliver/folder.h"
 
 #include "base/path.h"
 #include "check/clean_stack.h"
@@ -79,6 +79,41 @@ static bool write_module(const DeliveryJob *job, const ModulePlace *place, Deliv
     return module_write(repair, place, options, job->dry_run, &delivery->outcome, error);
 }
 
+static bool settle_version(Trial *own, ModuleForm *form, Error *error)
+{
+    Workspace *workspace = own->examiner->workspace;
+    const Observation *shell = trial_run(own, DEPTH_FACTS)->observation;
+    Version version = shell->facts.nvcc.version;
+    if (form->version)
+        return true;
+    /* The shell's flags can keep nvcc from even telling its version. */
+    if (!version_is_known(version)) {
+        Stack clean;
+        if (!stack_for_everyone(workspace, shell, &clean, error))
+            return false;
+        version = trial_facts(trial_on(own, clean), DEPTH_FACTS)->nvcc.version;
+    }
+    form->version = version_is_known(version) ? version_text(workspace->arena, version) : "unknown";
+    return true;
+}
+
+StrList module_earlier_demands(const DeliveryJob *job, ModulePlace *place)
+{
+    Arena *arena = job_workspace(job)->arena;
+    Trial *own = job_unwrapped(job);
+    ModuleStamp existing;
+    /* deliver_as_module meets the same obstacles, and reports them. */
+    if (!trial_facts(own, DEPTH_FACTS)->nvcc.place.path || !settle_version(own, &place->form, &(Error){0}) ||
+        !module_inspect(arena, place, &existing, &(Error){0}) || !existing.compiler)
+        return (StrList){0};
+    const json_t *manifest = manifest_read_trusted(arena, module_folder(arena, place, existing.compiler), &(Error){0});
+    const StrList all = with_earlier_demands(arena, job->options, manifest);
+    StrList earlier = {0};
+    for (size_t i = job->options.count; i < all.count; i++)
+        strlist_push(arena, &earlier, all.items[i]);
+    return earlier;
+}
+
 bool deliver_as_module(const DeliveryJob *job, ModulePlace *place, Delivery *delivery, Error *error)
 {
     Workspace *workspace = job_workspace(job);
@@ -91,14 +126,9 @@ bool deliver_as_module(const DeliveryJob *job, ModulePlace *place, Delivery *del
     }
     Stack stack;
     if (!check_dependencies(arena, own->stack.modules, &place->form, error) ||
-        !stack_for_everyone(workspace, shell, &stack, error))
+        !stack_for_everyone(workspace, shell, &stack, error) || !settle_version(own, &place->form, error))
         return false;
     Trial *clean = trial_on(own, stack);
-    /* The shell's flags can keep nvcc from even telling its version. */
-    const char *version = version_text(arena, version_is_known(shell->facts.nvcc.version)
-                                                  ? shell->facts.nvcc.version
-                                                  : trial_facts(clean, DEPTH_FACTS)->nvcc.version);
-    place->form.version = place->form.version ? place->form.version : version ? version : "unknown";
     ModuleStamp existing;
     if (!module_inspect(arena, place, &existing, error) ||
         !(clean = with_shells_compiler(clean, place, shell, error)) || !search(clean, place, existing, delivery, error))
