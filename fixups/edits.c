@@ -18,6 +18,8 @@ static const char *separator_of(const EnvEdit *edit)
 Env edits_apply(Arena *arena, Env env, EnvEdits edits)
 {
     VEC_EACH (edit, edits) {
+        if (edit_is_for_another_node(edit))
+            continue;
         if (edit->kind == EDIT_SET || edit->kind == EDIT_UNSET)
             env = env_with(arena, env, edit->variable, edit->kind == EDIT_SET ? edit->value : NULL);
         else
@@ -68,7 +70,8 @@ static Env take_back(Arena *arena, Env env, const EnvEdit *edit)
 Env edits_take_back(Arena *arena, Env env, EnvEdits edits)
 {
     for (size_t i = edits.count; i-- > 0;)
-        env = take_back(arena, env, &edits.items[i]);
+        if (!edit_is_for_another_node(&edits.items[i]))
+            env = take_back(arena, env, &edits.items[i]);
     return env;
 }
 
@@ -78,6 +81,8 @@ const char *edits_as_sh(Arena *arena, EnvEdits edits)
     buf_format(&script, HEADING "%s\n", embedded_text("fixups/templates/without.sh"));
     VEC_EACH (edit, edits) {
         const char *name = edit->variable, *value = edit->value ? text_shell_word(arena, edit->value) : NULL;
+        if (edit->node)
+            buf_format(&script, "if [ \"$(command -p uname -n)\" = %s ]; then\n", text_shell_word(arena, edit->node));
         if (edit->kind == EDIT_SET)
             buf_format(&script, "export %s=%s\n", name, value);
         else if (edit->kind == EDIT_UNSET)
@@ -89,6 +94,8 @@ const char *edits_as_sh(Arena *arena, EnvEdits edits)
         else if (edit->kind == EDIT_REMOVE || edit->kind == EDIT_REMOVE_FLAG)
             buf_format(&script, "if [ -n \"$cucanary_list\" ]; then export %s=\"$cucanary_list\"; else unset %s; fi\n",
                        name, name);
+        if (edit->node)
+            buf_add(&script, "fi\n");
     }
     buf_add(&script, "unset -f cucanary_without\nunset cucanary_list\n");
     return buf_text(&script);
@@ -100,9 +107,9 @@ const char *edits_as_csh(Arena *arena, EnvEdits edits, const char *value_script)
     StrList lists = {0};
     buf_add(&script, HEADING);
     VEC_EACH (edit, edits) {
-        if (edit->kind == EDIT_SET)
+        if (edit->kind == EDIT_SET && !edit->node)
             buf_format(&script, "setenv %s %s\n", edit->variable, text_shell_word(arena, edit->value));
-        else if (edit->kind == EDIT_UNSET)
+        else if (edit->kind == EDIT_UNSET && !edit->node)
             buf_format(&script, "unsetenv %s\n", edit->variable);
         else
             strlist_push_new(arena, &lists, edit->variable);

@@ -24,6 +24,7 @@ static bool has_edit_like(EnvEdits edits, const EnvEdit *other)
 {
     VEC_EACH (edit, edits)
         if (str_equal(edit->variable, other->variable) &&
+            (!edit->node || !other->node || str_equal(edit->node, other->node)) &&
             (sets_whole_value(other) ? sets_whole_value(edit)
                                      : edit->kind == other->kind && str_equal(edit->value, other->value)))
             return true;

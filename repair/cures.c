@@ -27,6 +27,9 @@ Fixes cures_propose(Arena *arena, const Observation *observation, const Finding 
     VEC_EACH (candidate, proposal.candidates) {
         candidate->id = finding->id;
         candidate->finding = finding;
+        /* An image's folder is for wherever the image runs. */
+        if (finding->cause.this_node_only && !observation->stack.in_root)
+            fix_tie_to_this_node(arena, candidate);
     }
     return proposal.candidates;
 }

@@ -29,9 +29,10 @@ static json_t *tree_edits(const FixSet *set, EnvEdits edits, const char *folder)
     VEC_EACH (edit, edits)
         json_array_append_new(
             array,
-            json_pack("{ss so so so}", "edit", edit_names[edit->kind], "variable", tree_text(edit->variable), "value",
+            json_pack("{ss so so so so*}", "edit", edit_names[edit->kind], "variable", tree_text(edit->variable),
+                      "value",
                       tree_text(edit->value ? str_replace(set->arena, edit->value, FOLDER_MARK, folder) : NULL), "was",
-                      tree_text(replaced_value(set, edit))));
+                      tree_text(replaced_value(set, edit)), "node", edit->node ? tree_text(edit->node) : NULL));
     return array;
 }
 
@@ -98,7 +99,8 @@ EnvEdits manifest_edits(Arena *arena, const json_t *list)
         for (size_t kind = 0; kind < COUNT_OF(edit_names); kind++)
             if (str_equal(tree_get_text(edit, "edit"), edit_names[kind]) && env_name_is_plain(variable) &&
                 (value || kind == EDIT_UNSET))
-                VEC_PUSH(arena, &edits, {(EditKind)kind, variable, value, tree_get_text(edit, "was")});
+                VEC_PUSH(arena, &edits,
+                         {(EditKind)kind, variable, value, tree_get_text(edit, "was"), tree_get_text(edit, "node")});
     }
     return edits;
 }

@@ -96,7 +96,7 @@ static bool is_superseded(const EnvEdit *edit, EnvEdits edits)
 static EnvEdits settled_edits(const FixSet *set, const char *folder)
 {
     Arena *arena = set->arena;
-    const EnvEdits edits = plan_folder(set, folder).edits;
+    const EnvEdits edits = edits_for_every_node(arena, plan_folder(set, folder).edits);
     EnvEdits settled = {0};
     VEC_EACH (edit, edits)
         if (edit->kind == EDIT_PREPEND && str_equal(edit->value, set->toolkit->facts.libraries.own))

@@ -28,5 +28,5 @@ typedef struct {
     const char *variable, *entry, *replacement;
     ToolkitFiles displaced; /* the toolkit's own files that another toolkit's come before */
     bool chosen_by_user;    /* as with --ccbin. No cure overrules that */
-    bool this_node_only;    /* other nodes may need what fails here, such as a fabric, so no module holds the cure */
+    bool this_node_only; /* other nodes may need what fails here, such as a fabric, so the cure is tied to this one */
 } Cause;

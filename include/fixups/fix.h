@@ -24,7 +24,8 @@ typedef enum {
 typedef struct {
     EditKind kind;
     const char *variable, *value;
-    const char *was; /* in a fix that was read back: the value that EDIT_SET or EDIT_UNSET replaced */
+    const char *was;  /* in a fix that was read back: the value that EDIT_SET or EDIT_UNSET replaced */
+    const char *node; /* the host name of the only node on which it is made, or NULL for all */
 } EnvEdit;
 typedef VEC(EnvEdit) EnvEdits;
 
@@ -77,13 +78,21 @@ void entries_link_cuda_headers(Arena *arena, Entries *entries, const char *path,
 /* `text` with the named functions declared noexcept wherever glibc does so. NULL when none is declared there. */
 const char *math_header_patch(Arena *arena, const char *text, StrList functions);
 
+/* Ties a fix's edits to this node, and says so in its summary. */
+void fix_tie_to_this_node(Arena *arena, Fix *fix);
+bool fix_is_for_another_node(const Fix *fix);
+bool edit_is_for_another_node(const EnvEdit *edit);
+/* For a file that cannot ask where it is read. */
+EnvEdits edits_for_every_node(Arena *arena, EnvEdits edits);
+
+/* An edit for another node is passed over, here and in edits_take_back. */
 Env edits_apply(Arena *arena, Env env, EnvEdits edits);
 /* The variables that `after` has and `before` lacks, and the entries that it has put in front of search paths. These
  * edits fit any shell, and hold nothing of the values in `before`. */
 EnvEdits edits_that_add(Arena *arena, Env before, Env after);
 /* `env` as it was before the edits, as far as they tell. A variable that has been changed since stays. */
 Env edits_take_back(Arena *arena, Env env, EnvEdits edits);
-/* The text of env.sh and of env.csh. Sourcing either twice is the same as once. For a list, csh runs `value_script`,
- * which prints a variable as env.sh would leave it. */
+/* The text of env.sh and of env.csh. Sourcing either twice is the same as once. For a list, and for an edit of one
+ * node, csh runs `value_script`, which prints a variable as env.sh would leave it. */
 const char *edits_as_sh(Arena *arena, EnvEdits edits);
 const char *edits_as_csh(Arena *arena, EnvEdits edits, const char *value_script);

@@ -69,7 +69,7 @@ static Fixes drop_needless(Search *search, const FixSet *fresh, Fixes left, Fixe
     const FixSet all = merged(search, fresh, left);
     Fixes kept = {0};
     VEC_EACH (fix, left) {
-        if (is_needless_in(arena, here, fix) &&
+        if (!fix_is_for_another_node(fix) && is_needless_in(arena, here, fix) &&
             is_needless_in(arena, trial_run(search_stage(search, bare, fresh), search->full_depth), fix) &&
             !is_worse(search, bare, &all, fresh) && !is_worse(search, search->job->shell, &all, fresh))
             VEC_PUSH(arena, dropped, *fix);

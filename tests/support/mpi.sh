@@ -18,7 +18,7 @@ world_of_two() {
 # cured_launch VARIABLE OPTION...: `fix` proves one change, to this variable, and the unchanged launch then passes.
 cured_launch() (
     report 0 fix --out "/tmp/fix-$1" --require mpi "${@:2}"
-    assert_json "[.fixes[] | select(.proven_by == [\"mpi-run\"]) | .summary | test(\"set $1(=|$)\")] == [true]"
+    assert_json "[.fixes[] | select(.proven_by == [\"mpi-run\"]) | .summary | test(\"set $1[=,]\")] == [true]"
     # shellcheck source=/dev/null
     . "/tmp/fix-$1/env.sh"
     world_of_two

@@ -41,7 +41,7 @@ static void add_edits(Export *export, const Delivery *delivery)
         export->edits = edits_that_add(arena, stack->env, export->env);
         return;
     }
-    export->edits = plan_folder(set, delivery->folder).edits;
+    export->edits = edits_for_every_node(arena, plan_folder(set, delivery->folder).edits);
     export->runner = path_join(arena, delivery->folder, FOLDER_RUNNER);
     VEC_EACH (fix, set->fixes)
         export->has_fixes |= fix_is_material(fix);
