@@ -38,9 +38,10 @@ static json_t *tree_edits(const FixSet *set, EnvEdits edits, const char *folder)
     VEC_EACH (edit, edits) {
         const char *value = edit_without_secret(set->arena, *edit, set->toolkit->stack.env).value;
         json_array_append_new(
-            array, json_pack("{ss so so so}", "edit", edit_names[edit->kind], "variable", tree_text(edit->variable),
+            array, json_pack("{ss so so so so*}", "edit", edit_names[edit->kind], "variable", tree_text(edit->variable),
                              "value", tree_text(value ? str_replace(set->arena, value, FOLDER_MARK, folder) : NULL),
-                             "was", tree_text(storable_value(set, edit->variable, replaced_value(set, edit)))));
+                             "was", tree_text(storable_value(set, edit->variable, replaced_value(set, edit))), "node",
+                             edit->node ? tree_text(edit->node) : NULL));
     }
     return array;
 }
@@ -112,7 +113,8 @@ EnvEdits manifest_edits(Arena *arena, const json_t *list)
         for (size_t kind = 0; kind < COUNT_OF(edit_names); kind++)
             if (str_equal(tree_get_text(edit, "edit"), edit_names[kind]) && env_name_is_plain(variable) &&
                 (value || kind == EDIT_UNSET))
-                VEC_PUSH(arena, &edits, {(EditKind)kind, variable, value, tree_get_text(edit, "was")});
+                VEC_PUSH(arena, &edits,
+                         {(EditKind)kind, variable, value, tree_get_text(edit, "was"), tree_get_text(edit, "node")});
     }
     return edits;
 }
