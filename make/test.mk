@@ -1,6 +1,7 @@
 # Unit tests, and scenarios on real toolchains.
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*_test.c)))
+REFUSER := $(BUILD)/tests/support/refuse
 
 .PHONY: test test-unit test-scenarios test-wide test-projects test-planted test-gpu observations lint
 
@@ -8,6 +9,12 @@ test: test-unit test-scenarios
 
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/libcucanary.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(call LIBRARIES) $(shell $(PKG_CONFIG) --libs cmocka)
+
+$(REFUSER): $(REFUSER).o
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs libseccomp)
+
+# With REFUSE=namespaces,landlock, test-planted and test-projects run `cucanary build` as on a stricter machine.
+test-scenarios test-wide test-planted test-projects: $(REFUSER)
 
 # EMULATOR runs a cross-built test, as in EMULATOR=qemu-aarch64.
 test-unit: $(UNIT_TESTS)
@@ -25,11 +32,14 @@ test-wide: all static
 test-planted: all
 	tests/lab/fetch cuda-13.2
 	CUCANARY_BUILD=$(BUILD) tests/lab/sandbox plain sh -c 'PATH=$$LAB/cuda-13.2/bin:$$PATH \
-		/opt/project/tests/planted/run /usr/local/bin/cucanary $(or $(SEED),1) $(or $(COUNT),100) $$(nproc)'
+		refuse "$(REFUSE)" /opt/project/tests/planted/run /usr/local/bin/cucanary $(or $(SEED),1) $(or $(COUNT),100) $$(nproc)'
+
+# tests/projects/run would become root by itself, and lose REFUSE on the way.
+AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo --preserve-env=CUCANARY_LAB,OUT,STEPS,JOBS,PATH)
 
 # Real projects with sound and broken toolchains. ONLY=PATTERN picks pairs.
 test-projects: all
-	CUCANARY_BUILD=$(BUILD) tests/projects/run '$(ONLY)'
+	$(if $(REFUSE),$(AS_ROOT)) env REFUSE=$(REFUSE) CUCANARY_BUILD=$(BUILD) tests/projects/run '$(ONLY)'
 
 # Needs a GPU and nvcc. Where nothing can be built, bring build/cucanary-static and run tests/gpu/run.
 test-gpu: static

@@ -49,7 +49,8 @@ step_fix() {
 }
 
 step_build() {
-    ! plain_failed || cucanary build --format json --output "$results/build.json" "${flags[@]}" -- sh -c "$command"
+    ! plain_failed || ${REFUSE:+refuse "$REFUSE"} \
+        cucanary build --format json --output "$results/build.json" "${flags[@]}" -- sh -c "$command"
 }
 
 # Every step gets an untouched tree and an empty home.
