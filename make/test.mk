@@ -3,9 +3,13 @@
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*_test.c)))
 REFUSER := $(BUILD)/tests/support/refuse
 
-.PHONY: test test-unit test-scenarios test-wide test-projects test-planted test-gpu observations lint
+.PHONY: test quick test-accidents test-unit test-scenarios test-wide test-projects test-planted test-gpu observations lint
 
-test: test-unit test-scenarios
+test: quick test-scenarios
+
+# What needs no root, toolkit or download, in a minute.
+quick: all $(REFUSER) $(UNIT_TESTS)
+	@tests/run-quick $(BUILD)/cucanary $(UNIT_TESTS)
 
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/libcucanary.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(call LIBRARIES) $(shell $(PKG_CONFIG) --libs cmocka)
@@ -33,6 +37,10 @@ test-planted: all
 	tests/lab/fetch cuda-13.2
 	CUCANARY_BUILD=$(BUILD) tests/lab/sandbox plain sh -c 'PATH=$$LAB/cuda-13.2/bin:$$PATH \
 		refuse "$(REFUSE)" /opt/project/tests/planted/run /usr/local/bin/cucanary $(or $(SEED),1) $(or $(COUNT),100) $$(nproc)'
+
+# `cucanary build` on 200 failing scripts with accidents in them. SEED=N starts at another seed.
+test-accidents: all $(REFUSER)
+	tests/accidents/run $(BUILD)/cucanary $(or $(SEED),1) $(or $(COUNT),200) $$(nproc)
 
 # tests/projects/run would become root by itself, and lose REFUSE on the way.
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo --preserve-env=CUCANARY_LAB,OUT,STEPS,JOBS,PATH)
