@@ -20,8 +20,10 @@ EMBEDDED := $(sort $(wildcard diagnose/*/*.yaml */tables/*.tsv project/*/*.yaml 
 FOLDER_OF_command := cli/commands
 FOLDER_OF_cure := repair/cures
 FOLDER_OF_detector := diagnose/detectors
+FOLDER_OF_proposer := repair/propose
 FOLDER_OF_mpi_vendor := probe/mpi/vendors
-GENERATED := $(addprefix $(BUILD)/generated/,finding_ids.h command_list.h cure_list.h detector_list.h mpi_vendor_list.h)
+GENERATED := $(addprefix $(BUILD)/generated/,finding_ids.h command_list.h cure_list.h detector_list.h mpi_vendor_list.h \
+	proposer_list.h)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/generated/embedded_files.o $(BUILD)/generated/shapes.o
 PLAIN_DATA := $(sort $(wildcard $(patsubst %,include/%/*.h,base run formats project probe)))
 COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<

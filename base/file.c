@@ -224,6 +224,10 @@ static bool remove_at(int parent, const char *name, const dev_t *device)
     if (unlinkat(parent, name, 0) == 0 || errno == ENOENT || unlinkat(parent, name, AT_REMOVEDIR) == 0)
         return true;
     struct stat status;
+    /* A trial may have left a folder that its owner can neither list nor change. */
+    if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode) &&
+        status.st_uid == geteuid() && (status.st_mode & S_IRWXU) != S_IRWXU && (!device || status.st_dev == *device))
+        fchmodat(parent, name, S_IRWXU, 0);
     const int descriptor = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     const bool same_device =
         descriptor >= 0 && fstat(descriptor, &status) == 0 && (!device || status.st_dev == *device);

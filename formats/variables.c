@@ -25,6 +25,7 @@ static const char *const trait_names[VARIABLE_TRAIT_COUNT] = {
     [VARIABLE_NVCC_FLAGS] = "nvcc-flags",
     [VARIABLE_PASTED] = "pasted",
     [VARIABLE_CANARY_PATH] = "canary-path",
+    [VARIABLE_OF_NODE] = "of-node",
 };
 static TraitTable table = {"formats/tables/variables.tsv", trait_names, VARIABLE_TRAIT_COUNT};
 

@@ -64,6 +64,21 @@ static void add_findings(Suite *suite, const json_t *report, bool failed)
     }
 }
 
+/* A green build must not hide that it was changed. */
+static void add_changes(Suite *suite, const json_t *report)
+{
+    size_t index;
+    const json_t *fixes = json_object_get(report, "fixes"), *renamings = json_object_get(report, "set_aside"), *entry;
+    const json_t *proposal = json_object_get(report, "proposal");
+    json_array_foreach (fixes, index, entry)
+        add_case(suite, "fix", tree_get_text(entry, "id"), 0, NULL, tree_get_text(entry, "summary"),
+                 tree_get_text(report, "folder"));
+    json_array_foreach (renamings, index, entry)
+        add_case(suite, "set-aside", tree_get_text(entry, "from"), 0, NULL, "renamed to", tree_get_text(entry, "to"));
+    if (json_is_object(proposal))
+        add_case(suite, "run", "proposal", 0, NULL, tree_get_text(proposal, "summary"), tree_get_text(proposal, "command"));
+}
+
 /* A node of a fleet that gave no verdict must not leave CI green. */
 static void add_unchecked(Suite *suite, const json_t *report)
 {
@@ -88,6 +103,7 @@ const char *format_junit(Arena *arena, const json_t *report)
     else if (!suite.tests || (failed && !suite.failures))
         add_case(&suite, "run", "verdict", 0, failed ? "failure" : NULL, failed ? "the verdict is fail" : NULL,
                  format_json(arena, report));
+    add_changes(&suite, report);
     return str_format(
         arena,
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"

@@ -153,7 +153,8 @@ static void attend(Child *child, double watched)
             ask_to_stop(child, RUN_INTERRUPTED);
         else if (late)
             ask_to_stop(child, RUN_TIMED_OUT);
-        else if (child->streams[OUTPUT].seen + child->streams[ERRORS].seen > PROCESS_OUTPUT_FLOOD)
+        else if (!child->command.confinement &&
+                 child->streams[OUTPUT].seen + child->streams[ERRORS].seen > PROCESS_OUTPUT_FLOOD)
             ask_to_stop(child, RUN_FLOODED);
     }
 }

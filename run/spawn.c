@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "run/tracer.h"
+#include "run/confine/tracer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -63,11 +63,10 @@ _Noreturn static void become(const Command *command, const char *program, char *
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     const int input = open(command->input ? command->input : "/dev/null", O_RDONLY);
     if (input >= 0 && dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
-        dup2(errors, STDERR_FILENO) >= 0 && (!command->folder || chdir(command->folder) == 0)) {
-        if (command->trace_file)
-            tracer_start(command->trace_file, failure);
+        dup2(errors, STDERR_FILENO) >= 0 && (!command->folder || chdir(command->folder) == 0) &&
+        (!command->input_offset || lseek(input, command->input_offset, SEEK_SET) >= 0) &&
+        (!command->confinement || confinement_enter(command->confinement, failure)))
         execute(program, argv, env);
-    }
     const int cause = errno;
     file_write_all(failure, (const char *)&cause, sizeof cause);
     _exit(127);

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/delivery.h"
 #include "cli/output.h"
-#include "repair/rescue.h"
+#include "repair/build.h"
 #include "report/examination.h"
 #include "report/fixes.h"
 #include "report/tree.h"
@@ -23,23 +23,42 @@ static void say_over_progress(const char *line)
     say_plainly(line);
 }
 
-static Status report_rescue(Session *session, const Rescue *rescue, bool story_was_told)
+static json_t *tree_proposal(const ProposedLine *proposal)
+{
+    return proposal->command ? json_pack("{so so sb}", "command", tree_text(proposal->command), "summary",
+                                         tree_text(proposal->summary), "tried", proposal->tried)
+                             : json_null();
+}
+
+static json_t *tree_set_aside(const BuildResult *result)
+{
+    json_t *list = json_array();
+    VEC_EACH (renaming, result->set_aside)
+        json_array_append_new(list, json_pack("{so so}", "from", tree_text(renaming->from), "to", tree_text(renaming->to)));
+    return list;
+}
+
+static Status report_result(Session *session, const BuildResult *result, bool story_was_told)
 {
     Invocation *invocation = session->invocation;
     json_t *report = invocation->report;
-    session_report_delivery(session, &rescue->delivery);
-    json_object_set_new(report, "status", json_integer(rescue->status));
-    json_object_set_new(report, "runs", json_integer(rescue->runs));
+    session_report_delivery(session, &result->delivery);
+    json_object_set_new(report, "status", json_integer(result->status));
+    json_object_set_new(report, "runs", json_integer(result->runs));
     json_object_set_new(report, "trials", json_integer(session->workspace.trials));
-    json_object_set_new(report, "story", tree_texts(story_was_told ? (StrList){0} : rescue->story));
+    json_object_set_new(report, "confinement",
+                        tree_text(session->workspace.trials ? guards_name(session->workspace.guards) : NULL));
+    json_object_set_new(report, "proposal", tree_proposal(&result->proposal));
+    json_object_set_new(report, "set_aside", tree_set_aside(result));
+    json_object_set_new(report, "story", tree_texts(story_was_told ? (StrList){0} : result->story));
     json_object_del(report, "error");
-    return conclude(invocation, rescue->status == 0);
+    return conclude(invocation, result->status == 0);
 }
 
 static Status run_build(Invocation *invocation)
 {
     const Options *options = &invocation->options;
-    RescueJob job = {.command = options->operands,
+    BuildJob job = {.command = options->operands,
                      .folder = path_absolute(invocation->arena, options->out),
                      .budget = DEFAULT_BUDGET,
                      .may_retry = !options->no_retry};
@@ -49,16 +68,39 @@ static Status run_build(Invocation *invocation)
     if (!seconds_read("--budget", options->budget, &job.budget, &invocation->error) ||
         !session_open(&session, invocation))
         return error_status(invocation);
+    session.examiner.seeks_no_culprits = true;
     job.deepest = session.trial->workload.depth;
     session.trial->workload.depth = DEPTH_QUICK;
     job.delivery = session_delivery_job(&session);
     if (output_wants_commentary(invocation))
         job.say = output_wants_progress(invocation) ? say_over_progress : say_plainly;
-    Rescue rescue;
-    if (!rescue_command(&job, &rescue, &invocation->error))
+    BuildResult result;
+    if (!build_command(&job, &result, &invocation->error))
         return session_close(&session, error_status(invocation));
     const bool is_text = !options->format || str_equal(options->format, "text");
-    return session_close(&session, report_rescue(&session, &rescue, job.say && is_text && !options->output));
+    return session_close(&session, report_result(&session, &result, job.say && is_text && !options->output));
+}
+
+/* With -q there is no story, but all that was changed is still told. */
+static void render_changes(Page *page, const json_t *report)
+{
+    size_t index;
+    const json_t *fixes = json_object_get(report, "fixes"), *renamings = json_object_get(report, "set_aside"), *entry;
+    json_array_foreach (fixes, index, entry)
+        page_line(page, "fixed[%s]: %s", tree_get_text(entry, "id"), tree_get_text(entry, "summary"));
+    json_array_foreach (renamings, index, entry)
+        page_line(page, "renamed: %s to %s", tree_get_text(entry, "from"), tree_get_text(entry, "to"));
+}
+
+static void render_proposal(Page *page, const json_t *proposal)
+{
+    if (!json_is_object(proposal))
+        return;
+    page_gap(page);
+    page_line(page, "%s; %s:",
+              json_is_true(json_object_get(proposal, "tried")) ? "To build, type this line, which passed in a trial" : "This line may build",
+              tree_get_text(proposal, "summary"));
+    page_block(page, STYLE_STRONG, "  ", tree_get_text(proposal, "command"));
 }
 
 static void render_build(Page *page, const json_t *report)
@@ -70,17 +112,19 @@ static void render_build(Page *page, const json_t *report)
         page_canaries(page, report);
         page_fixes(page, report);
     }
+    if (page->verbosity == VERBOSITY_QUIET)
+        render_changes(page, report);
     VEC_EACH (line, story)
         if (page->verbosity != VERBOSITY_QUIET)
             page_line(page, "%s", *line);
     page_saved(page, report);
-    if (folder && str_equal(tree_get_text(report, "verdict"), "pass") && !json_object_get(report, "root") &&
-        json_array_size(json_object_get(report, "fixes"))) {
+    if (folder && !json_object_get(report, "root") && json_array_size(json_object_get(report, "fixes"))) {
         page_add(page, STYLE_PLAIN, "To keep this: ");
         page_add(page, STYLE_STRONG, ". %s", text_shell_word(page->arena, path_join(page->arena, folder, "env.sh")));
         page_line(page, "%s", "");
     }
     page_findings(page, report);
+    render_proposal(page, json_object_get(report, "proposal"));
 }
 
 const Subcommand subcommand_build = {

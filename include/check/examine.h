@@ -17,6 +17,7 @@ struct Examiner {
     const Examination *(*examine)(const Examiner *examiner, Stack stack, const Workload *workload);
     Workspace *workspace;
     const Policy *policy; /* may be NULL */
+    bool seeks_no_culprits; /* for `build`, where the user's own command shows which setting does harm */
 };
 
 /* Observes and diagnoses the real toolchain. Several may run at once, as tasks of the workspace's scheduler. */

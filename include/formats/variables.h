@@ -29,6 +29,7 @@ typedef enum {
     VARIABLE_NVCC_FLAGS,  /* nvcc adds its words to every command */
     VARIABLE_PASTED,      /* users copy its flags or architectures from web pages */
     VARIABLE_CANARY_PATH, /* folders that the canaries' tools search */
+    VARIABLE_OF_NODE,     /* what is wrong on this node may be right on the next */
     VARIABLE_TRAIT_COUNT,
 } VariableTrait;
 

@@ -6,7 +6,7 @@
 
 enum {
     PROCESS_OUTPUT_KEPT = 256 << 10, /* bytes kept of each stream, head and tail, unless the command says otherwise */
-    PROCESS_OUTPUT_FLOOD = 64 << 20, /* a program that prints more is killed */
+    PROCESS_OUTPUT_FLOOD = 64 << 20, /* a canary that prints more is killed; a confined build is not */
 };
 
 typedef struct {
@@ -22,7 +22,8 @@ typedef struct {
     double stop_seconds;
     bool runs_once; /* it acts on other machines, so its failure says nothing of our limits and is not tried again */
     const char *echo_prefix; /* starts the lines in which it echoes its steps, as "+ " for sh -x; may be NULL */
-    const char *trace_file;  /* see run/trace.h; may be NULL */
+    const struct Confinement *confinement; /* see run/confinement.h; may be NULL */
+    long input_offset;
 } Command;
 
 typedef enum {

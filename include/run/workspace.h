@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "run/confinement.h"
 #include "run/scheduler.h"
 
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
     void (*on_progress)(const Progress *progress); /* may be NULL */
     Progress progress;
     int folders_made;
+    bool knows_guards;
+    Guards guards;    /* of the trials of a build */
     int trials;       /* runs of a failed step, in search of its cause */
     StrList culprits; /* VARIABLE=entry, of those that trials have found: the next search tries them first */
     StrList sources_written;

@@ -14,6 +14,7 @@ typedef enum {
     CHANGE_RUN_FIRST,  /* the shell line `value`, which configures the build folder `variable` afresh */
     CHANGE_FIX,        /* put `fix` in the fix folder */
     CHANGE_STACK,      /* use `stack` */
+    CHANGE_OWN_ENVIRONMENT, /* leave out what cucanary has added */
 } ChangeKind;
 
 /* Why a change is thought to help. The less there is, the more trials must agree. */
@@ -29,6 +30,8 @@ typedef struct {
     const struct Fix *fix;
     const struct OfferedStack *stack;
     Evidence evidence;
+    bool is_chosen;              /* it takes away a compiler, architecture or check of the user's, which no fix does */
+    const char *hiding, *hidden; /* a file that the step read through it, and another of that name; or NULL */
 } Change;
 
 /* Changes are told apart by their address, so a list may be matched with the array that it was made from. */
@@ -42,3 +45,5 @@ bool changes_have(Changes changes, ChangeKind kind);
 StrList changes_values(Arena *arena, Changes changes, ChangeKind kind);
 /* `env` with the changes to variables made, in order. */
 Env changes_apply(Arena *arena, Changes changes, Env env);
+/* The CHANGE_SET and CHANGE_UNSET that turn one environment into the other. */
+Changes changes_between(Arena *arena, Env before, Env after);

@@ -1,65 +1,57 @@
-/* Turns the log and the result of a search into findings. */
-#include "repair/build/rescuer.h"
+#include "repair/build/causes.h"
 
 #include "base/path.h"
 #include "base/text.h"
+#include "check/culprits.h"
+#include "check/stacks.h"
 #include "diagnose/culprits.h"
 #include "diagnose/log/confirm.h"
+#include "formats/variables.h"
 #include "repair/cures.h"
+#include "search/step.h"
 
-void explain_latest_run(Rescuer *rescuer)
+#include <unistd.h>
+
+static bool takes_a_setting(const Change *change)
 {
-    Arena *arena = rescuer->arena;
-    const Run *run = &rescuer->latest.run;
-    Explanation *explanation = &rescuer->explanation;
-    const Rule *unknown = catalogue_rule(FINDING_UNRECOGNISED);
-    *explanation = (Explanation){0};
-    /* Output such as an archive's bytes is no log. */
-    if (!log_explain_status(arena, log_reader_of_bytes(arena, run->output, run->output_size), rescuer->result->status,
-                            explanation, &(Error){0}) ||
-        !explanation->causes.count)
-        VEC_PUSH(arena, &explanation->causes,
-                 {unknown, true, .text = run_ending(arena, run), .remedy = unknown->remedy});
+    return change->kind == CHANGE_UNSET || change->kind == CHANGE_DROP_ENTRY || change->kind == CHANGE_DROP_FLAG;
 }
 
-const LogCause *logged_cause(const Rescuer *rescuer)
+static void blame(const Failure *failure, Finding *finding, const Change *setting, bool is_a_choice)
 {
-    return &rescuer->explanation.causes.items[0];
+    Culprit culprit = culprit_of_setting(failure->arena, failure->env, setting);
+    culprit.is_a_choice = is_a_choice;
+    finding_blame(finding, &culprit, step_label(failure->arena, failure->step));
+    finding->cause.this_node_only = variable_has(setting->variable, VARIABLE_OF_NODE);
 }
 
-bool log_blames_the_source(const Rescuer *rescuer)
+static Finding *add_culprit(const Failure *failure, const Change *setting, bool is_a_choice, Findings *findings)
 {
-    return logged_cause(rescuer)->rule->id == FINDING_NOT_TOOLCHAIN;
-}
-
-static void blame(const Rescuer *rescuer, Finding *finding, const Setting *setting, const FailingStep *step)
-{
-    const Culprit culprit = setting_as_culprit(rescuer->arena, rescuer->env, setting);
-    finding_blame(finding, &culprit, step_label(rescuer->arena, step));
-}
-
-static Finding *add_culprit(const Rescuer *rescuer, const FailingStep *step, const Setting *culprit, Findings *findings)
-{
-    const char *label = step_label(rescuer->arena, step);
-    Finding *finding =
-        finding_add(findings, FINDING_HARMFUL_SETTING, SEVERITY_ERROR, "%s breaks %s", culprit->cause.variable, label);
-    finding->layer = logged_cause(rescuer)->layer;
-    blame(rescuer, finding, culprit, step);
+    Finding *finding = finding_add(findings, FINDING_HARMFUL_SETTING, SEVERITY_ERROR, "%s breaks %s", setting->variable,
+                                   step_label(failure->arena, failure->step));
+    finding->layer = failure_cause(failure)->layer;
+    blame(failure, finding, setting, is_a_choice);
     return finding;
 }
 
-Fixes cures_of_culprits(const Rescuer *rescuer, const FailingStep *step, Settings culprits)
+Fixes fixes_for(const Failure *failure, const FailureAnswer *answer)
 {
-    Arena *arena = rescuer->arena;
-    Findings findings = {arena};
+    Arena *arena = failure->arena;
     Fixes fixes = {0};
-    VEC_EACH (culprit, culprits) {
-        const Fixes cures =
-            cures_propose(arena, rescuer->machine->observation, add_culprit(rescuer, step, culprit, &findings));
-        VEC_EACH (cure, cures) {
-            cure->proven_by = STRLIST(arena, PROOF_BY_STEP);
+    VEC_EACH (change, answer->changes) {
+        if ((*change)->fix)
+            VEC_PUSH(arena, &fixes, *(*change)->fix);
+        if (!takes_a_setting(*change) || answer->kind != ANSWER_IS_REPAIR)
+            continue;
+        const Fixes cures = cures_propose(arena, failure->build->machine->observation,
+                                          add_culprit(failure, *change, false, &(Findings){arena}));
+        VEC_EACH (cure, cures)
             VEC_PUSH(arena, &fixes, *cure);
-        }
+    }
+    VEC_EACH (fix, fixes) {
+        fix->found_in = NULL;
+        fix->proven_by = strlist_copy(arena, fix->proven_by);
+        strlist_push(arena, &fix->proven_by, PROOF_BY_STEP);
     }
     return fixes;
 }
@@ -70,133 +62,159 @@ static bool says_little(const Finding *finding)
            catalogue_rule(finding->id)->is_broad;
 }
 
-static Finding *logged_finding(const Rescuer *rescuer, const LogCause *cause)
+static Finding *logged_finding(const Failure *failure, const LogCause *cause)
 {
-    Arena *arena = rescuer->arena;
+    Arena *arena = failure->arena;
     Finding *finding = ARENA_NEW(arena, Finding);
-    *finding = confirm_finding(arena, cause, &rescuer->machine->findings).finding;
+    *finding = confirm_finding(arena, cause, &failure->build->machine->findings).finding;
     finding->layer = cause->layer;
-    if (!rescuer->latest.run.output_size)
-        finding->evidence =
-            STRLIST(arena, str_format(arena, "it printed nothing: %s", run_ending(arena, &rescuer->latest.run)));
-    finding->cure = rescuer->job->may_retry ? CURE_NONE : finding->cure;
+    finding->evidence = failure->run.output_size
+                            ? strlist_copy(arena, finding->evidence)
+                            : STRLIST(arena, str_format(arena, "it printed nothing: %s", run_ending(arena, &failure->run)));
+    finding->cure = failure->build->job->may_retry ? CURE_NONE : finding->cure;
     return finding;
 }
 
 /* The first cause in the log of a failed command is always an error. */
-static void add_logged(const Rescuer *rescuer, Findings *findings)
+static Findings logged_findings(const Failure *failure)
 {
-    VEC_PUSH(rescuer->arena, &findings->list, logged_finding(rescuer, logged_cause(rescuer)));
-    VEC_EACH (cause, rescuer->explanation.causes) {
-        Finding *finding = logged_finding(rescuer, cause);
-        if (cause->is_error && !findings_find(findings, finding->id))
-            VEC_PUSH(rescuer->arena, &findings->list, finding);
+    Findings findings = {failure->arena};
+    VEC_EACH (cause, failure->explanation.causes) {
+        Finding *finding = logged_finding(failure, cause);
+        if (!findings.list.count || (cause->is_error && !findings_find(&findings, finding->id)))
+            VEC_PUSH(failure->arena, &findings.list, finding);
     }
+    return findings;
 }
 
 /* A build may need no nvcc, and the log of one that does says so. */
-bool finding_bodes_ill(const Finding *finding)
+bool finding_may_stop_a_build(const Finding *finding)
 {
     return finding->severity == SEVERITY_ERROR && finding->id != FINDING_NVCC_NOT_FOUND;
 }
 
 /* As when `#if !MPIX_CUDA_AWARE_SUPPORT` leads to an #error in the project's own words. */
-static bool warns_of_the_failed_file(const Rescuer *rescuer, const Finding *finding)
+static bool warns_of_the_failed_file(const Failure *failure, const Finding *finding)
 {
     return finding->severity == SEVERITY_WARNING && finding->source &&
-           str_contains(logged_cause(rescuer)->text, path_name(finding->source));
+           str_contains(failure_cause(failure)->text, path_name(finding->source));
 }
 
 /* What was foreseen says more than a log that names no cause, and a library that is missing too will be wanted next. */
-static void add_foreseen(const Rescuer *rescuer, Findings *findings)
+static void add_foreseen(const Failure *failure, Findings *findings)
 {
     const bool leads = says_little(findings->list.items[0]);
     Findings all = {findings->arena};
-    VEC_EACH (finding, rescuer->machine->findings.list)
+    VEC_EACH (finding, failure->build->machine->findings.list)
         if (findings_find(findings, (*finding)->id))
             continue;
-        else if (finding_bodes_ill(*finding))
+        else if (finding_may_stop_a_build(*finding))
             VEC_PUSH(all.arena, leads ? &all.list : &findings->list, *finding);
-        else if (leads && warns_of_the_failed_file(rescuer, *finding))
+        else if (leads && warns_of_the_failed_file(failure, *finding))
             VEC_PUSH(all.arena, &findings->list, *finding);
     VEC_EACH (finding, findings->list)
         VEC_PUSH(all.arena, &all.list, *finding);
     *findings = all;
 }
 
-/* A rule that knows the fault keeps its name and its remedy. */
-static void name_culprits(const Rescuer *rescuer, const Lead *lead, Findings *findings)
+/* A rule that knows the fault keeps its name and its remedy. So does an error in the source that a definition merely
+ * brings to light: without -DDOUBLE the typo is still there. */
+static void name_culprits(const Failure *failure, Changes settings, bool is_a_choice, Findings *findings)
 {
     Finding *known = findings->list.items[0];
     const char *remedy = known->remedy;
-    if (!says_little(known) && lead->culprits.count == 1) {
-        blame(rescuer, known, lead->culprits.items, &lead->step);
+    if (!says_little(known) && settings.count == 1) {
+        blame(failure, known, settings.items[0], is_a_choice);
         finding_remedy(known, "%s\nor: %s", remedy, known->remedy);
         return;
     }
     *findings = (Findings){findings->arena};
-    VEC_EACH (culprit, lead->culprits)
-        finding_evidence(add_culprit(rescuer, &lead->step, culprit, findings), "%s", known->evidence.items[0]);
+    VEC_EACH (setting, settings)
+        finding_evidence(add_culprit(failure, *setting, is_a_choice, findings), "%s", known->evidence.items[0]);
+    if (known->id == FINDING_NOT_TOOLCHAIN && is_a_choice)
+        VEC_PUSH(findings->arena, &findings->list, known);
 }
 
-static void add_stale_folder(const Rescuer *rescuer, const Lead *lead, Findings *findings)
+static void put_first(Findings *findings, Findings first)
 {
-    Arena *arena = rescuer->arena;
-    const char *fix = rescuer->result->delivery.folder;
-    Finding *finding =
-        finding_add(findings, FINDING_STALE_BUILD_FOLDER, SEVERITY_ERROR,
-                    "%s was configured earlier, and keeps the compilers and flags of that time", lead->build_folder);
-    finding_evidence(finding, "%s passes with those of today", step_label(arena, &lead->step));
-    finding_evidence(finding, "it holds your settings, so it was left alone");
-    finding_remedy(finding, "renew it, with any other options that you gave it: %s%s",
-                   fix ? str_format(arena, ". %s && ", text_shell_word(arena, path_join(arena, fix, "env.sh"))) : "",
-                   renewal_command(rescuer, lead->build_folder));
+    VEC_EACH (finding, findings->list)
+        if ((*finding)->id != FINDING_UNRECOGNISED && (*finding)->id != FINDING_NOT_TOOLCHAIN)
+            VEC_PUSH(first.arena, &first.list, *finding);
+    *findings = first;
 }
 
-static void add_flaky(const Rescuer *rescuer, Findings *findings)
+static void add_stale_folder(const Failure *failure, const Change *renewal, Findings *findings)
+{
+    const char *line = failure->build->result->proposal.command;
+    Findings stale = {failure->arena};
+    Finding *finding =
+        finding_add(&stale, FINDING_STALE_BUILD_FOLDER, SEVERITY_ERROR,
+                    "%s was configured earlier, and keeps the compilers and flags of that time", renewal->variable);
+    finding_evidence(finding, "%s passes with those of today", step_label(failure->arena, failure->step));
+    finding_evidence(finding, "it holds your options, so it was left alone");
+    finding_remedy(finding, "renew it, with those options: %s", line ? line : renewal->value);
+    put_first(findings, stale);
+}
+
+static void add_flaky(const Failure *failure, Findings *findings)
 {
     const Rule *rule = catalogue_rule(FINDING_FLAKY_STEP);
-    Finding *finding =
-        finding_add(findings, rule->id, rescuer->result->status ? SEVERITY_ERROR : SEVERITY_NOTE, "%s", rule->title);
-    finding->layer = logged_cause(rescuer)->layer;
-    finding_evidence(finding, "it failed with: %s",
-                     text_shorten(rescuer->arena, logged_cause(rescuer)->text, SHOWN_LINE_LIMIT));
-    finding_evidence(finding, "it passed too, with nothing changed");
+    Findings flaky = {failure->arena};
+    Finding *finding = finding_add(&flaky, rule->id, SEVERITY_ERROR, "%s", rule->title);
+    finding->layer = failure_cause(failure)->layer;
+    finding_evidence(finding, "it failed with: %s", text_shorten(failure->arena, failure_cause(failure)->text, SHOWN_LINE_LIMIT));
+    finding_evidence(finding, "in a trial it passed, with nothing changed");
+    put_first(findings, flaky);
 }
 
-static void add_what_was_tried(Rescuer *rescuer, const Lead *lead, Finding *finding)
+static const char *why_nothing_was_found(const Failure *failure, const FailureAnswer *answer)
 {
-    const char *step = lead->step.form ? step_label(rescuer->arena, &lead->step) : NULL;
-    const char *stack = step && !log_blames_the_source(rescuer) && !step_follows_others(&lead->step)
-                            ? stack_where_it_passes(rescuer, &lead->step)
-                            : NULL;
-    if (lead->kind == LEAD_OUT_OF_TIME)
-        finding_evidence(finding, "the search for a cure ran out of time; --budget gives it more");
-    else if (lead->kind == LEAD_NONE && step)
-        finding_evidence(finding, "no setting was found without which %s passes", step);
-    if (finding->id == FINDING_UNRECOGNISED)
-        finding_remedy(finding, "start from the first error above");
-    if (stack)
-        finding_remedy(finding, "%s passes on another stack: %s\nor: %s", step, stack, finding->remedy);
+    if (answer->kind == ANSWER_IS_LATE)
+        return failure->build->budget.seconds_left > 0 && failure->repeat != REPEAT_UNFINISHED
+                   ? "the search for a cure ran out of room; set TMPDIR to a larger folder"
+                   : "the search for a cure ran out of time; --budget gives it more";
+    if (answer->kind == ANSWER_IS_FLAKY)
+        return "it passed in a trial, which gets none of what you typed; so nothing is blamed";
+    if (failure->step)
+        return str_format(failure->arena, "no setting was found without which %s passes", step_label(failure->arena, failure->step));
+    return failure->repeat == REPEAT_FAILS_OTHERWISE
+               ? "in a trial, which has no network and no terminal, it failed in another way; so nothing is blamed"
+               : NULL;
 }
 
-Findings remaining_causes(Rescuer *rescuer, const Lead *lead)
+static void add_answer(const Failure *failure, const FailureAnswer *answer, Findings *findings)
 {
-    Findings findings = {rescuer->arena};
-    const Foreground *latest = &rescuer->latest;
-    const bool passed = !rescuer->result->status;
-    if (lead->kind == LEAD_FLAKY || (passed && lead->kind == LEAD_AFRESH && !rescuer->cures.count))
-        add_flaky(rescuer, &findings);
-    else if (lead->kind == LEAD_STALE_FOLDER)
-        add_stale_folder(rescuer, lead, &findings);
-    if (findings.list.count || passed || latest->was_stopped || latest->run.end == RUN_NOT_STARTED)
+    Finding *first = findings->list.items[0];
+    const char *why = answer->changes.count ? NULL : why_nothing_was_found(failure, answer);
+    if (why)
+        finding_evidence(first, "%s", why);
+    if (first->id == FINDING_UNRECOGNISED)
+        finding_remedy(first, "start from the first error above");
+    VEC_EACH (change, answer->changes)
+        if ((*change)->stack)
+            finding_remedy(first, "%s passes on another stack: %s\nor: %s", step_label(failure->arena, failure->step),
+                           (*change)->stack->line, first->remedy);
+    VEC_EACH (change, answer->changes)
+        if ((*change)->kind == CHANGE_RUN_FIRST)
+            add_stale_folder(failure, *change, findings);
+}
+
+Findings causes_of(const Failure *failure, const FailureAnswer *answer)
+{
+    Findings findings = logged_findings(failure);
+    /* With a terminal for input, an answer to a prompt may have made the difference. */
+    if (answer->kind == ANSWER_IS_FLAKY && (failure->step || !isatty(STDIN_FILENO))) {
+        add_flaky(failure, &findings);
         return findings;
-    add_logged(rescuer, &findings);
-    if (lead->culprits.count)
-        name_culprits(rescuer, lead, &findings);
-    else if (!log_blames_the_source(rescuer))
-        add_foreseen(rescuer, &findings);
-    if (findings.list.count)
-        add_what_was_tried(rescuer, lead, findings.list.items[0]);
+    }
+    Changes settings = {0};
+    VEC_EACH (change, answer->changes)
+        if (takes_a_setting(*change))
+            VEC_PUSH(failure->arena, &settings, *change);
+    if (settings.count)
+        name_culprits(failure, settings, answer->kind == ANSWER_IS_CHOICE, &findings);
+    else if (failure_cause(failure)->rule->id != FINDING_NOT_TOOLCHAIN)
+        add_foreseen(failure, &findings);
+    add_answer(failure, answer, &findings);
     return findings;
 }

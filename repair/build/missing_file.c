@@ -1,6 +1,4 @@
-/* A header or a library that a build does not find is often in a package that the environment names, as in FFTW_ROOT.
- */
-#include "repair/build/rescuer.h"
+#include "repair/build/missing_file.h"
 
 #include "base/file.h"
 #include "base/path.h"
@@ -21,13 +19,13 @@ static const Lack lacks[] = {
     {"Cannot open module file \\W+([\\w.]+)", "NAME", NULL, "{.,include,../include}"},
 };
 
-static StrList named_folders(const Rescuer *rescuer, const FailingStep *step)
+static StrList named_folders(const Failure *failure)
 {
-    Arena *arena = rescuer->arena;
-    const char *build_folder = build_folder_around(arena, step->program.folder);
+    Arena *arena = failure->arena;
+    const char *build_folder = build_folder_around(arena, failure->step->folder);
     StrList folders = {0},
             texts = str_split(arena, file_text(arena, path_join(arena, build_folder, "CMakeCache.txt")), "\r\n");
-    strlist_extend(arena, &texts, rescuer->shell->stack.env.entries);
+    strlist_extend(arena, &texts, failure->build->shell->stack.env.entries);
     VEC_EACH (text, texts) {
         const StrList values = str_split(arena, str_after(*text, "="), ":");
         VEC_EACH (value, values)
@@ -44,12 +42,12 @@ static bool is_a_stack_part(Arena *arena, const char *folder)
 }
 
 /* The folders that have the file which the log misses. Sets `kind` if there are any. */
-static StrList holders_of_the_file(const Rescuer *rescuer, const FailingStep *step, const Lack **kind)
+static StrList holders_of_the_file(const Failure *failure, const Lack **kind)
 {
-    Arena *arena = rescuer->arena;
+    Arena *arena = failure->arena;
     for (const Lack *lack = lacks; lack < lacks + COUNT_OF(lacks); lack++) {
-        const char *name = str_capture(arena, logged_cause(rescuer)->text, lack->message);
-        const StrList tops = name ? named_folders(rescuer, step) : (StrList){0};
+        const char *name = str_capture(arena, failure_cause(failure)->text, lack->message);
+        const StrList tops = name ? named_folders(failure) : (StrList){0};
         StrList holders = {0};
         VEC_EACH (top, tops) {
             const StrList folders = path_glob(arena, *top, lack->subfolders);
@@ -64,18 +62,18 @@ static StrList holders_of_the_file(const Rescuer *rescuer, const FailingStep *st
     return (StrList){0};
 }
 
-bool missing_file_is_near(const Rescuer *rescuer, const FailingStep *step)
+bool missing_file_is_near(const Failure *failure)
 {
     const Lack *lack;
-    return holders_of_the_file(rescuer, step, &lack).count > 0;
+    return holders_of_the_file(failure, &lack).count > 0;
 }
 
-Cause missing_file_cause(const Rescuer *rescuer, const FailingStep *step)
+Cause missing_file_cause(const Failure *failure)
 {
     const Lack *lack;
-    const StrList holders = holders_of_the_file(rescuer, step, &lack);
+    const StrList holders = holders_of_the_file(failure, &lack);
     /* Of two versions, the user must choose. */
-    if (holders.count != 1 || !lack->variable || is_a_stack_part(rescuer->arena, holders.items[0]))
+    if (holders.count != 1 || !lack->variable || is_a_stack_part(failure->arena, holders.items[0]))
         return (Cause){CAUSE_NONE};
     return (Cause){CAUSE_MISSING_ENTRY, lack->variable, holders.items[0]};
 }

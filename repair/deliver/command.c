@@ -146,8 +146,10 @@ bool deliver_for_build(const DeliveryJob *job, const char *folder, Delivery *del
         return error_set(error, refusal.kind, "%s", refusal.message);
     if (!delivery->folder) {
         const char *gap = refusal.kind ? str_copy(arena, refusal.message) : delivery->gap;
+        const Judgement judgement = delivery->repair.refusal;
         delivery_of_examination(quick, delivery);
         delivery->gap = gap;
+        delivery->repair.refusal = judgement;
     }
     return workspace_is_sound(job_workspace(job), error);
 }

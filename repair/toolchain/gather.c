@@ -1,5 +1,6 @@
 #include "repair/toolchain/gather.h"
 
+#include "formats/variables.h"
 #include "repair/cures.h"
 #include "repair/toolchain/proof.h"
 
@@ -13,10 +14,17 @@ static bool may_try(const RepairJob *job, Fixes banned, const Fix *candidate)
     return job->scope == REPAIR_FOR_FOLDER || fix_fits_a_profile(candidate);
 }
 
+/* `build` takes nothing away unasked on a canary's word, unless a table says that the build is the same without it. */
+static bool is_a_choice(Cause cause)
+{
+    return (cause.kind == CAUSE_FLAG || cause.kind == CAUSE_ENTRY || (cause.kind == CAUSE_VARIABLE && !cause.replacement)) &&
+           (cause.kind == CAUSE_FLAG || str_equal(cause.variable, "PATH") || !variable_has(cause.variable, VARIABLE_MAY_GO));
+}
+
 static bool is_wanted(const RepairJob *job, const Finding *finding)
 {
     return !(job->goal == GOAL_EVERY_NODE && finding->cause.this_node_only) &&
-           !(job->goal == GOAL_BUILD && finding->severity != SEVERITY_ERROR);
+           !(job->goal == GOAL_BUILD && (finding->severity != SEVERITY_ERROR || is_a_choice(finding->cause)));
 }
 
 /* The compiler that users have now goes first. A newer one may pass here, and yet lose them an optional canary. */

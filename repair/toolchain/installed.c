@@ -25,6 +25,10 @@ static FixSet merged(const Search *search, const FixSet *fresh, Fixes kept)
 static bool is_needless_in(Arena *arena, const Examination *without, const Fix *fix)
 {
     const Observation *observation = without->observation;
+    /* A secret, or the value of an unknown variable, was not stored, and so cannot be put back to see. */
+    VEC_EACH (edit, fix->edits)
+        if ((edit->kind == EDIT_UNSET && !edit->was) || edit_masked_flag(arena, edit).head)
+            return false;
     StrList witnesses = strlist_copy(arena, fix->proven_by);
     strlist_extend(arena, &witnesses, catalogue_rule(fix->id)->shown_by);
     VEC_EACH (name, witnesses) {

@@ -117,6 +117,8 @@ static const Observation *toolkit_to_build_on(const RepairJob *job, const Examin
     if (tells_its_commands(unfixed->observation) || job->scope != REPAIR_FOR_FOLDER)
         return unfixed->observation;
     Stack stack = job->shell->stack;
+    VEC_EACH (fix, job->given)
+        stack.env = edits_apply(arena, stack.env, fix->edits);
     VEC_EACH (finding, unfixed->findings.list) {
         const Fixes cures = cures_propose(arena, unfixed->observation, *finding);
         stack.env = cures.count ? edits_apply(arena, stack.env, cures.items[0].edits) : stack.env;

@@ -16,6 +16,8 @@ typedef enum {
     METRIC_FINDINGS,
     METRIC_FINDING,
     METRIC_CANARY,
+    METRIC_FIX,
+    METRIC_PROPOSAL,
     METRIC_STACK,
     METRIC_STACK_FIXABLE,
     METRIC_STACK_CAUSE,
@@ -36,6 +38,8 @@ static const struct {
     {"findings", "Findings by severity."},
     {"finding", "Findings by id. For a fleet, the nodes that have it."},
     {"canary_passed", "Whether a canary passed. One that was skipped has no sample."},
+    {"fix_info", "A fix that was made."},
+    {"proposal_info", "The line that build proposes."},
     {"stack_passed", "Whether a stack passes. One without a verdict has no sample."},
     {"stack_fixable", "Whether a stack fails and fix cures it."},
     {"stack_cause_info", "The first error or warning of a stack."},
@@ -111,6 +115,18 @@ static void add_examination(Samples *samples, const json_t *report)
                        json_is_true(json_object_get(item, "required")) ? "true" : "false"));
 }
 
+static void add_changes(Samples *samples, const json_t *report)
+{
+    const json_t *proposal = json_object_get(report, "proposal"), *fix;
+    size_t index;
+    json_array_foreach (json_object_get(report, "fixes"), index, fix)
+        add(samples, METRIC_FIX, 1, LABELS("id", tree_get_text(fix, "id"), "summary", tree_get_text(fix, "summary")));
+    if (json_is_object(proposal))
+        add(samples, METRIC_PROPOSAL, 1,
+            LABELS("line", tree_get_text(proposal, "command"), "summary", tree_get_text(proposal, "summary"), "tried",
+                   json_is_true(json_object_get(proposal, "tried")) ? "true" : "false"));
+}
+
 static void add_stack(Samples *samples, const json_t *cell)
 {
     Arena *arena = samples->arena;
@@ -167,6 +183,7 @@ const char *format_prometheus(Arena *arena, const json_t *report, const char *co
         samples.samples[metric] = tree_kept_by(arena, json_object());
     add_run(&samples, report);
     add_examination(&samples, report);
+    add_changes(&samples, report);
     add_stacks(&samples, report);
     add_machines(&samples, report);
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {

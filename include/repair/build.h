@@ -1,0 +1,43 @@
+/* Runs the user's own command. If it fails, finds the cause by confined trials. A repair is then made and the command
+ * run again; a choice is only proposed. docs/build.md describes the search. */
+#pragma once
+
+#include "repair/deliver.h"
+
+/* What `proven_by` calls the two proofs that are no canaries. */
+#define PROOF_BY_STEP "failing-step"
+#define PROOF_BY_COMMAND "command"
+
+typedef struct {
+    DeliveryJob delivery;
+    StrList command;
+    const char *folder; /* NULL: one that is named for its content */
+    double budget;      /* seconds, for all searches together */
+    Depth deepest;      /* of the checks that a search may run */
+    bool may_retry;
+    /* Tells a person what is going on. It is called with NULL before each run of the command. May be NULL. */
+    void (*say)(const char *line);
+} BuildJob;
+
+/* A choice, as one line for a shell. */
+typedef struct {
+    const char *command; /* NULL: there is none */
+    const char *summary;
+    bool tried; /* a trial ran it to its end, and it passed */
+} ProposedLine;
+
+typedef struct {
+    const char *from, *to;
+} Renaming;
+
+typedef struct {
+    Delivery delivery; /* of the last run's environment. Its findings are the causes that remain */
+    int status;        /* of the last run, as a shell gives it */
+    int runs;
+    ProposedLine proposal;
+    VEC(Renaming) set_aside;
+    StrList story; /* all that was said */
+} BuildResult;
+
+/* Fails only before the command has run. */
+bool build_command(const BuildJob *job, BuildResult *result, Error *error);

@@ -1,0 +1,40 @@
+/* The one rule by which a trial of a build is judged, and what tells a repair from a choice.
+ *
+ * Changes work if the step that failed runs and passes, and so does every step that passed before. With USE_CUDA unset,
+ * make may exit 0, but kernel.cu is not compiled, and so nothing has been cured.
+ *
+ * Changes that work are a repair if they build the same thing: they only mend where tools look, or drop a word that the
+ * tool itself refuses. All else is a choice, and is the user's to make. */
+#pragma once
+
+#include "run/recording.h"
+#include "search/change.h"
+
+#include <jansson.h>
+
+/* The steps that a trial has yet to pass. */
+typedef struct {
+    json_t *counts; /* by step_key, since one source may be compiled twice */
+} StepTally;
+
+/* `failed` is the step that failed in that run. */
+StepTally tally_of_run(Arena *arena, const Recording *run, const Program *failed);
+StepTally tally_copy(Arena *arena, StepTally tally);
+/* Takes note of a program that has ended. Returns whether none is left to pass. */
+bool tally_note(StepTally tally, const Program *ended);
+/* The same for all programs of a trial. */
+bool tally_is_met_by(Arena *arena, StepTally tally, const Recording *trial);
+
+typedef struct {
+    Env env; /* before the changes */
+    const char *output; /* of the failure */
+    /* The run that failed, and the trial that passed. Both are NULL where only one step could be tried. */
+    const Recording *before, *after;
+} Comparison;
+
+/* By the tables alone: whether this change could be part of a repair. */
+bool change_may_repair(Arena *arena, const Change *change, const char *output);
+/* Whether objects that were compiled without this change are sure to be the same with it. */
+bool change_spares_objects(Arena *arena, const Change *change, const char *output);
+/* For changes that work: what the user gives up by them, in a few words. NULL for a repair. */
+const char *changes_give_up(Arena *arena, Changes changes, const Comparison *comparison);

@@ -1,0 +1,33 @@
+/* The steps of a build: the programs of a recording that compile, link, configure or test. */
+#pragma once
+
+#include "run/recording.h"
+
+typedef enum {
+    STEP_OTHER,
+    STEP_COMPILATION,
+    STEP_LINK,
+    STEP_CONFIGURATION, /* by CMake, Meson or a configure script, which run compilers that are meant to fail */
+} StepKind;
+
+StepKind step_kind(const Program *program);
+/* Whether any copy of this program does the same job, as with ld or ninja, and unlike python or nvcc. */
+bool program_is_interchangeable(const char *path);
+/* Whether it is a step that the same build would have to run again: no part of another, and no throw-away probe. */
+bool step_counts(Arena *arena, const Program *program);
+/* The same for one step in two runs, whatever its flags and its temporary folders. */
+const char *step_key(Arena *arena, const Program *step);
+/* "the link of libsolver.so" */
+const char *step_label(Arena *arena, const Program *step);
+/* As its words give them; NULL if they do not. */
+const char *step_source(const Program *step);
+const char *step_output(Arena *arena, const Program *step);
+/* Whether its folder and all the sources and objects that it names are there, outside any trial. */
+bool step_has_its_inputs(Arena *arena, const Program *step);
+
+/* The step that made a failed run fail. It is the command itself if nothing that it started did. */
+const Program *step_that_failed(Arena *arena, const Recording *recording, const char *output);
+/* What make or Ninja says that it failed to make, or NULL. */
+const char *log_failed_target(Arena *arena, const char *log);
+/* The compiler's command that a log echoes for what failed, or NULL. `folders` are those that it may have run in. */
+const Program *step_in_log(Arena *arena, const char *log, StrList folders, Env env);

@@ -1,0 +1,10 @@
+/* One step of a build, as the build would have run it in another environment. This is a forecast, which makes trials
+ * cheap: without -fbad in CFLAGS, make would not have put -fbad on the compiler's command line. */
+#pragma once
+
+#include "run/recording.h"
+
+/* `origin` is the environment of the whole command that ran the step, and `env` the one to go by now. */
+Program step_under(Arena *arena, const Program *step, Env origin, Env env);
+/* For a compiler's step that runs with no layer: sends its outputs to `scratch`. False if it may write elsewhere too. */
+bool step_write_to(Arena *arena, Program *step, const char *scratch);

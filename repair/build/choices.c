@@ -1,0 +1,96 @@
+#include "repair/build/choices.h"
+
+#include "formats/secrets.h"
+#include "repair/build/causes.h"
+#include "repair/build/line.h"
+#include "repair/build/repairs.h"
+#include "search/step.h"
+
+enum { MOST_FAILURES = 4 };
+
+typedef struct {
+    const Failure *failure;
+    FailureAnswer answer;
+} Stage;
+
+/* The fix folder has the rest. */
+static Changes left_for_the_line(Arena *arena, const FailureAnswer *answer)
+{
+    Changes changes = {0};
+    VEC_EACH (change, answer->changes)
+        if (!(*change)->fix && (answer->kind == ANSWER_IS_CHOICE || (*change)->kind == CHANGE_SET_ASIDE))
+            VEC_PUSH(arena, &changes, *change);
+    return changes;
+}
+
+/* `module` is a function of the user's shell, so a stack's line is tried by the environment that it gives. */
+static ConfinedTrial try_line(const Failure *failure, Changes changes, const char *line)
+{
+    Build *build = failure->build;
+    Failure whole = *failure;
+    whole.base = changes;
+    TrialPlan plan = failure_plan(&whole, build->arena, (Changes){0});
+    plan.label = "the line to propose";
+    if (!changes_have(changes, CHANGE_STACK)) {
+        plan.program.argv = STRLIST(build->arena, "/bin/sh", "-c", line);
+        plan.program.env = build->job->delivery.now->stack.env;
+        plan.hidden = (StrList){0};
+    }
+    return trial_confined(build->arena, &build->budget, &plan);
+}
+
+/* A trial has no network and no batch system, so only a step's failure shows that the line would fail. */
+static bool fails_in_a_step(Arena *arena, const ConfinedTrial *trial)
+{
+    if (!trial->run || run_passed(trial->run) || trial->run->end != RUN_EXITED || trial->is_unfinished)
+        return false;
+    const Program *step = step_that_failed(arena, &trial->recording, trial->run->output);
+    return step && (step_kind(step) || step_counts(arena, step));
+}
+
+static const char *summary_of(Arena *arena, StrList losses, bool may_mix_objects, bool tried)
+{
+    StrList parts = STRLIST(arena, losses.count ? str_format(arena, "this gives up %s", strlist_join(arena, losses, "; ")) : NULL);
+    if (may_mix_objects)
+        strlist_push(arena, &parts, "clean the build first, since its objects were compiled without this change");
+    if (!tried)
+        strlist_push(arena, &parts, "the step that failed passes with it, but the whole build could not be tried");
+    return strlist_join(arena, parts, "; ");
+}
+
+Findings choice_propose(Failure *failure, FailureAnswer answer)
+{
+    Build *build = failure->build;
+    Arena *arena = build->arena;
+    VEC(Stage) stages = {0};
+    StrList losses = {0};
+    bool may_mix_objects = false;
+    for (;;) {
+        VEC_PUSH(arena, &stages, {failure, answer});
+        if (!answer.changes.count || stages.count > MOST_FAILURES || !repairs_put_in_effect(failure, &answer))
+            break;
+        STRLIST_ADD(arena, &losses, answer.gives_up);
+        may_mix_objects |= answer.may_mix_objects;
+        const Changes changes = changes_joined(arena, failure->base, left_for_the_line(arena, &answer));
+        const char *line = line_for(build, changes);
+        const ConfinedTrial trial = failure_is_recorded(failure) ? try_line(failure, changes, line) : (ConfinedTrial){0};
+        if (!fails_in_a_step(arena, &trial)) {
+            /* A line that has to be masked cannot be typed as it is printed. */
+            const bool tried = run_passed(trial.run) && !may_mix_objects && secrets_masked(arena, line, build->env) == line;
+            build->result->proposal = (ProposedLine){line, summary_of(arena, losses, may_mix_objects, tried), tried};
+            break;
+        }
+        build_say(build, "With that, a trial of the build gets further, and fails again.");
+        failure = failure_new(build, trial.run, trial.run->code, changes);
+        failure_repeat(failure, &trial.recording);
+        answer = failure_answer(failure);
+    }
+    Findings all = {arena};
+    VEC_EACH (stage, stages) {
+        const Findings causes = stage->answer.kind == ANSWER_IS_REPAIR ? (Findings){0} : causes_of(stage->failure, &stage->answer);
+        VEC_EACH (cause, causes.list)
+            if (stage == stages.items || !findings_match(&all, *cause))
+                VEC_PUSH(arena, &all.list, *cause);
+    }
+    return all;
+}

@@ -1,0 +1,215 @@
+#include "repair/build/failure.h"
+
+#include "base/path.h"
+#include "run/foreground.h"
+#include "search/complaints.h"
+#include "search/step.h"
+#include "search/step_words.h"
+
+static void release_passing_trial(void *resource)
+{
+    arena_free(((PassingTrial *)resource)->arena);
+}
+
+Failure *failure_new(Build *build, const Run *run, int status, Changes base)
+{
+    Arena *arena = build->arena;
+    Failure *failure = ARENA_NEW(arena, Failure);
+    *failure = (Failure){build, arena, *run, .base = base, .env = build_environment_with(build, arena, base),
+                         .reference = run->output, .usual_seconds = run->seconds};
+    arena_own(arena, &failure->passed, release_passing_trial);
+    Explanation *explanation = &failure->explanation;
+    const Rule *unknown = catalogue_rule(FINDING_UNRECOGNISED);
+    /* Output such as an archive's bytes is no log. */
+    if (!log_explain_status(arena, log_reader_of_bytes(arena, run->output, run->output_size), status, explanation,
+                            &(Error){0}) ||
+        !explanation->causes.count)
+        VEC_PUSH(arena, &explanation->causes, {unknown, true, .text = run_ending(arena, run), .remedy = unknown->remedy});
+    return failure;
+}
+
+const LogCause *failure_cause(const Failure *failure)
+{
+    return &failure->explanation.causes.items[0];
+}
+
+bool failure_is_recorded(const Failure *failure)
+{
+    return failure->recording.programs.count;
+}
+
+static double patience_for(const Failure *failure)
+{
+    enum { SLOWEST = 5 };
+    return failure->build->workspace->timeout + SLOWEST * failure->usual_seconds;
+}
+
+TrialPlan failure_plan(const Failure *failure, Arena *arena, Changes changes)
+{
+    const Build *build = failure->build;
+    const Changes all = changes_joined(arena, failure->base, changes);
+    const StrList first = changes_values(arena, all, CHANGE_RUN_FIRST);
+    StrList argv = {0};
+    if (first.count)
+        argv = STRLIST(arena, "/bin/sh", "-c", str_format(arena, "%s && exec \"$@\"", strlist_join(arena, first, " && ")), "sh");
+    strlist_extend(arena, &argv, build->job->command);
+    off_t offset = 0;
+    const bool has_input = foreground_input_file(&offset);
+    return (TrialPlan){{.folder = path_absolute(arena, "."), .argv = argv, .env = build_environment_with(build, arena, all)},
+                       "the command",
+                       patience_for(failure),
+                       has_input ? "/dev/stdin" : NULL,
+                       has_input ? offset : 0,
+                       changes_values(arena, all, CHANGE_SET_ASIDE)};
+}
+
+static bool ended_by_itself(const ConfinedTrial *trial)
+{
+    return trial->run && (trial->run->end == RUN_EXITED || trial->run->end == RUN_KILLED);
+}
+
+static bool step_failed_in(Arena *arena, const Failure *failure, const Recording *recording)
+{
+    const char *key = step_key(arena, failure->step);
+    VEC_EACH (program, recording->programs)
+        if ((*program)->status > 0 && str_equal(step_key(arena, *program), key))
+            return true;
+    return false;
+}
+
+/* The folder may have more that the build wants after the failed step, and that it would quietly go without. */
+static bool drops_a_full_folder(Arena *arena, const Failure *failure, Changes changes)
+{
+    VEC_EACH (change, changes)
+        if (changes.count <= MOST_CHANGES_NEEDED && (*change)->kind != CHANGE_UNSET &&
+            path_list(arena, setting_folder(arena, failure->env, *change)).count > 1)
+            return true;
+    return false;
+}
+
+TrialResult failure_try_command(Failure *failure, Changes changes, StrList remade, StrList *not_remade)
+{
+    enum { SECONDS_TO_LOOK_ON = 15 };
+    Arena *arena = arena_new();
+    TrialPlan plan = failure_plan(failure, arena, changes);
+    plan.remade = remade;
+    plan.tally = &failure->tally;
+    plan.least_seconds = drops_a_full_folder(arena, failure, changes) ? SECONDS_TO_LOOK_ON : 0;
+    /* How long the objects took is not known: an earlier run may have made them. */
+    plan.patience = remade.count ? plan.patience + failure->build->budget.seconds_left / 2 : plan.patience;
+    const ConfinedTrial trial = trial_confined(arena, &failure->build->budget, &plan);
+    failure->last_trial_timed_out = trial.run && trial.run->end == RUN_TIMED_OUT;
+    VEC_EACH (path, trial.not_remade)
+        if (not_remade)
+            strlist_push(failure->arena, not_remade, *path);
+    if (tally_is_met_by(arena, failure->tally, &trial.recording) && (ended_by_itself(&trial) || !trial.not_remade.count)) {
+        arena_free(failure->passed.arena);
+        failure->passed = (PassingTrial){arena, changes_joined(arena, changes, (Changes){0}), trial};
+        return TRIAL_PASSES;
+    }
+    const bool is_alike = ended_by_itself(&trial) && step_failed_in(arena, failure, &trial.recording) &&
+                          failures_are_alike(failure->reference, trial.run->output);
+    arena_free(arena);
+    return trial.is_unfinished ? TRIAL_UNFINISHED : is_alike ? TRIAL_FAILS_ALIKE : TRIAL_FAILS_OTHERWISE;
+}
+
+/* A cache that the failed run wrote would go on giving the old compilers and flags. */
+static TrialResult try_command_afresh(void *context, Changes changes)
+{
+    Failure *failure = context;
+    return failure_try_command(failure, changes_joined(failure->arena, changes, failure->leftovers.caches), (StrList){0}, NULL);
+}
+
+static TrialResult try_step(void *context, Changes changes)
+{
+    Failure *failure = context;
+    Arena *arena = arena_new();
+    const Env env = build_environment_with(failure->build, arena, changes_joined(arena, failure->base, changes));
+    const TrialPlan plan = {step_under(arena, failure->step, failure->env, env), step_label(arena, failure->step),
+                            patience_for(failure)};
+    const ConfinedTrial trial = trial_confined(arena, &failure->build->budget, &plan);
+    arena_free(arena);
+    if (trial.is_unfinished || run_passed(trial.run))
+        return trial.is_unfinished ? TRIAL_UNFINISHED : TRIAL_PASSES;
+    return ended_by_itself(&trial) && failures_are_alike(failure->reference, trial.run->output) ? TRIAL_FAILS_ALIKE
+                                                                                                : TRIAL_FAILS_OTHERWISE;
+}
+
+static const Program *step_shown_by_log(const Failure *failure)
+{
+    Arena *arena = failure->arena;
+    const BuildCommand *command = &failure->build->shell->workload.project.command;
+    Program *whole = ARENA_NEW(arena, Program);
+    *whole = (Program){.folder = path_absolute(arena, "."), .argv = failure->build->job->command, .env = failure->env};
+    if (step_kind(whole) == STEP_COMPILATION || step_kind(whole) == STEP_LINK)
+        return whole;
+    StrList folders = STRLIST(arena, command->build_folder);
+    STRLIST_ADD(arena, &folders, whole->folder, command->folder);
+    return step_in_log(arena, failure->run.output, folders, failure->env);
+}
+
+static RepeatEnd end_of_repeat(const Failure *failure, const ConfinedTrial *trial)
+{
+    if (!ended_by_itself(trial) || trial->is_unfinished)
+        return trial->is_unfinished || trial->run->end == RUN_TIMED_OUT ? REPEAT_UNFINISHED : REPEAT_FAILS_OTHERWISE;
+    if (run_passed(trial->run))
+        return REPEAT_PASSES;
+    const char *was = failure->run.output, *is = trial->run->output;
+    const bool is_alike = *was && *is ? failures_are_alike(was, is) || failure_recurs(was, is)
+                                      : *was == *is && trial->run->code == failure->run.code;
+    return is_alike ? REPEAT_FAILS_ALIKE : REPEAT_FAILS_OTHERWISE;
+}
+
+/* What the failed run left may change the next: its own `mkdir build` now fails. Each try may show one more such. */
+static void repeat_command(Failure *failure, bool has_another_way)
+{
+    enum { MOST_TRIES = 6 };
+    Arena *arena = failure->arena;
+    Budget *budget = &failure->build->budget;
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        TrialPlan plan = failure_plan(failure, arena, (Changes){0});
+        plan.patience = has_another_way && plan.patience > budget->seconds_left / 3 ? budget->seconds_left / 3 : plan.patience;
+        const ConfinedTrial trial = trial_confined(arena, budget, &plan);
+        const Leftovers found = leftovers_find(failure->build, &trial.recording, NULL, failure->run.output);
+        failure->repeat = end_of_repeat(failure, &trial);
+        if (failure->repeat == REPEAT_FAILS_ALIKE) {
+            failure->recording = trial.recording;
+            failure->reference = str_format(arena, "%s\n%s", trial.run->output, failure->run.output);
+            failure->usual_seconds = trial.run->seconds > failure->usual_seconds ? trial.run->seconds : failure->usual_seconds;
+        }
+        const Changes more = found.in_the_way.count ? found.in_the_way : found.caches;
+        if (failure->repeat == REPEAT_FAILS_ALIKE || failure->repeat == REPEAT_UNFINISHED || !more.count ||
+            strlist_has(plan.hidden, more.items[0]->value))
+            return;
+        failure->base = changes_joined(arena, failure->base, more);
+    }
+}
+
+void failure_repeat(Failure *failure, const Recording *recording)
+{
+    Arena *arena = failure->arena;
+    const Program *logged = recording ? NULL : step_shown_by_log(failure);
+    const Changes given = failure->base;
+    if (recording) {
+        failure->recording = *recording;
+        failure->repeat = REPEAT_FAILS_ALIKE;
+    } else if (budget_guards(&failure->build->budget).traces) {
+        repeat_command(failure, logged);
+    }
+    if (failure_is_recorded(failure)) {
+        failure->step = step_that_failed(arena, &failure->recording, failure->reference);
+        failure->tally = tally_of_run(arena, &failure->recording, failure->step);
+    } else {
+        failure->base = given;
+        failure->step = failure->repeat == REPEAT_PASSES ? NULL : logged;
+    }
+    if (!failure->step)
+        return;
+    const StepKind kind = step_kind(failure->step);
+    failure->step_runs_alone = (kind == STEP_COMPILATION || kind == STEP_LINK) && failure->step->env.entries.count &&
+                               step_has_its_inputs(arena, failure->step) && !recording;
+    failure->leftovers = leftovers_find(failure->build, &failure->recording, failure->step, failure->run.output);
+    failure->of_step = (Prover){arena, try_step, failure};
+    failure->of_command = (Prover){arena, try_command_afresh, failure};
+    prover_remember(&failure->of_command, (Changes){0}, TRIAL_FAILS_ALIKE);
+}

@@ -1,0 +1,59 @@
+/* One failure of the command: the step that shows it, and trials of that step and of the whole command. */
+#pragma once
+
+#include "diagnose/log/explanation.h"
+#include "repair/build/leftovers.h"
+#include "search/prover.h"
+#include "search/settings.h"
+
+typedef enum {
+    REPEAT_NOT_TRIED,
+    REPEAT_FAILS_ALIKE,
+    REPEAT_PASSES,
+    REPEAT_FAILS_OTHERWISE, /* as when the command needs the network before it gets that far */
+    REPEAT_UNFINISHED,
+} RepeatEnd;
+
+/* A trial of the whole command that passed. */
+typedef struct {
+    Arena *arena; /* NULL: there has been none */
+    Changes changes;
+    ConfinedTrial trial;
+} PassingTrial;
+
+typedef struct {
+    Build *build;
+    Arena *arena;
+    Run run;
+    Explanation explanation;
+    Changes base; /* in effect in every trial: earlier choices, and what stands in the way */
+    Env env;      /* with those */
+
+    /* From failure_repeat. */
+    RepeatEnd repeat;
+    Recording recording;   /* of the whole command, if that failed alike */
+    const char *reference; /* the output with which trials are compared */
+    double usual_seconds;
+    const Program *step; /* NULL if none was found; then there are no trials */
+    bool step_runs_alone;
+    StepTally tally;
+    Leftovers leftovers;
+    Settings settings;
+    bool is_in_the_source; /* by its log; a missing header that lies nearby does not count */
+    Prover of_step, of_command;
+    PassingTrial passed;
+    bool last_trial_timed_out; /* of the whole command */
+} Failure;
+
+Failure *failure_new(Build *build, const Run *run, int status, Changes base);
+/* The root cause that the log gives; never NULL. */
+const LogCause *failure_cause(const Failure *failure);
+/* Makes the failure come back in a trial, and finds its step. `recording` is NULL, or that of a trial that it came from.
+ */
+void failure_repeat(Failure *failure, const Recording *recording);
+bool failure_is_recorded(const Failure *failure);
+/* A plan for the whole command, with the base and these changes in effect, which runs to its end. */
+TrialPlan failure_plan(const Failure *failure, Arena *arena, Changes changes);
+/* The whole command, until the rule is met. `remade` are objects that it must compile again. Sets `passed` if it does,
+ * and `not_remade` if that is not NULL. */
+TrialResult failure_try_command(Failure *failure, Changes changes, StrList remade, StrList *not_remade);

@@ -1,0 +1,21 @@
+/* What earlier runs have left that stands in the way of the next. Nothing is deleted: a trial does not see these, and
+ * before a real run they are renamed. */
+#pragma once
+
+#include "repair/build/state.h"
+
+typedef struct {
+    Changes in_the_way; /* made by the failed run: a folder on which its own mkdir now fails, or make's failed target */
+    Changes caches;     /* in which the failed run's configuration wrote down compilers and flags */
+    const char *older_folder; /* a build folder that was configured before, and so holds the user's options; or NULL */
+    StrList objects;          /* that the build tool takes for up to date */
+} Leftovers;
+
+/* `recording` is of a trial, and may be empty. `step` may be NULL. */
+Leftovers leftovers_find(const Build *build, const Recording *recording, const Program *step, const char *log);
+/* A name beside the file that nothing has. */
+const char *leftover_new_name(Arena *arena, const char *path);
+/* Renames those of the changes that are CHANGE_SET_ASIDE, and says so. */
+bool leftovers_set_aside(Build *build, Changes changes);
+/* Gives their names back to those that a run has not made again. */
+void leftovers_put_back(Build *build);

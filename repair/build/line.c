@@ -1,0 +1,105 @@
+#include "repair/build/line.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "check/stacks.h"
+#include "formats/secrets.h"
+#include "repair/build/leftovers.h"
+
+#include <string.h>
+
+/* Where `now` is `was` less some fields: their numbers for cut, as in "1,3-". Otherwise NULL. */
+static const char *fields_kept(Arena *arena, const char *was, const char *now, char separator)
+{
+    const StrList all = str_fields(arena, was, separator), kept = str_fields(arena, now, separator);
+    StrList ranges = {0};
+    size_t matched = 0;
+    for (size_t first = 0, end; first < all.count; first = end + 1) {
+        for (end = first; end < all.count && matched < kept.count && str_equal(all.items[end], kept.items[matched]); end++)
+            matched++;
+        if (end > first)
+            strlist_push(arena, &ranges,
+                         end == all.count   ? str_format(arena, "%zu-", first + 1)
+                         : end == first + 1 ? str_format(arena, "%zu", end)
+                                            : str_format(arena, "%zu-%zu", first + 1, end));
+    }
+    return matched == kept.count && ranges.count ? strlist_join(arena, ranges, ",") : NULL;
+}
+
+/* A long value, or one with a secret in it, is not spelled but cut from the variable. */
+static const char *assignment(Arena *arena, Env shell, const Change *change)
+{
+    enum { LONGEST_SPELLED = 160 };
+    const char *name = change->variable, *value = change->value;
+    const bool is_spelled = strlen(value) <= LONGEST_SPELLED && secrets_masked(arena, value, shell) == value;
+    for (const char *separator = ": "; *separator && !is_spelled && !strchr(value, '\n'); separator++) {
+        const char *fields = fields_kept(arena, env_get(shell, name), value, *separator);
+        if (fields)
+            return str_format(arena, "%s=\"$(printf %%s \"$%s\" | cut -d'%c' -f%s)\"", name, name, *separator, fields);
+    }
+    return str_format(arena, "%s=%s", name, text_shell_word(arena, value));
+}
+
+static const char *near_name(Arena *arena, const char *path)
+{
+    const char *here = path_absolute(arena, "."), *rest = path + strlen(here);
+    return path_is_inside(path, here) && *rest == '/' && rest[1] != '-' ? rest + 1 : path;
+}
+
+/* A trial has made each of these objects again. */
+static void add_set_aside(Arena *arena, StrList paths, StrList *steps)
+{
+    StrList removal = STRLIST(arena, "rm", "-f");
+    VEC_EACH (path, paths)
+        if (str_ends(*path, ".o"))
+            strlist_push(arena, &removal, near_name(arena, *path));
+    if (removal.count > 2)
+        strlist_push(arena, steps, text_shell_line(arena, removal));
+    VEC_EACH (path, paths)
+        if (!str_ends(*path, ".o") && path_exists(*path))
+            strlist_push(arena, steps,
+                         text_shell_line(arena, STRLIST(arena, "mv", near_name(arena, *path),
+                                                        near_name(arena, leftover_new_name(arena, *path)))));
+}
+
+const char *line_for(const Build *build, Changes changes)
+{
+    Arena *arena = build->arena;
+    const char *folder = changes_have(changes, CHANGE_OWN_ENVIRONMENT) ? NULL : build->result->delivery.folder;
+    Env shell = folder ? build->env : build->job->delivery.now->stack.env;
+    StrList steps = {0}, unset = {0}, set = {0};
+    if (folder)
+        steps = STRLIST(arena, str_format(arena, ". %s", text_shell_word(arena, path_join(arena, folder, "env.sh"))));
+    Env wanted = changes_apply(arena, changes, changes_have(changes, CHANGE_OWN_ENVIRONMENT) ? shell : build->env);
+    VEC_EACH (change, changes)
+        if ((*change)->stack) {
+            steps = STRLIST(arena, (*change)->stack->line);
+            shell = (*change)->stack->stack.env;
+            wanted = changes_apply(arena, changes, shell);
+        }
+    const Changes differences = changes_between(arena, shell, wanted);
+    VEC_EACH (difference, differences)
+        if ((*difference)->kind == CHANGE_UNSET)
+            strlist_push(arena, &unset, (*difference)->variable);
+        else
+            strlist_push(arena, &set, assignment(arena, shell, *difference));
+    StrList first = {0};
+    add_set_aside(arena, changes_values(arena, changes, CHANGE_SET_ASIDE), &first);
+    strlist_extend(arena, &first, changes_values(arena, changes, CHANGE_RUN_FIRST));
+    const char *command = text_shell_line(arena, build->job->command);
+    if (!steps.count && !changes_have(changes, CHANGE_RUN_FIRST)) {
+        StrList words = STRLIST(arena, unset.count ? str_format(arena, "env -u %s", strlist_join(arena, unset, " -u ")) : NULL);
+        strlist_extend(arena, &words, set);
+        strlist_push(arena, &words, command);
+        strlist_push(arena, &first, strlist_join(arena, words, " "));
+        return strlist_join(arena, first, " && ");
+    }
+    if (set.count)
+        strlist_push(arena, &steps, str_format(arena, "export %s", strlist_join(arena, set, " ")));
+    if (unset.count)
+        strlist_push(arena, &steps, str_format(arena, "unset %s", strlist_join(arena, unset, " ")));
+    const bool changes_the_shell = steps.count;
+    strlist_extend(arena, &steps, first);
+    strlist_push(arena, &steps, command);
+    return str_format(arena, changes_the_shell ? "(%s)" : "%s", strlist_join(arena, steps, " && "));
+}

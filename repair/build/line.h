@@ -1,0 +1,7 @@
+/* Changes as one line for a POSIX shell, to be typed where cucanary was. It leaves that shell as it is. */
+#pragma once
+
+#include "repair/build/state.h"
+
+/* The changes hold no CHANGE_FIX: those are in the build's fix folder by now. */
+const char *line_for(const Build *build, Changes changes);

@@ -1,0 +1,43 @@
+#include "repair/build/proposer.h"
+
+#include "base/path.h"
+#include "repair/cures.h"
+
+void candidates_add(const Failure *failure, Candidates *candidates, Changes changes, TrialScope scope)
+{
+    if (changes.count)
+        VEC_PUSH(failure->arena, candidates, {changes, scope});
+}
+
+Changes changes_of_fixes(Arena *arena, Fixes fixes, Evidence evidence)
+{
+    Changes changes = {0};
+    VEC_EACH (fix, fixes)
+        VEC_PUSH(arena, &changes, change_new(arena, (Change){CHANGE_FIX, .fix = fix, .evidence = evidence}));
+    return changes;
+}
+
+void fixes_add_for(const FixSet *set, FindingId id, Cause cause, Fixes *fixes)
+{
+    if (!set->toolkit)
+        return;
+    Finding *finding = finding_add(&(Findings){set->arena}, id, SEVERITY_ERROR, "%s", catalogue_rule(id)->title);
+    finding->cause = cause;
+    const Fixes cures = cures_propose(set->arena, set->toolkit, finding);
+    VEC_EACH (cure, cures)
+        VEC_PUSH(set->arena, fixes, *cure);
+}
+
+void fixes_add_folder(const Failure *failure, const FixSet *set, const char *variable, const char *folder, Fixes *fixes)
+{
+    /* The system's own folders are searched anyway, and ahead of their turn they break other things. */
+    if (path_is_folder(folder) && !str_fits(folder, "/usr/include /usr/lib /usr/lib64 /usr/lib/*-gnu") &&
+        !paths_have(env_list(failure->arena, failure->env, variable), folder))
+        fixes_add_for(set, FINDING_MISSING_SETTING, (Cause){CAUSE_MISSING_ENTRY, variable, folder}, fixes);
+}
+
+bool failure_may_lie_in(const Failure *failure, Layer first, Layer last)
+{
+    const Layer layer = failure_cause(failure)->layer;
+    return layer <= LAYER_CONFIGURE || layer == LAYER_PROGRAM || (layer >= first && layer <= last);
+}

@@ -1,0 +1,56 @@
+/* A proposer offers changes that might cure a failure, best first. It proves nothing. */
+#pragma once
+
+#include "repair/build/failure.h"
+
+typedef enum {
+    TRY_ON_CHEAPEST, /* the step alone if that is much quicker, and else the command */
+    TRY_ON_STEP,     /* the step alone wherever it can run alone */
+    /* For changes that may act through the makefile, as in $(CUDA_HOME)/bin/nvcc, which the step has expanded already.
+     * They are left out if the command is too slow for a search. */
+    TRY_ON_COMMAND,
+} TrialScope;
+
+typedef struct {
+    Changes changes;
+    TrialScope scope;
+    bool may_go_too_far; /* see prover_prove_part */
+} Candidate;
+typedef VEC(Candidate) Candidates;
+
+/* The cheap and the likely come first. */
+typedef enum {
+    TURN_MENDED_VALUE,
+    TURN_SEEN_SETTINGS,
+    TURN_RENEWAL,
+    TURN_MISSING_FILE,
+    TURN_ALL_SETTINGS,
+    TURN_OWN_ENVIRONMENT,
+    TURN_STACK_FOLDERS,
+    TURN_RULES,
+    TURN_COMPILERS,
+    TURN_OTHER_STACK,
+    TURN_COUNT,
+} Turn;
+
+typedef struct {
+    void (*propose)(Failure *failure, Candidates *candidates);
+    Turn turn;
+    bool for_the_source; /* it is asked even if the log puts the error in the source */
+    bool only_choices;   /* so it is not asked once a choice has been found */
+} Proposer;
+
+/* The file repair/propose/NAME.c defines `const Proposer NAME_proposer`, and the build lists it. */
+#define LISTED(name) extern const Proposer name##_proposer;
+#include "proposer_list.h"
+#undef LISTED
+
+void candidates_add(const Failure *failure, Candidates *candidates, Changes changes, TrialScope scope);
+/* Each fix as a change. */
+Changes changes_of_fixes(Arena *arena, Fixes fixes, Evidence evidence);
+/* Adds the cures of a fault that no examination has found. */
+void fixes_add_for(const FixSet *set, FindingId id, Cause cause, Fixes *fixes);
+/* The same, for a folder that a search path lacks. */
+void fixes_add_folder(const Failure *failure, const FixSet *set, const char *variable, const char *folder, Fixes *fixes);
+/* Whether the log allows that the failure lies in these layers. */
+bool failure_may_lie_in(const Failure *failure, Layer first, Layer last);

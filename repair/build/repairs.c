@@ -1,0 +1,71 @@
+#include "repair/build/repairs.h"
+
+#include "repair/build/causes.h"
+#include "repair/deliver/common.h"
+#include "search/step.h"
+
+static void tell(const Failure *failure, Changes changes)
+{
+    Build *build = failure->build;
+    Arena *arena = build->arena;
+    if (failure->step->parent || step_kind(failure->step))
+        build_say(build, "The build failed in %s. It passes:", step_label(arena, failure->step));
+    else
+        build_say(build, "The command passes:");
+    VEC_EACH (listed, changes) {
+        const Change *change = *listed;
+        if (change->fix)
+            build_say(build, "  with this change: %s", change->fix->summary);
+        else if (change->kind == CHANGE_OWN_ENVIRONMENT)
+            build_say(build, "  in your own environment, without what cucanary added");
+        else if (change->kind == CHANGE_STACK)
+            build_say(build, "  on another stack");
+        else if (change->kind == CHANGE_RUN_FIRST)
+            build_say(build, "  with %s configured afresh", change->variable);
+        else if (change->variable)
+            build_say(build, "  without %s", setting_label(arena, failure->env, change));
+        if (change->kind <= CHANGE_DROP_FLAG && setting_effect(arena, change))
+            build_say(build, "    %s", setting_effect(arena, change));
+    }
+}
+
+/* Why the rule of the canaries refused the fixes. */
+static const char *refusal_of(Arena *arena, const Delivery *delivery)
+{
+    const Judgement *refusal = &delivery->repair.refusal;
+    if (delivery->gap)
+        return delivery->gap;
+    if (refusal->canary)
+        return str_format(arena, "with it, \"%s\" would no longer pass", refusal->canary->title);
+    return refusal->error ? str_format(arena, "with it, %s", refusal->error->summary) : "no fix folder can be made for this toolkit";
+}
+
+bool repairs_put_in_effect(const Failure *failure, const FailureAnswer *answer)
+{
+    Build *build = failure->build;
+    tell(failure, answer->changes);
+    if (answer->kind == ANSWER_IS_REPAIR && changes_have(answer->changes, CHANGE_OWN_ENVIRONMENT)) {
+        delivery_of_examination(trial_run(build->job->delivery.now, DEPTH_QUICK), &build->result->delivery);
+        build->env = build->job->delivery.now->stack.env;
+        return true;
+    }
+    const Fixes more = fixes_for(failure, answer);
+    if (!more.count)
+        return true;
+    DeliveryJob job = build->job->delivery;
+    VEC_EACH (fix, build->repairs)
+        VEC_PUSH(build->arena, &job.given, *fix);
+    VEC_EACH (fix, more)
+        VEC_PUSH(build->arena, &job.given, *fix);
+    Delivery delivery;
+    Env env;
+    Error error = {0};
+    if (!deliver_for_build(&job, build->job->folder, &delivery, &env, &error) || !delivery.folder) {
+        build_say(build, "That change is not made: %s.", error.kind ? error.message : refusal_of(build->arena, &delivery));
+        return false;
+    }
+    build->repairs = job.given;
+    build->result->delivery = delivery;
+    build->env = env;
+    return true;
+}

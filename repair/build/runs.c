@@ -1,0 +1,129 @@
+/* The runs of the command that the user sees, and what is done between them. */
+#include "base/interrupt.h"
+#include "repair/build/causes.h"
+#include "repair/build/choices.h"
+#include "repair/build/repairs.h"
+#include "repair/deliver/common.h"
+#include "run/foreground.h"
+#include "search/complaints.h"
+
+#include <string.h>
+
+enum { MOST_REPAIRS = 6 };
+
+static Foreground run_command(Build *build)
+{
+    if (build->job->say)
+        build->job->say(NULL);
+    const Foreground run = foreground_run(build->arena, build->job->command, build->env);
+    build->result->status = foreground_status(&run);
+    build->result->runs++;
+    if (run.run.end == RUN_NOT_STARTED)
+        build_say(build, "cannot run '%s': %s", build->job->command.items[0], strerror(run.run.code));
+    return run;
+}
+
+static void tell_what_is_foreseen(Build *build)
+{
+    const Delivery *delivery = &build->result->delivery;
+    VEC_EACH (fix, delivery->repair.set.fixes)
+        if (fix->finding)
+            build_say(build, "Before the build: %s, because %s.", fix->summary, fix->finding->summary);
+    const char *home = env_get(build->shell->stack.env, "CUDA_HOME"), *given = env_get(build->env, "CUDA_HOME");
+    if (!str_is_empty(home) && given && !str_equal(home, given))
+        build_say(build, "CUDA_HOME=%s does not hold all of the toolkit in use, so the build gets %s.", home, given);
+    VEC_EACH (finding, delivery->examination->findings.list)
+        if (finding_may_stop_a_build(*finding))
+            build_say(build, "The build may fail: %s.", (*finding)->summary);
+    if (delivery->gap)
+        build_say(build, "The build gets no fix folder: %s", str_replace(build->arena, delivery->gap, "\n", "; "));
+}
+
+static void tell_of_trials(Build *build)
+{
+    build_say(build,
+              "The command failed. To find out why, it or its failing step will be run again, for up to %g s, in trials "
+              "that change nothing; --no-retry prevents that.",
+              build->job->budget);
+    if (!budget_guards(&build->budget).traces)
+        build_say(build, "This machine forbids ptrace, so nothing can confine the command. Only a compiler's or linker's "
+                         "step that it has printed is tried.");
+}
+
+static bool may_search(Build *build, const Foreground *run)
+{
+    if (!build->job->may_retry || interrupt_pending() || build->result->runs > MOST_REPAIRS)
+        return false;
+    if (run->used_input)
+        build_say(build, "The command has used up its input, so it is not run again.");
+    return !run->used_input;
+}
+
+static bool is_the_same(const Failure *before, const Run *run, int status)
+{
+    return failures_are_alike(before->run.output, run->output) &&
+           str_equal(failure_cause(before)->text, failure_cause(failure_new(before->build, run, status, (Changes){0}))->text);
+}
+
+/* One repair may uncover a second fault, in a later step. Returns the causes that remain. */
+static Findings run_and_repair(Build *build)
+{
+    Foreground run = run_command(build);
+    while (build->result->status && !run.was_stopped && run.run.end != RUN_NOT_STARTED) {
+        Failure *failure = failure_new(build, &run.run, build->result->status, (Changes){0});
+        if (!may_search(build, &run))
+            return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
+        if (build->result->runs == 1)
+            tell_of_trials(build);
+        failure_repeat(failure, NULL);
+        const FailureAnswer answer = failure_answer(failure);
+        if (!workspace_is_sound(build->workspace, NULL))
+            return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
+        if (answer.kind == ANSWER_IS_CHOICE)
+            return choice_propose(failure, answer);
+        const Build before = *build;
+        const Delivery delivered = build->result->delivery;
+        if (answer.kind != ANSWER_IS_REPAIR || !repairs_put_in_effect(failure, &answer))
+            return causes_of(failure, &answer);
+        const bool is_ready = leftovers_set_aside(build, changes_joined(build->arena, failure->base, answer.changes));
+        if (is_ready) {
+            build_say(build, "Running it again that way ...");
+            run = run_command(build);
+        }
+        leftovers_put_back(build);
+        if (!is_ready)
+            return causes_of(failure, &answer);
+        if (!build->result->status) {
+            build_say(build, "It passed.");
+        } else if (is_the_same(failure, &run.run, build->result->status)) {
+            build_say(build, "It failed as before, so that was not the cause.");
+            build->repairs = before.repairs;
+            build->result->delivery = delivered;
+            return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
+        }
+    }
+    return (Findings){build->arena};
+}
+
+bool build_command(const BuildJob *job, BuildResult *result, Error *error)
+{
+    Workspace *workspace = job_workspace(&job->delivery);
+    Build build = {job, result, workspace->arena, workspace, job_unwrapped(&job->delivery), .budget = {workspace, job->budget}};
+    *result = (BuildResult){0};
+    Delivery *delivery = &result->delivery;
+    if (!deliver_for_build(&job->delivery, job->folder, delivery, &build.env, error))
+        return false;
+    build.machine = delivery->examination;
+    tell_what_is_foreseen(&build);
+    clock_gettime(CLOCK_REALTIME_COARSE, &build.started);
+    const Findings causes = run_and_repair(&build);
+    Examination *shown = ARENA_NEW(build.arena, Examination);
+    *shown = *delivery->examination;
+    shown->findings = causes;
+    delivery->examination = shown;
+    delivery->gap = NULL;
+    VEC_EACH (fix, delivery->repair.set.fixes)
+        if (!result->status)
+            strlist_push_new(build.arena, &fix->proven_by, PROOF_BY_COMMAND);
+    return true;
+}

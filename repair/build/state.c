@@ -1,0 +1,42 @@
+#include "repair/build/state.h"
+
+#include "check/stacks.h"
+#include "repair/deliver/common.h"
+#include "repair/toolchain/staging.h"
+
+void build_say(Build *build, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *line = str_vformat(build->arena, format, arguments);
+    va_end(arguments);
+    strlist_push(build->arena, &build->result->story, line);
+    if (build->job->say)
+        build->job->say(line);
+}
+
+FixSet build_fix_set(const Build *build)
+{
+    const Delivery *delivery = &build->result->delivery;
+    return delivery->folder ? delivery->repair.set : job_first_set(&build->job->delivery);
+}
+
+/* As the stack's line leaves a shell: `module load` alone, or `cucanary env` after it. */
+static Env environment_of_stack(const Build *build, const OfferedStack *offered)
+{
+    const DeliveryJob job = {trial_on(build->shell, offered->stack)};
+    const FixSet set = offered->options.count ? job_first_set(&job) : (FixSet){0};
+    return set.toolkit ? repair_stage(build->workspace, &set, offered->stack).env : offered->stack.env;
+}
+
+Env build_environment_with(const Build *build, Arena *arena, Changes changes)
+{
+    Env env = changes_have(changes, CHANGE_OWN_ENVIRONMENT) ? build->job->delivery.now->stack.env : build->env;
+    FixSet set = changes_have(changes, CHANGE_FIX) ? build_fix_set(build) : (FixSet){0};
+    VEC_EACH (change, changes)
+        if ((*change)->fix && set.toolkit)
+            set = fix_set_with(&set, (*change)->fix);
+        else if ((*change)->stack)
+            env = environment_of_stack(build, (*change)->stack);
+    return changes_apply(arena, changes, set.toolkit ? repair_stage(build->workspace, &set, build->shell->stack).env : env);
+}

@@ -1,0 +1,27 @@
+/* What lasts from one run of the command to the next. */
+#pragma once
+
+#include "repair/build.h"
+#include "search/confined_trial.h"
+
+#include <time.h>
+
+typedef struct {
+    const BuildJob *job;
+    BuildResult *result;
+    Arena *arena;
+    Workspace *workspace;
+    Trial *shell;               /* the user's stack, with no fix folder in effect */
+    struct timespec started;    /* of the first run, by the clock that files get their times from */
+    Fixes repairs;              /* made so far */
+    Env env;                    /* with those */
+    const Examination *machine; /* the deepest look at it so far */
+    Budget budget;
+} Build;
+
+/* Adds a line to the story. */
+void build_say(Build *build, const char *format, ...) PRINTF_LIKE(2);
+/* What the fix folder holds now, or would hold. It has no toolkit if the run was cut short. */
+FixSet build_fix_set(const Build *build);
+/* The environment of a trial. New fixes are put in a folder in scratch. */
+Env build_environment_with(const Build *build, Arena *arena, Changes changes);

@@ -1,0 +1,30 @@
+/* Takes many settings away at once, for the minimiser to find the culprit among them. A recording cannot show which
+ * variables a program reads. */
+#include "repair/build/proposer.h"
+
+#include "search/step.h"
+
+static void add_lists(Failure *failure, Candidates *candidates, TrialScope scope)
+{
+    const Settings *settings = &failure->settings;
+    VEC_PUSH(failure->arena, candidates, {settings->sparable, scope, .may_go_too_far = true});
+    VEC_PUSH(failure->arena, candidates, {settings->unchosen, scope, .may_go_too_far = true});
+    candidates_add(failure, candidates, settings->with_chosen, scope);
+}
+
+static void propose_all_settings(Failure *failure, Candidates *candidates)
+{
+    const StepKind kind = step_kind(failure->step);
+    /* A typo must be told as such at once, so a compiler's complaint of the source gets one look. */
+    if (failure->is_in_the_source && kind == STEP_COMPILATION) {
+        candidates_add(failure, candidates, failure->settings.sparable, TRY_ON_STEP);
+        return;
+    }
+    build_say(failure->build, "Trying %s without some of the environment's %zu settings.",
+              step_label(failure->arena, failure->step), failure->settings.unchosen.count);
+    add_lists(failure, candidates, TRY_ON_STEP);
+    /* The environment may have chosen the step's words, as through pkg-config, or made its inputs. */
+    add_lists(failure, candidates, TRY_ON_COMMAND);
+}
+
+const Proposer all_settings_proposer = {propose_all_settings, TURN_ALL_SETTINGS, .for_the_source = true};

@@ -1,0 +1,12 @@
+/* The fix folder that the first run got may itself be what this build cannot bear. */
+#include "repair/build/proposer.h"
+
+static void propose_own_environment(Failure *failure, Candidates *candidates)
+{
+    Arena *arena = failure->arena;
+    const Change own = {CHANGE_OWN_ENVIRONMENT, .evidence = EVIDENCE_SEEN};
+    if (failure->build->result->delivery.folder && !failure->build->repairs.count)
+        candidates_add(failure, candidates, changes_of(arena, change_new(arena, own)), TRY_ON_CHEAPEST);
+}
+
+const Proposer own_environment_proposer = {propose_own_environment, TURN_OWN_ENVIRONMENT};

@@ -1,0 +1,207 @@
+/* Tells a repair from a choice: first by the tables, which say what may go, and then by what the two runs did. */
+#include "search/rule.h"
+
+#include "base/json.h"
+#include "base/path.h"
+#include "formats/options.h"
+#include "formats/variables.h"
+#include "search/complaints.h"
+#include "search/settings.h"
+#include "search/step.h"
+
+#include <string.h>
+
+static bool is_refused(Arena *arena, const Change *change, const char *output)
+{
+    return change->kind == CHANGE_DROP_FLAG && !option_has(change->value, OPTION_SELECTS) &&
+           complaints_refuse_flag(arena, complaints_in(arena, output), change->value);
+}
+
+bool change_may_repair(Arena *arena, const Change *change, const char *output)
+{
+    switch (change->kind) {
+    case CHANGE_UNSET:
+    case CHANGE_DROP_ENTRY:
+        return !change->is_chosen && variable_has(change->variable, VARIABLE_MAY_GO);
+    case CHANGE_DROP_FLAG:
+        return !change->is_chosen && variable_facts(change->variable).effect &&
+               (option_has(change->value, OPTION_PLACE) || variable_has(change->variable, VARIABLE_INJECTS) ||
+                is_refused(arena, change, output));
+    case CHANGE_SET_ASIDE:
+    case CHANGE_FIX:
+    case CHANGE_OWN_ENVIRONMENT:
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool change_spares_objects(Arena *arena, const Change *change, const char *output)
+{
+    return change->kind == CHANGE_SET_ASIDE ||
+           (change->kind <= CHANGE_DROP_FLAG &&
+            (variable_has(change->variable, VARIABLE_LATE) ||
+             (change->kind == CHANGE_DROP_FLAG && (option_has(change->value, OPTION_LATE) || is_refused(arena, change, output)))));
+}
+
+static const char *given_up_by_table(Arena *arena, const Change *change, Env env)
+{
+    if (change->kind == CHANGE_STACK)
+        return "the toolkit, compiler or MPI that you have now";
+    if (change->kind == CHANGE_RUN_FIRST)
+        return str_format(arena, "the compilers and flags that %s remembers", change->variable);
+    return setting_label(arena, env, change);
+}
+
+/* The names, without their folders, of the files that a run found. */
+static json_t *names_found(Arena *arena, const Recording *recording)
+{
+    json_t *names = tree_kept_by(arena, json_object());
+    VEC_EACH (program, recording->programs)
+        VEC_EACH (file, (*program)->files)
+            if (file->uses & (FILE_SEEN | FILE_READ))
+                json_object_set_new_nocheck(names, path_name(file->path), json_null());
+    return names;
+}
+
+/* For /usr/include/hdf5/H5.h, whether the folder has H5.h, hdf5/H5.h or include/hdf5/H5.h. */
+static bool folder_has_such_a_file(Arena *arena, const char *folder, const char *path)
+{
+    enum { MOST_PARTS = 3 };
+    const char *start = path + strlen(path);
+    for (int parts = 0; parts < MOST_PARTS && (start = memrchr(path, '/', (size_t)(start - path))); parts++)
+        if (path_is_file(path_join(arena, folder, start + 1)))
+            return true;
+    return false;
+}
+
+/* A build goes on without a program or a header that it can do without, as when it finds no h5pcc and takes cc. So all
+ * that the folder has, and that the trial sought, must have been found elsewhere. */
+static const char *file_lost_with(Arena *arena, const char *folder, const Comparison *comparison)
+{
+    json_t *found = names_found(arena, comparison->after);
+    VEC_EACH (program, comparison->after->programs)
+        VEC_EACH (file, (*program)->files)
+            if (!json_object_get(found, path_name(file->path)) && (file->uses & FILE_MISSED) &&
+                folder_has_such_a_file(arena, folder, file->path))
+                return path_name(file->path);
+    /* CMake lists folders instead of asking for names. */
+    const char *taken = NULL;
+    VEC_EACH (program, comparison->before->programs)
+        VEC_EACH (file, (*program)->files)
+            if ((file->uses & FILE_READ) && path_is_inside(file->path, folder)) {
+                if (json_object_get(found, path_name(file->path)))
+                    return NULL;
+                taken = taken ? taken : path_name(file->path);
+            }
+    return taken;
+}
+
+/* Another ld does the same job. Another pip installs into another Python. */
+static const char *program_lost_with(Arena *arena, const char *folder, const Comparison *comparison)
+{
+    if (!comparison->before) {
+        const StrList names = path_list(arena, folder);
+        VEC_EACH (name, names)
+            if (!program_is_interchangeable(*name))
+                return *name;
+        return NULL;
+    }
+    const Program *command = comparison->before->programs.items[0];
+    if (str_equal(path_parent(arena, command->path), folder))
+        return path_name(command->path);
+    const Recording *const runs[] = {comparison->before, comparison->after};
+    for (size_t i = 0; i < COUNT_OF(runs); i++)
+        VEC_EACH (program, runs[i]->programs) {
+            const char *own = path_join(arena, folder, path_name((*program)->path));
+            if (!program_is_interchangeable(own) && path_is_program(own) &&
+                path_same_file(env_which(arena, comparison->env, path_name(own)), own) &&
+                (i == 0) == path_same_file((*program)->path, own))
+                return path_name(own);
+        }
+    return NULL;
+}
+
+static const char *lost_with_folder(Arena *arena, const Change *change, const Comparison *comparison)
+{
+    const char *folder = path_real(arena, change->kind == CHANGE_UNSET ? NULL : setting_folder(arena, comparison->env, change));
+    const char *lost = folder && str_equal(change->variable, "PATH") ? program_lost_with(arena, folder, comparison) : NULL;
+    lost = lost || !folder || !comparison->after ? lost : file_lost_with(arena, folder, comparison);
+    return lost ? str_format(arena, "the %s of %s", lost, folder) : NULL;
+}
+
+/* Its options and inputs, but not where it looks or writes. */
+static StrList words_that_matter(Arena *arena, const Program *step)
+{
+    const StrList all = options_grouped(arena, (StrList){step->argv.items + 1, step->argv.count - 1});
+    StrList words = {0};
+    VEC_EACH (word, all)
+        if (**word != '-')
+            strlist_push(arena, &words, path_name(*word));
+        else if (!option_has(*word, OPTION_PLACE) && !option_has(*word, OPTION_OUTPUT) && !option_has(*word, OPTION_COMPILER))
+            strlist_push(arena, &words, *word);
+    return words;
+}
+
+static bool is_dropped(Changes changes, const char *word)
+{
+    VEC_EACH (change, changes)
+        if ((*change)->kind == CHANGE_DROP_FLAG && str_equal((*change)->value, word))
+            return true;
+    return false;
+}
+
+/* A fix may bring another compiler, for which the build picks other options by itself. */
+static const char *word_lost(Arena *arena, Changes changes, const Program *before, const Program *after)
+{
+    const bool has_fix = changes_have(changes, CHANGE_FIX) || changes_have(changes, CHANGE_OWN_ENVIRONMENT);
+    const StrList was = words_that_matter(arena, before), is = words_that_matter(arena, after);
+    /* A flag that this step took is no flag that "the tool refuses", as -ffast-math in flags that nvcc gets too. */
+    VEC_EACH (word, was)
+        if (!strlist_has(is, *word) && (has_fix ? option_has(*word, OPTION_SELECTS) && !option_has(*word, OPTION_LATE)
+                                                : !(before->status && is_dropped(changes, *word))))
+            return *word;
+    VEC_EACH (word, is)
+        if (!has_fix && !strlist_has(was, *word) && option_has(*word, OPTION_SELECTS))
+            return str_format(arena, "a build without %s", *word);
+    return NULL;
+}
+
+static bool is_compared(Arena *arena, const Program *program)
+{
+    const StepKind kind = step_kind(program);
+    return (kind == STEP_COMPILATION || kind == STEP_LINK) && step_counts(arena, program);
+}
+
+/* Each step that ran before must have a twin that has lost nothing. */
+static const char *lost_in_steps(Arena *arena, Changes changes, const Comparison *comparison)
+{
+    VEC(const Program *) twins = {0};
+    StrList keys = {0};
+    VEC_EACH (program, comparison->after->programs)
+        if (is_compared(arena, *program)) {
+            VEC_PUSH(arena, &twins, *program);
+            strlist_push(arena, &keys, step_key(arena, *program));
+        }
+    VEC_EACH (before, comparison->before->programs) {
+        const char *key = is_compared(arena, *before) ? step_key(arena, *before) : NULL, *lost = NULL;
+        for (size_t i = 0; i < twins.count; i++)
+            if (str_equal(keys.items[i], key) && !(lost = word_lost(arena, changes, *before, twins.items[i])))
+                break;
+        if (lost)
+            return str_format(arena, "%s in %s", lost, step_label(arena, *before));
+    }
+    return NULL;
+}
+
+const char *changes_give_up(Arena *arena, Changes changes, const Comparison *comparison)
+{
+    StrList losses = {0};
+    VEC_EACH (change, changes)
+        STRLIST_ADD(arena, &losses,
+                    change_may_repair(arena, *change, comparison->output) ? lost_with_folder(arena, *change, comparison)
+                                                                          : given_up_by_table(arena, *change, comparison->env));
+    if (losses.count)
+        return strlist_join(arena, losses, "; ");
+    return comparison->after ? lost_in_steps(arena, changes, comparison) : NULL;
+}

@@ -1,0 +1,105 @@
+/* Finds the step that failed, in a recording or else in a log. */
+#include "search/step.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "run/process.h"
+
+#include <string.h>
+
+static bool output_speaks_of(Arena *arena, const char *output, const Program *program)
+{
+    const StepKind kind = step_kind(program);
+    const char *subject = kind == STEP_COMPILATION ? step_source(program) : program->argv.items[0];
+    return str_contains(output, str_format(arena, "%s:", path_name(subject))) ||
+           (kind && str_capture(arena, output, "(?i)^\\S*(?:cc1\\w*|gcc|g\\+\\+|ld|collect2|nv\\w+|ptxas|cmake)\\b.*(?:error|fatal)"));
+}
+
+/* A script goes on after a `grep` that found nothing. So a child that failed counts only if nothing was started after
+ * it, or the parent runs jobs side by side, or the output speaks of it. */
+static const Program *child_to_blame(Arena *arena, const Recording *recording, const Program *parent, const char *output)
+{
+    const Program *failed = NULL;
+    double last_start = 0;
+    VEC_EACH (listed, recording->programs) {
+        const Program *child = *listed;
+        if (child->parent != parent)
+            continue;
+        last_start = child->started;
+        /* Of a compiler that failed and the `false` that cleans up after it, the compiler. */
+        if (child->status > 0 && (!failed || (child->ended > failed->ended && (step_kind(child) || !step_kind(failed) ||
+                                                                               !output_speaks_of(arena, output, failed)))))
+            failed = child;
+    }
+    return failed && (last_start <= failed->ended || str_fits(path_name(parent->path), "make gmake ninja") ||
+                      output_speaks_of(arena, output, failed))
+               ? failed
+               : NULL;
+}
+
+const Program *step_that_failed(Arena *arena, const Recording *recording, const char *output)
+{
+    const Program *step = recording->programs.count ? recording->programs.items[0] : NULL, *child;
+    while (step && !step_kind(step) && (child = child_to_blame(arena, recording, step, output)))
+        step = child;
+    return step;
+}
+
+/* The compiler's part of a line such as `[3/9] cd src && gcc -c a.c && :`, if no shell is needed to run it. */
+static Program echoed_compiler(Arena *arena, const char *line, const char *folder)
+{
+    const char *bare = str_capture(arena, line, "^\\s*(?:\\++ |\\[\\d+/\\d+\\] |libtool: \\w+: +)?(.*)");
+    const StrList words = text_shell_split(arena, bare ? bare : "");
+    Program program = {.folder = folder};
+    for (size_t start = 0, end; start < words.count && !program.argv.count; start = end + 1) {
+        for (end = start; end < words.count && !str_equal(words.items[end], "&&");)
+            end++;
+        const Program part = {.argv = {words.items + start, end - start}};
+        if (end == start + 2 && str_equal(words.items[start], "cd") && *words.items[start + 1] == '/')
+            program.folder = words.items[start + 1];
+        if (end > start + 1 && (step_kind(&part) == STEP_COMPILATION || step_kind(&part) == STEP_LINK))
+            program.argv = part.argv;
+    }
+    VEC_EACH (word, program.argv)
+        if (strpbrk(*word, "`|<>") || str_fits(*word, "*$[({]* *;"))
+            return (Program){0};
+    return program;
+}
+
+const char *log_failed_target(Arena *arena, const char *log)
+{
+    return str_capture(arena, log, "(?:\\*\\*\\* \\[(?:.*: )?|FAILED: (?:\\[code=\\d+\\] )?)([^] ]+)");
+}
+
+/* With -j, other commands come between the one that fails and its errors, so make's target decides where it can. */
+static Program last_echoed_before_failure(Arena *arena, const char *log)
+{
+    const char *target = log_failed_target(arena, log), *entered = NULL;
+    const StrList lines = str_split(arena, log, "\r\n");
+    Program chosen = {0};
+    bool has_failed = false;
+    VEC_EACH (line, lines) {
+        if (str_contains(*line, ": Entering directory"))
+            entered = str_capture(arena, *line, "directory [`'](.*)'");
+        const Program program = str_contains(*line, " -") ? echoed_compiler(arena, *line, entered) : (Program){0};
+        const char *output = step_output(arena, &program);
+        if (program.argv.count && (target && output ? str_equal(output, target) : !has_failed))
+            chosen = program;
+        has_failed |= chosen.argv.count && !program.argv.count && line_reports_error(*line);
+    }
+    return chosen;
+}
+
+const Program *step_in_log(Arena *arena, const char *log, StrList folders, Env env)
+{
+    const Program chosen = last_echoed_before_failure(arena, log);
+    Program *step = ARENA_NEW(arena, Program);
+    VEC_EACH (folder, folders) {
+        *step = (Program){.folder = chosen.folder ? path_from(arena, *folder, chosen.folder) : *folder,
+                          .argv = chosen.argv,
+                          .env = env};
+        if (step->argv.count && step_has_its_inputs(arena, step))
+            return step;
+    }
+    return NULL;
+}
