@@ -74,15 +74,19 @@ static TrialResult run_canary_again(void *context, Changes changes)
     if (left <= 0 || !workspace_is_sound(workspace, NULL))
         return TRIAL_UNFINISHED;
     Arena *arena = arena_new();
-    const Program step = step_under(arena, &canary->step, canary->step.env, changes_apply(arena, changes, canary->step.env));
+    const Program step =
+        step_under(arena, &canary->step, canary->step.env, changes_apply(arena, changes, canary->step.env));
     if (step_kind(&step) == STEP_CONFIGURATION)
         remove_build_folders(arena, step.folder);
     workspace->trials++;
     if (workspace->on_progress)
         workspace->on_progress(&(Progress){(size_t)workspace->trials, 0, "the canary that failed"});
-    const Run *run = scheduler_run(workspace->scheduler, &(Command){.argv = step.argv, .env = step.env, .folder = step.folder,
-                                                                    .timeout = left < workspace->timeout ? left : workspace->timeout,
-                                                                    .runs_once = true});
+    const Run *run =
+        scheduler_run(workspace->scheduler, &(Command){.argv = step.argv,
+                                                       .env = step.env,
+                                                       .folder = step.folder,
+                                                       .timeout = left < workspace->timeout ? left : workspace->timeout,
+                                                       .runs_once = true});
     arena_free(arena);
     if (run_passed(run))
         return TRIAL_PASSES;
@@ -116,8 +120,10 @@ static Changes culprits_of(Workspace *workspace, const Observation *observation,
     enum { TIMEOUTS_IN_ALL = 2 };
     Arena *arena = workspace->arena;
     const Env env = environment_for_tools(workspace, observation->stack.env);
-    FailedCanary canary = {workspace, {.folder = observation->folder, .argv = failure->argv, .env = env},
-                           failure->output, clock_now() + TIMEOUTS_IN_ALL * workspace->timeout};
+    FailedCanary canary = {workspace,
+                           {.folder = observation->folder, .argv = failure->argv, .env = env},
+                           failure->output,
+                           clock_now() + TIMEOUTS_IN_ALL * workspace->timeout};
     const Settings settings = settings_read(
         arena, &(SettingsSource){env, observation->stack.env, failure->output, stack_programs(arena, observation)});
     Prover prover = {arena, run_canary_again, &canary};

@@ -38,7 +38,9 @@ const Examination *examine(const Examiner *examiner, Stack stack, const Workload
 {
     Workspace *workspace = examiner->workspace;
     const Examination *first = examination_of(workspace->arena, observe(workspace, stack, workload), examiner->policy);
-    const Culprits culprits = workload->depth > DEPTH_FACTS && !examiner->seeks_no_culprits ? canaries_seek_culprits(workspace, first) : (Culprits){0};
+    const Culprits culprits = workload->depth > DEPTH_FACTS && !examiner->seeks_no_culprits
+                                  ? canaries_seek_culprits(workspace, first)
+                                  : (Culprits){0};
     if (!culprits.count)
         return first;
     Observation *observation = ARENA_NEW(workspace->arena, Observation);

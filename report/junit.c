@@ -76,7 +76,8 @@ static void add_changes(Suite *suite, const json_t *report)
     json_array_foreach (renamings, index, entry)
         add_case(suite, "set-aside", tree_get_text(entry, "from"), 0, NULL, "renamed to", tree_get_text(entry, "to"));
     if (json_is_object(proposal))
-        add_case(suite, "run", "proposal", 0, NULL, tree_get_text(proposal, "summary"), tree_get_text(proposal, "command"));
+        add_case(suite, "run", "proposal", 0, NULL, tree_get_text(proposal, "summary"),
+                 tree_get_text(proposal, "command"));
 }
 
 /* A node of a fleet that gave no verdict must not leave CI green. */

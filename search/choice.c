@@ -41,7 +41,8 @@ bool change_spares_objects(Arena *arena, const Change *change, const char *outpu
     return change->kind == CHANGE_SET_ASIDE ||
            (change->kind <= CHANGE_DROP_FLAG &&
             (variable_has(change->variable, VARIABLE_LATE) ||
-             (change->kind == CHANGE_DROP_FLAG && (option_has(change->value, OPTION_LATE) || is_refused(arena, change, output)))));
+             (change->kind == CHANGE_DROP_FLAG &&
+              (option_has(change->value, OPTION_LATE) || is_refused(arena, change, output)))));
 }
 
 static const char *given_up_by_table(Arena *arena, const Change *change, Env env)
@@ -124,8 +125,10 @@ static const char *program_lost_with(Arena *arena, const char *folder, const Com
 
 static const char *lost_with_folder(Arena *arena, const Change *change, const Comparison *comparison)
 {
-    const char *folder = path_real(arena, change->kind == CHANGE_UNSET ? NULL : setting_folder(arena, comparison->env, change));
-    const char *lost = folder && str_equal(change->variable, "PATH") ? program_lost_with(arena, folder, comparison) : NULL;
+    const char *folder =
+        path_real(arena, change->kind == CHANGE_UNSET ? NULL : setting_folder(arena, comparison->env, change));
+    const char *lost =
+        folder && str_equal(change->variable, "PATH") ? program_lost_with(arena, folder, comparison) : NULL;
     lost = lost || !folder || !comparison->after ? lost : file_lost_with(arena, folder, comparison);
     return lost ? str_format(arena, "the %s of %s", lost, folder) : NULL;
 }
@@ -138,7 +141,8 @@ static StrList words_that_matter(Arena *arena, const Program *step)
     VEC_EACH (word, all)
         if (**word != '-')
             strlist_push(arena, &words, path_name(*word));
-        else if (!option_has(*word, OPTION_PLACE) && !option_has(*word, OPTION_OUTPUT) && !option_has(*word, OPTION_COMPILER))
+        else if (!option_has(*word, OPTION_PLACE) && !option_has(*word, OPTION_OUTPUT) &&
+                 !option_has(*word, OPTION_COMPILER))
             strlist_push(arena, &words, *word);
     return words;
 }
@@ -167,31 +171,56 @@ static const char *word_lost(Arena *arena, Changes changes, const Program *befor
     return NULL;
 }
 
-static bool is_compared(Arena *arena, const Program *program)
+typedef struct {
+    VEC(const Program *) steps;
+    StrList keys;
+} KeyedSteps;
+
+static KeyedSteps compared_steps(Arena *arena, const Recording *recording)
 {
-    const StepKind kind = step_kind(program);
-    return (kind == STEP_COMPILATION || kind == STEP_LINK) && step_counts(arena, program);
+    KeyedSteps keyed = {0};
+    VEC_EACH (program, recording->programs) {
+        const StepKind kind = step_kind(*program);
+        if ((kind == STEP_COMPILATION || kind == STEP_LINK) && step_counts(arena, *program)) {
+            VEC_PUSH(arena, &keyed.steps, *program);
+            strlist_push(arena, &keyed.keys, step_key(arena, *program));
+        }
+    }
+    return keyed;
 }
 
 /* Each step that ran before must have a twin that has lost nothing. */
 static const char *lost_in_steps(Arena *arena, Changes changes, const Comparison *comparison)
 {
-    VEC(const Program *) twins = {0};
-    StrList keys = {0};
-    VEC_EACH (program, comparison->after->programs)
-        if (is_compared(arena, *program)) {
-            VEC_PUSH(arena, &twins, *program);
-            strlist_push(arena, &keys, step_key(arena, *program));
-        }
-    VEC_EACH (before, comparison->before->programs) {
-        const char *key = is_compared(arena, *before) ? step_key(arena, *before) : NULL, *lost = NULL;
-        for (size_t i = 0; i < twins.count; i++)
-            if (str_equal(keys.items[i], key) && !(lost = word_lost(arena, changes, *before, twins.items[i])))
+    const KeyedSteps before = compared_steps(arena, comparison->before),
+                     after = compared_steps(arena, comparison->after);
+    for (size_t i = 0; i < before.steps.count; i++) {
+        const char *lost = NULL;
+        for (size_t j = 0; j < after.steps.count; j++)
+            if (str_equal(before.keys.items[i], after.keys.items[j]) &&
+                !(lost = word_lost(arena, changes, before.steps.items[i], after.steps.items[j])))
                 break;
         if (lost)
-            return str_format(arena, "%s in %s", lost, step_label(arena, *before));
+            return str_format(arena, "%s in %s", lost, step_label(arena, before.steps.items[i]));
     }
     return NULL;
+}
+
+bool failed_step_lost_a_switch(Arena *arena, const Comparison *comparison)
+{
+    const KeyedSteps before = compared_steps(arena, comparison->before),
+                     after = compared_steps(arena, comparison->after);
+    for (size_t i = 0; i < before.steps.count; i++)
+        for (size_t j = 0; before.steps.items[i]->status > 0 && j < after.steps.count; j++) {
+            if (!str_equal(before.keys.items[i], after.keys.items[j]))
+                continue;
+            const StrList was = words_that_matter(arena, before.steps.items[i]),
+                          is = words_that_matter(arena, after.steps.items[j]);
+            VEC_EACH (word, was)
+                if (option_has(*word, OPTION_SWITCH) && !strlist_has(is, *word))
+                    return true;
+        }
+    return false;
 }
 
 const char *changes_give_up(Arena *arena, Changes changes, const Comparison *comparison)
@@ -199,8 +228,9 @@ const char *changes_give_up(Arena *arena, Changes changes, const Comparison *com
     StrList losses = {0};
     VEC_EACH (change, changes)
         STRLIST_ADD(arena, &losses,
-                    change_may_repair(arena, *change, comparison->output) ? lost_with_folder(arena, *change, comparison)
-                                                                          : given_up_by_table(arena, *change, comparison->env));
+                    change_may_repair(arena, *change, comparison->output)
+                        ? lost_with_folder(arena, *change, comparison)
+                        : given_up_by_table(arena, *change, comparison->env));
     if (losses.count)
         return strlist_join(arena, losses, "; ");
     return comparison->after ? lost_in_steps(arena, changes, comparison) : NULL;

@@ -41,7 +41,8 @@ bool complaints_name_flag(Arena *arena, const char *complaints, const char *flag
 {
     const StrList parts = str_split(arena, flag, " ,=");
     VEC_EACH (part, parts)
-        if (complaints_name(complaints, *part) || (str_fits(*part, "-[DUILBx]?*") && complaints_name(complaints, *part + 2)) ||
+        if (complaints_name(complaints, *part) ||
+            (str_fits(*part, "-[DUILBx]?*") && complaints_name(complaints, *part + 2)) ||
             (str_starts(*part, "-l") && str_contains(complaints, *part)))
             return true;
     return false;
@@ -49,11 +50,13 @@ bool complaints_name_flag(Arena *arena, const char *complaints, const char *flag
 
 bool complaints_refuse_flag(Arena *arena, const char *complaints, const char *flag)
 {
-    static const char refusal[] = "(?i)(?:unrecogni[sz]ed|unknown|invalid|unsupported|illegal) (?:[\\w-]+ ){0,2}"
-                                  "(?:option|argument|switch|flag|value|CPU)|bad value|not recogni[sz]ed|expected a number";
+    static const char refusal[] =
+        "(?i)(?:unrecogni[sz]ed|unknown|invalid|unsupported|illegal) (?:[\\w-]+ ){0,2}"
+        "(?:option|argument|switch|flag|value|CPU)|bad value|not recogni[sz]ed|expected a number";
     const StrList lines = str_split(arena, complaints, "\n");
     VEC_EACH (line, lines)
-        if (complaints_name_flag(arena, *line, flag) && !strcasestr(*line, "warning") && str_capture(arena, *line, refusal))
+        if (complaints_name_flag(arena, *line, flag) && !strcasestr(*line, "warning") &&
+            str_capture(arena, *line, refusal))
             return true;
     return false;
 }

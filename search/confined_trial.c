@@ -34,7 +34,8 @@ static bool has_seen_enough(void *context, const Program *ended)
     const bool steps_have_passed = tally_note(end->left, ended);
     for (size_t i = end->to_remake.count; !ended->status && i-- > 0;)
         VEC_EACH (file, ended->files)
-            if ((file->uses & FILE_WRITTEN) && i < end->to_remake.count && str_equal(file->path, end->to_remake.items[i]))
+            if ((file->uses & FILE_WRITTEN) && i < end->to_remake.count &&
+                str_equal(file->path, end->to_remake.items[i]))
                 end->to_remake.items[i] = end->to_remake.items[--end->to_remake.count];
     return steps_have_passed && !end->to_remake.count && clock_now() >= end->not_before;
 }
@@ -78,7 +79,8 @@ static void compare_remade(Arena *arena, const Confinement *confinement, StrList
     }
 }
 
-static const Run *run_program(Budget *budget, const TrialPlan *plan, const Program *program, const Confinement *confinement)
+static const Run *run_program(Budget *budget, const TrialPlan *plan, const Program *program,
+                              const Confinement *confinement)
 {
     enum { SECONDS_TO_SAVE_THE_RECORDING = 5 };
     Workspace *workspace = budget->workspace;
@@ -93,7 +95,8 @@ static const Run *run_program(Budget *budget, const TrialPlan *plan, const Progr
                              .confinement = confinement};
     workspace->trials++;
     if (workspace->on_progress)
-        workspace->on_progress(&(Progress){(size_t)workspace->trials, 0, text_printable(workspace->arena, plan->label)});
+        workspace->on_progress(
+            &(Progress){(size_t)workspace->trials, 0, text_printable(workspace->arena, plan->label)});
     return scheduler_run(workspace->scheduler, &command);
 }
 
@@ -101,7 +104,8 @@ ConfinedTrial trial_confined(Arena *arena, Budget *budget, const TrialPlan *plan
 {
     Workspace *workspace = budget->workspace;
     const char *folder = workspace_new_path(workspace, "trial");
-    if (budget->seconds_left <= 0 || !workspace_is_sound(workspace, NULL) || !folder_make(arena, folder, &workspace->error))
+    if (budget->seconds_left <= 0 || !workspace_is_sound(workspace, NULL) ||
+        !folder_make(arena, folder, &workspace->error))
         return (ConfinedTrial){.is_unfinished = true};
     const double started = clock_now();
     EarlyEnd end = {plan->tally ? tally_copy(arena, *plan->tally) : (StepTally){0}, strlist_copy(arena, plan->remade),

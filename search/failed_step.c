@@ -12,12 +12,14 @@ static bool output_speaks_of(Arena *arena, const char *output, const Program *pr
     const StepKind kind = step_kind(program);
     const char *subject = kind == STEP_COMPILATION ? step_source(program) : program->argv.items[0];
     return str_contains(output, str_format(arena, "%s:", path_name(subject))) ||
-           (kind && str_capture(arena, output, "(?i)^\\S*(?:cc1\\w*|gcc|g\\+\\+|ld|collect2|nv\\w+|ptxas|cmake)\\b.*(?:error|fatal)"));
+           (kind && str_capture(arena, output,
+                                "(?i)^\\S*(?:cc1\\w*|gcc|g\\+\\+|ld|collect2|nv\\w+|ptxas|cmake)\\b.*(?:error|fatal)"));
 }
 
 /* A script goes on after a `grep` that found nothing. So a child that failed counts only if nothing was started after
  * it, or the parent runs jobs side by side, or the output speaks of it. */
-static const Program *child_to_blame(Arena *arena, const Recording *recording, const Program *parent, const char *output)
+static const Program *child_to_blame(Arena *arena, const Recording *recording, const Program *parent,
+                                     const char *output)
 {
     const Program *failed = NULL;
     double last_start = 0;
@@ -27,8 +29,9 @@ static const Program *child_to_blame(Arena *arena, const Recording *recording, c
             continue;
         last_start = child->started;
         /* Of a compiler that failed and the `false` that cleans up after it, the compiler. */
-        if (child->status > 0 && (!failed || (child->ended > failed->ended && (step_kind(child) || !step_kind(failed) ||
-                                                                               !output_speaks_of(arena, output, failed)))))
+        if (child->status > 0 &&
+            (!failed || (child->ended > failed->ended &&
+                         (step_kind(child) || !step_kind(failed) || !output_speaks_of(arena, output, failed)))))
             failed = child;
     }
     return failed && (last_start <= failed->ended || str_fits(path_name(parent->path), "make gmake ninja") ||

@@ -49,7 +49,8 @@ void find_hidden_file(Arena *arena, const StepFiles *files, const char *folder, 
     const char *real = path_real(arena, folder);
     size_t compared = 0;
     VEC_EACH (file, files->read) {
-        if (!real || setting->hidden || !path_is_inside(*file, real) || !(*file)[strlen(real)] || compared++ >= MOST_COMPARED)
+        if (!real || setting->hidden || !path_is_inside(*file, real) || !(*file)[strlen(real)] ||
+            compared++ >= MOST_COMPARED)
             continue;
         const char *name = *file + strlen(real) + 1;
         setting->hidden = other_of_that_name(arena, siblings, *file, name);

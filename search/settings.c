@@ -28,8 +28,9 @@ typedef struct {
 
 const char *setting_folder(Arena *arena, Env env, const Change *setting)
 {
-    const char *folder = setting->kind == CHANGE_UNSET       ? env_get(env, setting->variable)
-                         : setting->kind == CHANGE_DROP_FLAG ? str_capture(arena, setting->value, "^-(?:[ILB]|isystem) *(.+)")
+    const char *folder = setting->kind == CHANGE_UNSET ? env_get(env, setting->variable)
+                         : setting->kind == CHANGE_DROP_FLAG
+                             ? str_capture(arena, setting->value, "^-(?:[ILB]|isystem) *(.+)")
                          : setting->kind == CHANGE_DROP_ENTRY ? *setting->value ? setting->value : "."
                                                               : NULL;
     return path_is_folder(folder) ? folder : NULL;
@@ -50,7 +51,7 @@ static Setting *add(SettingsReader *reader, Change made, bool is_named, StrList 
     if (folder && change->kind != CHANGE_UNSET)
         find_hidden_file(arena, &reader->files, folder, siblings, change);
     const bool is_idle_folder = folder && change->kind != CHANGE_UNSET;
-    change->evidence = is_named || change->hidden        ? EVIDENCE_SEEN
+    change->evidence = is_named || change->hidden         ? EVIDENCE_SEEN
                        : is_documented && !is_idle_folder ? EVIDENCE_DOCUMENTED
                                                           : EVIDENCE_NONE;
     const Rank rank = variable_has(change->variable, VARIABLE_MAY_GO) ? RANK_MAY_GO : RANK_USUAL;
@@ -67,10 +68,14 @@ static void add_flags(SettingsReader *reader, const char *name, const char *valu
             (reader->source->keeps_switches && option_has(*flag, OPTION_SWITCH)))
             continue;
         const Change change = {CHANGE_DROP_FLAG, name, *flag, .is_chosen = option_has(*flag, OPTION_CHOSEN)};
-        Setting *setting = add(reader, change, complaints_name_flag(reader->arena, reader->complaints, *flag), (StrList){0});
-        setting->supplies = option_has(*flag, OPTION_PLACE) || (str_starts(*flag, "-l") && !str_equal(*flag, "-lineinfo"));
+        Setting *setting =
+            add(reader, change, complaints_name_flag(reader->arena, reader->complaints, *flag), (StrList){0});
+        setting->supplies =
+            option_has(*flag, OPTION_PLACE) || (str_starts(*flag, "-l") && !str_equal(*flag, "-lineinfo"));
         /* Of -Wall and -Werror, the one that asks for the warning goes first. */
-        setting->rank = str_equal(*flag, "-Werror") ? RANK_LAST : option_has(*flag, OPTION_SELECTS) ? RANK_USUAL : RANK_MAY_GO;
+        setting->rank = str_equal(*flag, "-Werror")         ? RANK_LAST
+                        : option_has(*flag, OPTION_SELECTS) ? RANK_USUAL
+                                                            : RANK_MAY_GO;
     }
 }
 
@@ -93,7 +98,8 @@ static void add_entries(SettingsReader *reader, const char *name, const char *va
         if (!strlist_has(own, *entry) || (is_path && str_fits(*entry, "/bin /usr/bin /sbin /usr/sbin")) ||
             strlist_has((StrList){entries.items, place}, *entry))
             continue;
-        const Change change = {CHANGE_DROP_ENTRY, name, *entry, .is_chosen = is_path && gives_the_stack(reader, *entry)};
+        const Change change = {CHANGE_DROP_ENTRY, name, *entry,
+                               .is_chosen = is_path && gives_the_stack(reader, *entry)};
         add(reader, change, complaints_name(reader->complaints, *entry) || was_read(reader, *entry),
             (StrList){entry + 1, entries.count - place - 1});
     }
@@ -129,7 +135,8 @@ static void read_variable(SettingsReader *reader, const char *name, const char *
         add_entries(reader, name, value);
     if ((!has_parts || whole.is_chosen) && !str_equal(name, "PATH") && str_equal(env_get(source->users, name), value))
         add(reader, whole,
-            complaints_name(reader->complaints, name) || complaints_name(reader->complaints, value) || was_read(reader, value),
+            complaints_name(reader->complaints, name) || complaints_name(reader->complaints, value) ||
+                was_read(reader, value),
             (StrList){0});
 }
 
@@ -189,8 +196,7 @@ const char *setting_effect(Arena *arena, const Change *setting)
         return str_format(arena, "its %s hides %s", path_name(setting->hiding), setting->hidden);
     if (!effect)
         return NULL;
-    return str_format(arena, "%s %s%s", setting->variable, effect,
-                      setting->kind == CHANGE_DROP_ENTRY && !*setting->value
-                          ? ", and an empty entry means the current folder"
-                          : "");
+    return str_format(
+        arena, "%s %s%s", setting->variable, effect,
+        setting->kind == CHANGE_DROP_ENTRY && !*setting->value ? ", and an empty entry means the current folder" : "");
 }

@@ -25,7 +25,8 @@ static bool configures(StrList argv)
 {
     const char *name = path_name(argv.items[0]), *first = argv.count > 1 ? argv.items[1] : NULL;
     if (str_fits(name, "cmake cmake3"))
-        return first && !str_fits(first, "--build --install --open --workflow --version -E") && !strlist_has(argv, "-P");
+        return first && !str_fits(first, "--build --install --open --workflow --version -E") &&
+               !strlist_has(argv, "-P");
     if (str_equal(name, "meson"))
         return first && !str_fits(first, "compile install test configure introspect dist init --internal --version");
     return str_equal(str_fits(name, "sh bash dash") ? path_name(first) : name, "configure");
@@ -116,7 +117,7 @@ const char *step_label(Arena *arena, const Program *step)
         return str_format(arena, "the link of %s", output ? path_name(output) : "a.out");
     case STEP_CONFIGURATION:
         return str_format(arena, "the configuration by %s",
-                          str_starts(name, "cmake") ? "CMake"
+                          str_starts(name, "cmake")  ? "CMake"
                           : str_equal(name, "meson") ? "Meson"
                                                      : "configure");
     default:

@@ -62,7 +62,8 @@ static StrList words_under(Arena *arena, StrList words, Env origin, Env env, con
     if (str_fits(was, "/?*") && !strchr(was, ' ') && (is_compiler || !str_fits(was, "/usr /usr/")))
         replace_path(arena, words, was, now);
     else if (was && (is_compiler || was[strspn(was, " ")] == '-' || variable_has(name, VARIABLE_FLAGS)))
-        words = with_words_replaced(arena, words, text_shell_split(arena, was), text_shell_split(arena, now ? now : ""));
+        words =
+            with_words_replaced(arena, words, text_shell_split(arena, was), text_shell_split(arena, now ? now : ""));
     /* CMake writes down where PATH led it. */
     VEC_EACH (word, words) {
         const char *path = str_equal(name, "PATH") ? strchr(*word, '/') : NULL;
@@ -126,7 +127,8 @@ bool step_write_to(Arena *arena, Program *step, const char *scratch)
     const char *program = strchr(kept.items[0], '/') ? path_from(arena, step->folder, kept.items[0])
                                                      : env_which(arena, step->env, kept.items[0]);
     const char *head = file_head(arena, program, sizeof "#!");
-    const bool is_toolchains_script = str_fits(path_name(program), "nvcc mpi*") && !path_is_inside(program, step->folder);
+    const bool is_toolchains_script =
+        str_fits(path_name(program), "nvcc mpi*") && !path_is_inside(program, step->folder);
     return head && (str_starts(head, "\177EL") || is_toolchains_script) &&
            !str_equal(path_name(path_real(arena, program)), "sccache") && !environment_writes(arena, step->env);
 }

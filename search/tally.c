@@ -30,7 +30,8 @@ StepTally tally_of_run(Arena *arena, const Recording *run, const Program *failed
     VEC_EACH (program, run->programs) {
         Arena *scratch = arena_new();
         const char *key = (*program)->status ? NULL : step_key(scratch, *program);
-        if (key && (str_equal(key, failed_key) || step_counts(scratch, *program)) && is_outermost(scratch, *program, key))
+        if (key && (str_equal(key, failed_key) || step_counts(scratch, *program)) &&
+            is_outermost(scratch, *program, key))
             add_to(tally, key, 1);
         arena_free(scratch);
     }

@@ -1,8 +1,8 @@
+#include "repair/build.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/delivery.h"
 #include "cli/output.h"
-#include "repair/build.h"
 #include "report/examination.h"
 #include "report/fixes.h"
 #include "report/tree.h"
@@ -34,7 +34,8 @@ static json_t *tree_set_aside(const BuildResult *result)
 {
     json_t *list = json_array();
     VEC_EACH (renaming, result->set_aside)
-        json_array_append_new(list, json_pack("{so so}", "from", tree_text(renaming->from), "to", tree_text(renaming->to)));
+        json_array_append_new(list,
+                              json_pack("{so so}", "from", tree_text(renaming->from), "to", tree_text(renaming->to)));
     return list;
 }
 
@@ -59,9 +60,9 @@ static Status run_build(Invocation *invocation)
 {
     const Options *options = &invocation->options;
     BuildJob job = {.command = options->operands,
-                     .folder = path_absolute(invocation->arena, options->out),
-                     .budget = DEFAULT_BUDGET,
-                     .may_retry = !options->no_retry};
+                    .folder = path_absolute(invocation->arena, options->out),
+                    .budget = DEFAULT_BUDGET,
+                    .may_retry = !options->no_retry};
     Session session;
     if (!options->operands.count)
         return usage_error(invocation, "no command to run: write it after --, as in 'cucanary build -- make -j'");
@@ -98,7 +99,8 @@ static void render_proposal(Page *page, const json_t *proposal)
         return;
     page_gap(page);
     page_line(page, "%s; %s:",
-              json_is_true(json_object_get(proposal, "tried")) ? "To build, type this line, which passed in a trial" : "This line may build",
+              json_is_true(json_object_get(proposal, "tried")) ? "To build, type this line, which passed in a trial"
+                                                               : "This line may build",
               tree_get_text(proposal, "summary"));
     page_block(page, STYLE_STRONG, "  ", tree_get_text(proposal, "command"));
 }

@@ -16,7 +16,7 @@ typedef struct Examiner Examiner;
 struct Examiner {
     const Examination *(*examine)(const Examiner *examiner, Stack stack, const Workload *workload);
     Workspace *workspace;
-    const Policy *policy; /* may be NULL */
+    const Policy *policy;   /* may be NULL */
     bool seeks_no_culprits; /* for `build`, where the user's own command shows which setting does harm */
 };
 

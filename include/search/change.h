@@ -5,15 +5,15 @@
 #include "base/env.h"
 
 typedef enum {
-    CHANGE_UNSET,      /* `variable` */
-    CHANGE_SET,        /* `variable` to `value` */
-    CHANGE_DROP_ENTRY, /* `value` from the colon-separated list `variable` */
-    CHANGE_DROP_FLAG,  /* `value`, spelled as it is there, from the flags in `variable` */
-    CHANGE_ADD_FLAG,   /* `value` to the step's own words */
-    CHANGE_SET_ASIDE,  /* the file or folder `value`, which an earlier run left */
-    CHANGE_RUN_FIRST,  /* the shell line `value`, which configures the build folder `variable` afresh */
-    CHANGE_FIX,        /* put `fix` in the fix folder */
-    CHANGE_STACK,      /* use `stack` */
+    CHANGE_UNSET,           /* `variable` */
+    CHANGE_SET,             /* `variable` to `value` */
+    CHANGE_DROP_ENTRY,      /* `value` from the colon-separated list `variable` */
+    CHANGE_DROP_FLAG,       /* `value`, spelled as it is there, from the flags in `variable` */
+    CHANGE_ADD_FLAG,        /* `value` to the step's own words */
+    CHANGE_SET_ASIDE,       /* the file or folder `value`, which an earlier run left */
+    CHANGE_RUN_FIRST,       /* the shell line `value`, which configures the build folder `variable` afresh */
+    CHANGE_FIX,             /* put `fix` in the fix folder */
+    CHANGE_STACK,           /* use `stack` */
     CHANGE_OWN_ENVIRONMENT, /* leave out what cucanary has added */
 } ChangeKind;
 

@@ -10,7 +10,7 @@ typedef struct {
 } Budget;
 
 typedef struct {
-    Program program; /* its words, folder and environment */
+    Program program;   /* its words, folder and environment */
     const char *label; /* for the progress line */
     double patience;   /* seconds, after which it counts as a failure */
     const char *input; /* a file for standard input, read from `input_offset`; may be NULL */
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const Run *run; /* NULL if it could not be run harmlessly */
     Recording recording;
-    bool is_unfinished; /* for lack of time or room */
+    bool is_unfinished;                   /* for lack of time or room */
     StrList not_remade, remade_otherwise; /* of the plan's `remade` */
     const char *wanted_text;
 } ConfinedTrial;

@@ -26,7 +26,7 @@ bool tally_note(StepTally tally, const Program *ended);
 bool tally_is_met_by(Arena *arena, StepTally tally, const Recording *trial);
 
 typedef struct {
-    Env env; /* before the changes */
+    Env env;            /* before the changes */
     const char *output; /* of the failure */
     /* The run that failed, and the trial that passed. Both are NULL where only one step could be tried. */
     const Recording *before, *after;
@@ -36,5 +36,7 @@ typedef struct {
 bool change_may_repair(Arena *arena, const Change *change, const char *output);
 /* Whether objects that were compiled without this change are sure to be the same with it. */
 bool change_spares_objects(Arena *arena, const Change *change, const char *output);
+/* Whether a step that failed has lost a word such as -DUSE_MPI. */
+bool failed_step_lost_a_switch(Arena *arena, const Comparison *comparison);
 /* For changes that work: what the user gives up by them, in a few words. NULL for a repair. */
 const char *changes_give_up(Arena *arena, Changes changes, const Comparison *comparison);

@@ -19,9 +19,9 @@ typedef struct {
 /* Each list has the likeliest first. A build on a cluster needs many folders that modules have added, so the lists
  * grow from those that it can most likely spare. */
 typedef struct {
-    Changes seen;      /* with EVIDENCE_SEEN */
-    Changes sparable;  /* those, and all that say where nothing is */
-    Changes unchosen;  /* all but the user's compilers, architectures and checks, and the locale */
+    Changes seen;        /* with EVIDENCE_SEEN */
+    Changes sparable;    /* those, and all that say where nothing is */
+    Changes unchosen;    /* all but the user's compilers, architectures and checks, and the locale */
     Changes with_chosen; /* the sparable ones, and those */
 } Settings;
 

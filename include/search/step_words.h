@@ -6,5 +6,6 @@
 
 /* `origin` is the environment of the whole command that ran the step, and `env` the one to go by now. */
 Program step_under(Arena *arena, const Program *step, Env origin, Env env);
-/* For a compiler's step that runs with no layer: sends its outputs to `scratch`. False if it may write elsewhere too. */
+/* For a compiler's step that runs with no layer: sends its outputs to `scratch`. False if it may write elsewhere too.
+ */
 bool step_write_to(Arena *arena, Program *step, const char *scratch);

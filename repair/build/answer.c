@@ -45,7 +45,8 @@ static bool has_passed_with(const Failure *failure, Changes changes)
 static TrialResult try_whole(Failure *failure, FailureAnswer *answer)
 {
     Arena *arena = failure->arena;
-    StrList objects = spares_objects(failure, answer->changes) ? (StrList){0} : failure->leftovers.objects, missed = {0};
+    StrList objects = spares_objects(failure, answer->changes) ? (StrList){0} : failure->leftovers.objects,
+            missed = {0};
     TrialResult result = !objects.count && has_passed_with(failure, answer->changes)
                              ? TRIAL_PASSES
                              : failure_try_command(failure, answer->changes, objects, &missed);
@@ -60,8 +61,8 @@ static TrialResult try_whole(Failure *failure, FailureAnswer *answer)
     }
     const StrList stale = result == TRIAL_PASSES ? failure->passed.trial.remade_otherwise : (StrList){0};
     VEC_EACH (object, stale)
-        answer->changes = changes_joined(arena, answer->changes,
-                                         changes_of(arena, change_new(arena, (Change){CHANGE_SET_ASIDE, .value = *object})));
+        answer->changes = changes_joined(
+            arena, answer->changes, changes_of(arena, change_new(arena, (Change){CHANGE_SET_ASIDE, .value = *object})));
     return result;
 }
 
@@ -70,6 +71,9 @@ static FailureAnswer judged(const Failure *failure, FailureAnswer answer)
     const bool is_recorded = failure_is_recorded(failure);
     const Comparison comparison = {failure->env, failure->run.output, is_recorded ? &failure->recording : NULL,
                                    is_recorded ? &failure->passed.trial.recording : NULL};
+    /* Without -DUSE_MPI the typo in the MPI code is still there. */
+    if (is_recorded && failure->is_in_the_source && failed_step_lost_a_switch(failure->arena, &comparison))
+        return (FailureAnswer){ANSWER_IS_NONE};
     answer.gives_up = str_copy(failure->arena, changes_give_up(failure->arena, answer.changes, &comparison));
     answer.kind = answer.gives_up || answer.may_mix_objects ? ANSWER_IS_CHOICE : ANSWER_IS_REPAIR;
     return answer;
@@ -80,10 +84,12 @@ static FailureAnswer without_whole_command(Failure *failure, Changes changes)
 {
     Arena *arena = failure->arena;
     const Leftovers *leftovers = &failure->leftovers;
-    FailureAnswer answer = {.changes = changes, .may_mix_objects = leftovers->objects.count && !spares_objects(failure, changes)};
+    FailureAnswer answer = {.changes = changes,
+                            .may_mix_objects = leftovers->objects.count && !spares_objects(failure, changes)};
     if (is_remembered(failure, changes)) {
         const Changes renewals = renewals_for(failure, changes);
-        answer.changes = changes_joined(arena, changes, renewals.count ? (Changes){renewals.items, 1} : leftovers->caches);
+        answer.changes =
+            changes_joined(arena, changes, renewals.count ? (Changes){renewals.items, 1} : leftovers->caches);
     }
     return judged(failure, answer);
 }
@@ -167,7 +173,8 @@ static bool ask(Failure *failure, const Proposer *proposer, FailureAnswer *best)
     if ((proposer->for_the_source || !failure->is_in_the_source) && !(proposer->only_choices && has_choice))
         proposer->propose(failure, &candidates);
     VEC_EACH (candidate, candidates) {
-        if (best->kind == ANSWER_IS_CHOICE && (proposer->only_choices || includes_any(candidate->changes, best->changes)))
+        if (best->kind == ANSWER_IS_CHOICE &&
+            (proposer->only_choices || includes_any(candidate->changes, best->changes)))
             continue;
         const FailureAnswer answer = answer_from(failure, candidate);
         if (answer.kind == ANSWER_IS_REPAIR || !best->kind)
@@ -182,7 +189,8 @@ static void read_settings(Failure *failure)
 {
     const Build *build = failure->build;
     const bool is_recorded = failure_is_recorded(failure);
-    failure->is_in_the_source = failure_cause(failure)->rule->id == FINDING_NOT_TOOLCHAIN && !missing_file_is_near(failure);
+    failure->is_in_the_source =
+        failure_cause(failure)->rule->id == FINDING_NOT_TOOLCHAIN && !missing_file_is_near(failure);
     const SettingsSource source = {failure->env,
                                    build->shell->stack.env,
                                    failure->run.output,

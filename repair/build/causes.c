@@ -68,9 +68,10 @@ static Finding *logged_finding(const Failure *failure, const LogCause *cause)
     Finding *finding = ARENA_NEW(arena, Finding);
     *finding = confirm_finding(arena, cause, &failure->build->machine->findings).finding;
     finding->layer = cause->layer;
-    finding->evidence = failure->run.output_size
-                            ? strlist_copy(arena, finding->evidence)
-                            : STRLIST(arena, str_format(arena, "it printed nothing: %s", run_ending(arena, &failure->run)));
+    finding->evidence =
+        failure->run.output_size
+            ? strlist_copy(arena, finding->evidence)
+            : STRLIST(arena, str_format(arena, "it printed nothing: %s", run_ending(arena, &failure->run)));
     finding->cure = failure->build->job->may_retry ? CURE_NONE : finding->cure;
     return finding;
 }
@@ -162,7 +163,8 @@ static void add_flaky(const Failure *failure, Findings *findings)
     Findings flaky = {failure->arena};
     Finding *finding = finding_add(&flaky, rule->id, SEVERITY_ERROR, "%s", rule->title);
     finding->layer = failure_cause(failure)->layer;
-    finding_evidence(finding, "it failed with: %s", text_shorten(failure->arena, failure_cause(failure)->text, SHOWN_LINE_LIMIT));
+    finding_evidence(finding, "it failed with: %s",
+                     text_shorten(failure->arena, failure_cause(failure)->text, SHOWN_LINE_LIMIT));
     finding_evidence(finding, "in a trial it passed, with nothing changed");
     put_first(findings, flaky);
 }
@@ -176,7 +178,8 @@ static const char *why_nothing_was_found(const Failure *failure, const FailureAn
     if (answer->kind == ANSWER_IS_FLAKY)
         return "it passed in a trial, which gets none of what you typed; so nothing is blamed";
     if (failure->step)
-        return str_format(failure->arena, "no setting was found without which %s passes", step_label(failure->arena, failure->step));
+        return str_format(failure->arena, "no setting was found without which %s passes",
+                          step_label(failure->arena, failure->step));
     return failure->repeat == REPEAT_FAILS_OTHERWISE
                ? "in a trial, which has no network and no terminal, it failed in another way; so nothing is blamed"
                : NULL;

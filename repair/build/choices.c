@@ -50,7 +50,8 @@ static bool fails_in_a_step(Arena *arena, const ConfinedTrial *trial)
 
 static const char *summary_of(Arena *arena, StrList losses, bool may_mix_objects, bool tried)
 {
-    StrList parts = STRLIST(arena, losses.count ? str_format(arena, "this gives up %s", strlist_join(arena, losses, "; ")) : NULL);
+    StrList parts =
+        STRLIST(arena, losses.count ? str_format(arena, "this gives up %s", strlist_join(arena, losses, "; ")) : NULL);
     if (may_mix_objects)
         strlist_push(arena, &parts, "clean the build first, since its objects were compiled without this change");
     if (!tried)
@@ -73,10 +74,12 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
         may_mix_objects |= answer.may_mix_objects;
         const Changes changes = changes_joined(arena, failure->base, left_for_the_line(arena, &answer));
         const char *line = line_for(build, changes);
-        const ConfinedTrial trial = failure_is_recorded(failure) ? try_line(failure, changes, line) : (ConfinedTrial){0};
+        const ConfinedTrial trial =
+            failure_is_recorded(failure) ? try_line(failure, changes, line) : (ConfinedTrial){0};
         if (!fails_in_a_step(arena, &trial)) {
             /* A line that has to be masked cannot be typed as it is printed. */
-            const bool tried = run_passed(trial.run) && !may_mix_objects && secrets_masked(arena, line, build->env) == line;
+            const bool tried =
+                run_passed(trial.run) && !may_mix_objects && secrets_masked(arena, line, build->env) == line;
             build->result->proposal = (ProposedLine){line, summary_of(arena, losses, may_mix_objects, tried), tried};
             break;
         }
@@ -87,7 +90,8 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
     }
     Findings all = {arena};
     VEC_EACH (stage, stages) {
-        const Findings causes = stage->answer.kind == ANSWER_IS_REPAIR ? (Findings){0} : causes_of(stage->failure, &stage->answer);
+        const Findings causes =
+            stage->answer.kind == ANSWER_IS_REPAIR ? (Findings){0} : causes_of(stage->failure, &stage->answer);
         VEC_EACH (cause, causes.list)
             if (stage == stages.items || !findings_match(&all, *cause))
                 VEC_PUSH(arena, &all.list, *cause);

@@ -15,8 +15,13 @@ Failure *failure_new(Build *build, const Run *run, int status, Changes base)
 {
     Arena *arena = build->arena;
     Failure *failure = ARENA_NEW(arena, Failure);
-    *failure = (Failure){build, arena, *run, .base = base, .env = build_environment_with(build, arena, base),
-                         .reference = run->output, .usual_seconds = run->seconds};
+    *failure = (Failure){build,
+                         arena,
+                         *run,
+                         .base = base,
+                         .env = build_environment_with(build, arena, base),
+                         .reference = run->output,
+                         .usual_seconds = run->seconds};
     arena_own(arena, &failure->passed, release_passing_trial);
     Explanation *explanation = &failure->explanation;
     const Rule *unknown = catalogue_rule(FINDING_UNRECOGNISED);
@@ -24,7 +29,8 @@ Failure *failure_new(Build *build, const Run *run, int status, Changes base)
     if (!log_explain_status(arena, log_reader_of_bytes(arena, run->output, run->output_size), status, explanation,
                             &(Error){0}) ||
         !explanation->causes.count)
-        VEC_PUSH(arena, &explanation->causes, {unknown, true, .text = run_ending(arena, run), .remedy = unknown->remedy});
+        VEC_PUSH(arena, &explanation->causes,
+                 {unknown, true, .text = run_ending(arena, run), .remedy = unknown->remedy});
     return failure;
 }
 
@@ -51,16 +57,18 @@ TrialPlan failure_plan(const Failure *failure, Arena *arena, Changes changes)
     const StrList first = changes_values(arena, all, CHANGE_RUN_FIRST);
     StrList argv = {0};
     if (first.count)
-        argv = STRLIST(arena, "/bin/sh", "-c", str_format(arena, "%s && exec \"$@\"", strlist_join(arena, first, " && ")), "sh");
+        argv = STRLIST(arena, "/bin/sh", "-c",
+                       str_format(arena, "%s && exec \"$@\"", strlist_join(arena, first, " && ")), "sh");
     strlist_extend(arena, &argv, build->job->command);
     off_t offset = 0;
     const bool has_input = foreground_input_file(&offset);
-    return (TrialPlan){{.folder = path_absolute(arena, "."), .argv = argv, .env = build_environment_with(build, arena, all)},
-                       "the command",
-                       patience_for(failure),
-                       has_input ? "/dev/stdin" : NULL,
-                       has_input ? offset : 0,
-                       changes_values(arena, all, CHANGE_SET_ASIDE)};
+    return (TrialPlan){
+        {.folder = path_absolute(arena, "."), .argv = argv, .env = build_environment_with(build, arena, all)},
+        "the command",
+        patience_for(failure),
+        has_input ? "/dev/stdin" : NULL,
+        has_input ? offset : 0,
+        changes_values(arena, all, CHANGE_SET_ASIDE)};
 }
 
 static bool ended_by_itself(const ConfinedTrial *trial)
@@ -102,7 +110,8 @@ TrialResult failure_try_command(Failure *failure, Changes changes, StrList remad
     VEC_EACH (path, trial.not_remade)
         if (not_remade)
             strlist_push(failure->arena, not_remade, *path);
-    if (tally_is_met_by(arena, failure->tally, &trial.recording) && (ended_by_itself(&trial) || !trial.not_remade.count)) {
+    if (tally_is_met_by(arena, failure->tally, &trial.recording) &&
+        (ended_by_itself(&trial) || !trial.not_remade.count)) {
         arena_free(failure->passed.arena);
         failure->passed = (PassingTrial){arena, changes_joined(arena, changes, (Changes){0}), trial};
         return TRIAL_PASSES;
@@ -117,7 +126,8 @@ TrialResult failure_try_command(Failure *failure, Changes changes, StrList remad
 static TrialResult try_command_afresh(void *context, Changes changes)
 {
     Failure *failure = context;
-    return failure_try_command(failure, changes_joined(failure->arena, changes, failure->leftovers.caches), (StrList){0}, NULL);
+    return failure_try_command(failure, changes_joined(failure->arena, changes, failure->leftovers.caches),
+                               (StrList){0}, NULL);
 }
 
 static TrialResult try_step(void *context, Changes changes)
@@ -168,14 +178,16 @@ static void repeat_command(Failure *failure, bool has_another_way)
     Budget *budget = &failure->build->budget;
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         TrialPlan plan = failure_plan(failure, arena, (Changes){0});
-        plan.patience = has_another_way && plan.patience > budget->seconds_left / 3 ? budget->seconds_left / 3 : plan.patience;
+        plan.patience =
+            has_another_way && plan.patience > budget->seconds_left / 3 ? budget->seconds_left / 3 : plan.patience;
         const ConfinedTrial trial = trial_confined(arena, budget, &plan);
         const Leftovers found = leftovers_find(failure->build, &trial.recording, NULL, failure->run.output);
         failure->repeat = end_of_repeat(failure, &trial);
         if (failure->repeat == REPEAT_FAILS_ALIKE) {
             failure->recording = trial.recording;
             failure->reference = str_format(arena, "%s\n%s", trial.run->output, failure->run.output);
-            failure->usual_seconds = trial.run->seconds > failure->usual_seconds ? trial.run->seconds : failure->usual_seconds;
+            failure->usual_seconds =
+                trial.run->seconds > failure->usual_seconds ? trial.run->seconds : failure->usual_seconds;
         }
         const Changes more = found.in_the_way.count ? found.in_the_way : found.caches;
         if (failure->repeat == REPEAT_FAILS_ALIKE || failure->repeat == REPEAT_UNFINISHED || !more.count ||

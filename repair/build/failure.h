@@ -48,7 +48,8 @@ typedef struct {
 Failure *failure_new(Build *build, const Run *run, int status, Changes base);
 /* The root cause that the log gives; never NULL. */
 const LogCause *failure_cause(const Failure *failure);
-/* Makes the failure come back in a trial, and finds its step. `recording` is NULL, or that of a trial that it came from.
+/* Makes the failure come back in a trial, and finds its step. `recording` is NULL, or that of a trial that it came
+ * from.
  */
 void failure_repeat(Failure *failure, const Recording *recording);
 bool failure_is_recorded(const Failure *failure);

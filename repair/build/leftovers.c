@@ -36,7 +36,8 @@ static bool is_new(const Build *build, const char *path)
 static void add_set_aside(Arena *arena, Changes *changes, const char *path)
 {
     if (!strlist_has(changes_values(arena, *changes, CHANGE_SET_ASIDE), path))
-        VEC_PUSH(arena, changes, change_new(arena, (Change){CHANGE_SET_ASIDE, .value = path, .evidence = EVIDENCE_SEEN}));
+        VEC_PUSH(arena, changes,
+                 change_new(arena, (Change){CHANGE_SET_ASIDE, .value = path, .evidence = EVIDENCE_SEEN}));
 }
 
 /* Each configuration writes its cache anew, so the folder beside it tells the age. */
@@ -60,8 +61,8 @@ static void add_file(const Build *build, const Program *program, const UsedFile 
     const char *name = path_name(file->path);
     const bool is_make = str_fits(path_name(program->path), "make gmake");
     /* Without .DELETE_ON_ERROR, a target whose recipe went on to fail counts as up to date. */
-    const bool is_failed_target = is_make && str_equal(name, path_name(target)) && str_ends(file->path, target) &&
-                                  path_is_file(file->path);
+    const bool is_failed_target =
+        is_make && str_equal(name, path_name(target)) && str_ends(file->path, target) && path_is_file(file->path);
     if ((is_failed_target || ((file->uses & FILE_IN_THE_WAY) && program->status > 0)) && is_new(build, file->path))
         add_set_aside(arena, &leftovers->in_the_way, file->path);
     else if (str_equal(name, "CMakeCache.txt"))
@@ -116,7 +117,8 @@ Leftovers leftovers_find(const Build *build, const Recording *recording, const P
         VEC_EACH (file, (*program)->files)
             if (file->uses != FILE_MISSED)
                 add_file(build, *program, file, target, &leftovers);
-    for (const char *folder = step ? step->folder : NULL; str_fits(folder, "/?*"); folder = path_parent(arena, folder)) {
+    for (const char *folder = step ? step->folder : NULL; str_fits(folder, "/?*");
+         folder = path_parent(arena, folder)) {
         const char *status = path_join(arena, folder, "config.status");
         if (!is_build_folder(arena, folder) && !path_is_file(status))
             continue;

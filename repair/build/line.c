@@ -15,7 +15,8 @@ static const char *fields_kept(Arena *arena, const char *was, const char *now, c
     StrList ranges = {0};
     size_t matched = 0;
     for (size_t first = 0, end; first < all.count; first = end + 1) {
-        for (end = first; end < all.count && matched < kept.count && str_equal(all.items[end], kept.items[matched]); end++)
+        for (end = first; end < all.count && matched < kept.count && str_equal(all.items[end], kept.items[matched]);
+             end++)
             matched++;
         if (end > first)
             strlist_push(arena, &ranges,
@@ -88,7 +89,8 @@ const char *line_for(const Build *build, Changes changes)
     strlist_extend(arena, &first, changes_values(arena, changes, CHANGE_RUN_FIRST));
     const char *command = text_shell_line(arena, build->job->command);
     if (!steps.count && !changes_have(changes, CHANGE_RUN_FIRST)) {
-        StrList words = STRLIST(arena, unset.count ? str_format(arena, "env -u %s", strlist_join(arena, unset, " -u ")) : NULL);
+        StrList words =
+            STRLIST(arena, unset.count ? str_format(arena, "env -u %s", strlist_join(arena, unset, " -u ")) : NULL);
         strlist_extend(arena, &words, set);
         strlist_push(arena, &words, command);
         strlist_push(arena, &first, strlist_join(arena, words, " "));

@@ -51,6 +51,7 @@ Changes changes_of_fixes(Arena *arena, Fixes fixes, Evidence evidence);
 /* Adds the cures of a fault that no examination has found. */
 void fixes_add_for(const FixSet *set, FindingId id, Cause cause, Fixes *fixes);
 /* The same, for a folder that a search path lacks. */
-void fixes_add_folder(const Failure *failure, const FixSet *set, const char *variable, const char *folder, Fixes *fixes);
+void fixes_add_folder(const Failure *failure, const FixSet *set, const char *variable, const char *folder,
+                      Fixes *fixes);
 /* Whether the log allows that the failure lies in these layers. */
 bool failure_may_lie_in(const Failure *failure, Layer first, Layer last);

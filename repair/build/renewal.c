@@ -41,7 +41,8 @@ static const char *value_to_keep(const Renewal *renewal, const char *variable, c
     if (renewal->forgetting == FORGET_THE_TOOLCHAIN)
         return NULL;
     if (!variable_has(variable, VARIABLE_FLAGS)) {
-        const bool is_touched = changes_have(renewal->changes, CHANGE_FIX) || takes_away(renewal->changes, variable, NULL);
+        const bool is_touched =
+            changes_have(renewal->changes, CHANGE_FIX) || takes_away(renewal->changes, variable, NULL);
         return is_touched || today || (*value == '/' && !path_exists(value)) ? NULL : value;
     }
     const char *complaints = complaints_in(arena, renewal->failure->run.output);
@@ -106,12 +107,14 @@ static const char *cmake_line(const Renewal *renewal)
 static const char *meson_line(const Renewal *renewal)
 {
     Arena *arena = renewal->arena;
-    const StrList lines = str_split(arena, file_text(arena, path_join(arena, renewal->folder, "meson-private/cmd_line.txt")), "\n");
+    const StrList lines =
+        str_split(arena, file_text(arena, path_join(arena, renewal->folder, "meson-private/cmd_line.txt")), "\n");
     StrList words = STRLIST(arena, "meson", "setup", renewal->folder, cache_meson_tree(arena, renewal->folder));
     VEC_EACH (line, lines) {
         const char *name = str_capture(arena, *line, "^(\\S+) = "), *value = str_after(*line, " = ");
-        const StrList files = str_fits(name, "native_file cross_file") ? text_shell_split(arena, str_capture(arena, value, "^\\[(.*)\\]"))
-                                                                       : (StrList){0};
+        const StrList files = str_fits(name, "native_file cross_file")
+                                  ? text_shell_split(arena, str_capture(arena, value, "^\\[(.*)\\]"))
+                                  : (StrList){0};
         VEC_EACH (file, files)
             STRLIST_ADD(arena, &words, str_format(arena, "--%s", str_replace(arena, name, "_", "-")),
                         str_capture(arena, *file, "^(.*?),?$"));
@@ -162,19 +165,22 @@ Changes renewals_for(Failure *failure, Changes changes)
     if (!folder || changes_have(failure->base, CHANGE_RUN_FIRST))
         return (Changes){0};
     if (cache_cmake_tree(arena, folder)) {
-        renewal.defaults = ask_build_system(&renewal, cmake_words(&renewal), path_join(arena, folder, "CMakeCache.txt"));
+        renewal.defaults =
+            ask_build_system(&renewal, cmake_words(&renewal), path_join(arena, folder, "CMakeCache.txt"));
         line_of = cmake_line;
     } else if (cache_meson_tree(arena, folder)) {
         line_of = meson_line;
     } else {
-        renewal.defaults = ask_build_system(&renewal, STRLIST(arena, path_join(arena, folder, "config.status"), "--config"), NULL);
+        renewal.defaults =
+            ask_build_system(&renewal, STRLIST(arena, path_join(arena, folder, "config.status"), "--config"), NULL);
         line_of = renewal.defaults ? configure_line : NULL;
     }
     Changes renewals = {0};
     for (; line_of && renewal.forgetting <= FORGET_THE_TOOLCHAIN; renewal.forgetting++) {
         const char *line = line_of(&renewal);
         if (line && !strlist_has(changes_values(arena, renewals, CHANGE_RUN_FIRST), line))
-            VEC_PUSH(arena, &renewals, change_new(arena, (Change){CHANGE_RUN_FIRST, folder, line, .evidence = EVIDENCE_SEEN}));
+            VEC_PUSH(arena, &renewals,
+                     change_new(arena, (Change){CHANGE_RUN_FIRST, folder, line, .evidence = EVIDENCE_SEEN}));
     }
     return renewals;
 }
@@ -194,14 +200,16 @@ bool folder_remembers_otherwise(const Failure *failure)
     Arena *arena = failure->arena;
     const char *folder = failure->leftovers.older_folder;
     const char *cache = file_text(arena, path_join(arena, folder, "CMakeCache.txt"));
-    const StrList lines = str_split(arena, cache ? cache : file_text(arena, path_join(arena, folder, "config.log")), "\r\n");
+    const StrList lines =
+        str_split(arena, cache ? cache : file_text(arena, path_join(arena, folder, "config.log")), "\r\n");
     VEC_EACH (line, lines) {
         const char *name = str_starts(*line, cache ? "CMAKE_" : "ac_cv_env_")
                                ? str_capture(arena, *line, cache ? "^(\\w+):(?!INTERNAL)" : "^ac_cv_env_(\\w+)_value=.")
                                : NULL;
         const char *variable = name && cache ? variable_of_cache_entry(name) : name;
         const char *value = str_after(*line, "=");
-        if (variable && differs_from_today(failure, variable, cache ? value : strlist_join(arena, text_shell_split(arena, value), " ")))
+        if (variable && differs_from_today(failure, variable,
+                                           cache ? value : strlist_join(arena, text_shell_split(arena, value), " ")))
             return true;
     }
     return folder && cache_meson_tree(arena, folder);

@@ -37,7 +37,8 @@ static const char *refusal_of(Arena *arena, const Delivery *delivery)
         return delivery->gap;
     if (refusal->canary)
         return str_format(arena, "with it, \"%s\" would no longer pass", refusal->canary->title);
-    return refusal->error ? str_format(arena, "with it, %s", refusal->error->summary) : "no fix folder can be made for this toolkit";
+    return refusal->error ? str_format(arena, "with it, %s", refusal->error->summary)
+                          : "no fix folder can be made for this toolkit";
 }
 
 bool repairs_put_in_effect(const Failure *failure, const FailureAnswer *answer)
@@ -61,7 +62,8 @@ bool repairs_put_in_effect(const Failure *failure, const FailureAnswer *answer)
     Env env;
     Error error = {0};
     if (!deliver_for_build(&job, build->job->folder, &delivery, &env, &error) || !delivery.folder) {
-        build_say(build, "That change is not made: %s.", error.kind ? error.message : refusal_of(build->arena, &delivery));
+        build_say(build, "That change is not made: %s.",
+                  error.kind ? error.message : refusal_of(build->arena, &delivery));
         return false;
     }
     build->repairs = job.given;

@@ -41,13 +41,15 @@ static void tell_what_is_foreseen(Build *build)
 
 static void tell_of_trials(Build *build)
 {
-    build_say(build,
-              "The command failed. To find out why, it or its failing step will be run again, for up to %g s, in trials "
-              "that change nothing; --no-retry prevents that.",
-              build->job->budget);
+    build_say(
+        build,
+        "The command failed. To find out why, it or its failing step will be run again, for up to %g s, in trials "
+        "that change nothing; --no-retry prevents that.",
+        build->job->budget);
     if (!budget_guards(&build->budget).traces)
-        build_say(build, "This machine forbids ptrace, so nothing can confine the command. Only a compiler's or linker's "
-                         "step that it has printed is tried.");
+        build_say(build,
+                  "This machine forbids ptrace, so nothing can confine the command. Only a compiler's or linker's "
+                  "step that it has printed is tried.");
 }
 
 static bool may_search(Build *build, const Foreground *run)
@@ -62,7 +64,8 @@ static bool may_search(Build *build, const Foreground *run)
 static bool is_the_same(const Failure *before, const Run *run, int status)
 {
     return failures_are_alike(before->run.output, run->output) &&
-           str_equal(failure_cause(before)->text, failure_cause(failure_new(before->build, run, status, (Changes){0}))->text);
+           str_equal(failure_cause(before)->text,
+                     failure_cause(failure_new(before->build, run, status, (Changes){0}))->text);
 }
 
 /* One repair may uncover a second fault, in a later step. Returns the causes that remain. */
@@ -108,7 +111,8 @@ static Findings run_and_repair(Build *build)
 bool build_command(const BuildJob *job, BuildResult *result, Error *error)
 {
     Workspace *workspace = job_workspace(&job->delivery);
-    Build build = {job, result, workspace->arena, workspace, job_unwrapped(&job->delivery), .budget = {workspace, job->budget}};
+    Build build = {
+        job, result, workspace->arena, workspace, job_unwrapped(&job->delivery), .budget = {workspace, job->budget}};
     *result = (BuildResult){0};
     Delivery *delivery = &result->delivery;
     if (!deliver_for_build(&job->delivery, job->folder, delivery, &build.env, error))

@@ -38,5 +38,6 @@ Env build_environment_with(const Build *build, Arena *arena, Changes changes)
             set = fix_set_with(&set, (*change)->fix);
         else if ((*change)->stack)
             env = environment_of_stack(build, (*change)->stack);
-    return changes_apply(arena, changes, set.toolkit ? repair_stage(build->workspace, &set, build->shell->stack).env : env);
+    return changes_apply(arena, changes,
+                         set.toolkit ? repair_stage(build->workspace, &set, build->shell->stack).env : env);
 }

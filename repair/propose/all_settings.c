@@ -14,10 +14,16 @@ static void add_lists(Failure *failure, Candidates *candidates, TrialScope scope
 
 static void propose_all_settings(Failure *failure, Candidates *candidates)
 {
+    enum { QUICK_SECONDS = 15 };
     const StepKind kind = step_kind(failure->step);
     /* A typo must be told as such at once, so a compiler's complaint of the source gets one look. */
     if (failure->is_in_the_source && kind == STEP_COMPILATION) {
-        candidates_add(failure, candidates, failure->settings.sparable, TRY_ON_STEP);
+        const Changes sparable = failure->settings.sparable;
+        const bool is_quick = failure_is_recorded(failure) && failure->usual_seconds < QUICK_SECONDS;
+        candidates_add(failure, candidates, sparable, is_quick ? TRY_ON_COMMAND : TRY_ON_STEP);
+        /* The command may need a variable that the step does not. */
+        if (is_quick && sparable.count && prover_try(&failure->of_command, sparable) == TRIAL_FAILS_OTHERWISE)
+            candidates_add(failure, candidates, sparable, TRY_ON_STEP);
         return;
     }
     build_say(failure->build, "Trying %s without some of the environment's %zu settings.",

@@ -17,8 +17,10 @@ static bool may_try(const RepairJob *job, Fixes banned, const Fix *candidate)
 /* `build` takes nothing away unasked on a canary's word, unless a table says that the build is the same without it. */
 static bool is_a_choice(Cause cause)
 {
-    return (cause.kind == CAUSE_FLAG || cause.kind == CAUSE_ENTRY || (cause.kind == CAUSE_VARIABLE && !cause.replacement)) &&
-           (cause.kind == CAUSE_FLAG || str_equal(cause.variable, "PATH") || !variable_has(cause.variable, VARIABLE_MAY_GO));
+    return (cause.kind == CAUSE_FLAG || cause.kind == CAUSE_ENTRY ||
+            (cause.kind == CAUSE_VARIABLE && !cause.replacement)) &&
+           (cause.kind == CAUSE_FLAG || str_equal(cause.variable, "PATH") ||
+            !variable_has(cause.variable, VARIABLE_MAY_GO));
 }
 
 static bool is_wanted(const RepairJob *job, const Finding *finding)

@@ -157,25 +157,26 @@ case_no_half_made_data_follows_a_glitch() {
     still_fails 2
 }
 
-# cached_build LINE: ccache does not hash the assembler, which here runs LINE first.
-cached_build() {
+# use_a_cache LINE: ccache does not hash the assembler, which here runs LINE first.
+use_a_cache() {
     needs ccache
     program "$T/bin/ccache" 'CCACHE_DIR=@/cache exec /usr/bin/ccache "$@"'
     program "$T/old/as" "$1" 'exec /usr/bin/as "$@"'
     put Makefile 'good.o:'
-    export CC="$T/bin/ccache cc" PATH=$T/old:$PATH
-    build make
+    export CC="$T/bin/ccache cc"
 }
 
 case_compiler_cache_is_not_filled() {
     export SITE_ASSEMBLER=strict
-    cached_build '[ -z "$SITE_ASSEMBLER" ] || { echo "Error: no such instruction" >&2; exit 1; }'
-    ! make -B || fail "the cache holds an object that was made without the user's settings"
+    use_a_cache '[ -z "$SITE_ASSEMBLER" ] || { echo "Error: no such instruction" >&2; exit 1; }'
+    build make "CFLAGS=-B$T/old"
+    ! make -B "CFLAGS=-B$T/old" || fail "the cache holds an object that was made without the user's settings"
     still_fails 2
 }
 
 case_compiler_cache_hides_no_culprit() {
-    cached_build 'echo "Error: no such instruction" >&2; exit 1'
+    use_a_cache 'echo "Error: no such instruction" >&2; exit 1'
+    PATH=$T/old:$PATH build make
     repaired "$T/old"
 }
 

@@ -85,8 +85,8 @@ static TrialResult try_build(void *context, Changes changes)
 
 static MadeUpBuild random_build(void)
 {
-    static const char *const kinds[][2] = {{"USE_GPU", "1"},     {"SITE_MODE", "fast"},  {"CPATH", "/opt/old"},
-                                           {"TMPDIR", "/gone"},  {"CFLAGS", "-fbogus"},  {"CXXFLAGS", "-DDOUBLE"},
+    static const char *const kinds[][2] = {{"USE_GPU", "1"},      {"SITE_MODE", "fast"}, {"CPATH", "/opt/old"},
+                                           {"TMPDIR", "/gone"},   {"CFLAGS", "-fbogus"}, {"CXXFLAGS", "-DDOUBLE"},
                                            {"LDFLAGS", "-L/opt"}, {"FFLAGS", "-Werror"}, {"LIBRARY_PATH", "/opt/lib"}};
     MadeUpBuild build = {.typo_in = random_below(SOURCES + 1)};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
@@ -124,11 +124,13 @@ TEST(no_repair_builds_less)
         const Program *failed = step_that_failed(arena, &before, output);
         build.tally = tally_of_run(arena, &before, failed);
         Prover prover = {arena, try_build, &build};
-        const Proof proof = prover_prove_part(&prover, settings_read(arena, &(SettingsSource){build.env, build.env, output}).unchosen);
+        const Proof proof =
+            prover_prove_part(&prover, settings_read(arena, &(SettingsSource){build.env, build.env, output}).unchosen);
         if (proof.end != PROOF_HOLDS)
             continue;
         const Recording after = run_build(&build, changes_apply(arena, proof.changes, build.env));
-        const bool is_a_choice = changes_give_up(arena, proof.changes, &(Comparison){build.env, output, &before, &after});
+        const bool is_a_choice =
+            changes_give_up(arena, proof.changes, &(Comparison){build.env, output, &before, &after});
         choices += is_a_choice;
         repairs += !is_a_choice;
         if (!is_a_choice)

@@ -51,7 +51,7 @@ static const char *entry_of(size_t fault)
 
 static const char *variable_of(size_t fault)
 {
-    return str_format(arena, "BAD_%zu", fault);
+    return str_format(arena, "GCC_BAD_%zu", fault);
 }
 
 static bool is_uncured(size_t fault, Env env)

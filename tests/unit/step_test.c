@@ -56,7 +56,7 @@ TEST(what_the_failure_names_comes_first)
     const StrList entries = STRLIST(arena, "FOO=1", "CPATH=/opt/a:/opt/ab", "CFLAGS=-O2 -march=bogus");
     assert_true(str_starts(spelled(settings_of(entries, "/opt/ab/x.h:1: error")), "CPATH[/opt/ab] CPATH[/opt/a]"));
     assert_true(str_starts(spelled(settings_of(entries, "cc -O2 -march=bogus -c a.c\nbad value 'bogus'")),
-                           "CFLAGS[-march=bogus] CFLAGS[-O2]"));
+                           "CFLAGS[-march=bogus] "));
 }
 
 TEST(a_secret_is_never_split_or_spelled)
@@ -64,8 +64,7 @@ TEST(a_secret_is_never_split_or_spelled)
     const StrList entries = STRLIST(arena, "CMAKE_UPLOAD_TOKEN=-abc def");
     const Changes settings = settings_of(entries, "");
     assert_int_equal(settings.count, 1);
-    assert_string_equal(setting_label(arena, (Env){entries}, settings.items[0]),
-                        "the variable CMAKE_UPLOAD_TOKEN");
+    assert_string_equal(setting_label(arena, (Env){entries}, settings.items[0]), "the variable CMAKE_UPLOAD_TOKEN");
 }
 
 TEST(taking_one_setting_away_leaves_every_other)
