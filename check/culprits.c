@@ -142,12 +142,13 @@ static Changes culprits_of(Workspace *workspace, const Observation *observation,
     return proof.changes;
 }
 
-Culprits canaries_seek_culprits(Workspace *workspace, const Examination *examination)
+Culprits canaries_seek_culprits(Workspace *workspace, const Examination *examination, bool only_for_compilers)
 {
     const Observation *observation = examination->observation;
     Culprits culprits = {0};
     VEC_EACH (finding, examination->findings.list) {
-        const Canary *canary = finding_wants_a_culprit(*finding) ? failed_canary(observation, *finding) : NULL;
+        const bool is_wanted = finding_wants_a_culprit(*finding) && (!only_for_compilers || (*finding)->cause.kind);
+        const Canary *canary = is_wanted ? failed_canary(observation, *finding) : NULL;
         const bool is_explained = (*finding)->id != FINDING_CANARY_FAILED;
         const Changes settings =
             canary ? culprits_of(workspace, observation, canary->failure, is_explained) : (Changes){0};

@@ -38,8 +38,8 @@ const Examination *examine(const Examiner *examiner, Stack stack, const Workload
 {
     Workspace *workspace = examiner->workspace;
     const Examination *first = examination_of(workspace->arena, observe(workspace, stack, workload), examiner->policy);
-    const Culprits culprits = workload->depth > DEPTH_FACTS && !examiner->seeks_no_culprits
-                                  ? canaries_seek_culprits(workspace, first)
+    const Culprits culprits = workload->depth > DEPTH_FACTS
+                                  ? canaries_seek_culprits(workspace, first, examiner->seeks_few_culprits)
                                   : (Culprits){0};
     if (!culprits.count)
         return first;

@@ -38,7 +38,7 @@ StrList changes_values(Arena *arena, Changes changes, ChangeKind kind)
     StrList values = {0};
     VEC_EACH (change, changes)
         if ((*change)->kind == kind)
-            strlist_push(arena, &values, (*change)->value);
+            strlist_push_new(arena, &values, (*change)->value);
     return values;
 }
 

@@ -9,43 +9,43 @@
 
 static bool output_speaks_of(Arena *arena, const char *output, const Program *program)
 {
+    static const char tools_error[] =
+        "(?i)^\\s*\\S*(?:cc1\\w*|cc|[gc]\\+\\+|ld|collect2|nv\\w+|ptxas|cmake)\\b.*(?:error|fatal)";
     const StepKind kind = step_kind(program);
     const char *subject = kind == STEP_COMPILATION ? step_source(program) : program->argv.items[0];
     return str_contains(output, str_format(arena, "%s:", path_name(subject))) ||
-           (kind && str_capture(arena, output,
-                                "(?i)^\\S*(?:cc1\\w*|gcc|g\\+\\+|ld|collect2|nv\\w+|ptxas|cmake)\\b.*(?:error|fatal)"));
+           (kind && str_capture(arena, output, tools_error));
 }
 
-/* A script goes on after a `grep` that found nothing. So a child that failed counts only if nothing was started after
- * it, or the parent runs jobs side by side, or the output speaks of it. */
-static const Program *child_to_blame(Arena *arena, const Recording *recording, const Program *parent,
-                                     const char *output)
+/* A script goes on after a `grep` that found nothing, and pip cleans up after a compiler that failed. So of the
+ * children that failed, the last with a step that the output speaks of is to blame. Any other counts only if nothing
+ * was started after it, or its parent runs jobs side by side. */
+static const Program *step_to_blame(Arena *arena, const Recording *recording, const Program *parent, const char *output)
 {
-    const Program *failed = NULL;
-    double last_start = 0;
+    const Program *spoken_of = NULL, *last = NULL;
+    double last_start = 0, last_end = 0;
     VEC_EACH (listed, recording->programs) {
         const Program *child = *listed;
-        if (child->parent != parent)
+        if (child->parent != parent || step_kind(parent))
             continue;
         last_start = child->started;
-        /* Of a compiler that failed and the `false` that cleans up after it, the compiler. */
-        if (child->status > 0 &&
-            (!failed || (child->ended > failed->ended &&
-                         (step_kind(child) || !step_kind(failed) || !output_speaks_of(arena, output, failed)))))
-            failed = child;
+        if (child->status <= 0 || child->ended < last_end)
+            continue;
+        last = step_to_blame(arena, recording, child, output);
+        last_end = child->ended;
+        spoken_of = step_kind(last) && output_speaks_of(arena, output, last) ? last : spoken_of;
     }
-    return failed && (last_start <= failed->ended || str_fits(path_name(parent->path), "make gmake ninja") ||
-                      output_speaks_of(arena, output, failed))
-               ? failed
-               : NULL;
+    if (spoken_of)
+        return spoken_of;
+    return last && (last_start <= last_end || str_fits(path_name(parent->path), "make gmake ninja") ||
+                    output_speaks_of(arena, output, last))
+               ? last
+               : parent;
 }
 
 const Program *step_that_failed(Arena *arena, const Recording *recording, const char *output)
 {
-    const Program *step = recording->programs.count ? recording->programs.items[0] : NULL, *child;
-    while (step && !step_kind(step) && (child = child_to_blame(arena, recording, step, output)))
-        step = child;
-    return step;
+    return recording->programs.count ? step_to_blame(arena, recording, recording->programs.items[0], output) : NULL;
 }
 
 /* The compiler's part of a line such as `[3/9] cd src && gcc -c a.c && :`, if no shell is needed to run it. */

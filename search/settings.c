@@ -70,8 +70,8 @@ static void add_flags(SettingsReader *reader, const char *name, const char *valu
         const Change change = {CHANGE_DROP_FLAG, name, *flag, .is_chosen = option_has(*flag, OPTION_CHOSEN)};
         Setting *setting =
             add(reader, change, complaints_name_flag(reader->arena, reader->complaints, *flag), (StrList){0});
-        setting->supplies =
-            option_has(*flag, OPTION_PLACE) || (str_starts(*flag, "-l") && !str_equal(*flag, "-lineinfo"));
+        setting->supplies |=
+            str_starts(*flag, "-Wl,-rpath") || (str_starts(*flag, "-l") && !str_equal(*flag, "-lineinfo"));
         /* Of -Wall and -Werror, the one that asks for the warning goes first. */
         setting->rank = str_equal(*flag, "-Werror")         ? RANK_LAST
                         : option_has(*flag, OPTION_SELECTS) ? RANK_USUAL

@@ -12,7 +12,8 @@ static bool is_compiler(const char *name)
 {
     return str_fits(name, "nvcc cc CC c++ ftn gcc g++ gfortran clang clang++ nvc nvc++ nvfortran icx icpx ifx ccache "
                           "sccache nvcc_wrapper mpicc* mpicxx* mpic++* mpiCC mpif* mpiic* *-gcc *-g++ *-cc *-c++ "
-                          "*-gfortran *gcc-[0-9]* *g++-[0-9]* clang*-[0-9]* gfortran-[0-9]*");
+                          "*-gfortran *gcc-[0-9]* *g++-[0-9]* clang*-[0-9]* gfortran-[0-9]* f77 f9[05] flang* "
+                          "icc icpc ifort xl[cCf]* hipcc h5cc h5pcc h5c++ h5fc h5pfc");
 }
 
 bool program_is_interchangeable(const char *path)

@@ -69,7 +69,7 @@ static Status run_build(Invocation *invocation)
     if (!seconds_read("--budget", options->budget, &job.budget, &invocation->error) ||
         !session_open(&session, invocation))
         return error_status(invocation);
-    session.examiner.seeks_no_culprits = true;
+    session.examiner.seeks_few_culprits = true;
     job.deepest = session.trial->workload.depth;
     session.trial->workload.depth = DEPTH_QUICK;
     job.delivery = session_delivery_job(&session);

@@ -4,7 +4,8 @@
 #include "check/examine.h"
 #include "search/change.h"
 
-Culprits canaries_seek_culprits(Workspace *workspace, const Examination *examination);
+/* With `only_for_compilers`, just where a rule blames a compiler. */
+Culprits canaries_seek_culprits(Workspace *workspace, const Examination *examination, bool only_for_compilers);
 /* A setting of `env` that a trial has shown to do harm, in the form that findings take. */
 Culprit culprit_of_setting(Arena *arena, Env env, const Change *setting);
 /* The programs that make a stack what it is. */

@@ -16,8 +16,10 @@ typedef struct Examiner Examiner;
 struct Examiner {
     const Examination *(*examine)(const Examiner *examiner, Stack stack, const Workload *workload);
     Workspace *workspace;
-    const Policy *policy;   /* may be NULL */
-    bool seeks_no_culprits; /* for `build`, where the user's own command shows which setting does harm */
+    const Policy *policy; /* may be NULL */
+    /* For `build`, whose own trials show which setting does harm. It must only be known beforehand whether a compiler
+     * is really at fault. */
+    bool seeks_few_culprits;
 };
 
 /* Observes and diagnoses the real toolchain. Several may run at once, as tasks of the workspace's scheduler. */

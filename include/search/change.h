@@ -41,7 +41,7 @@ const Change *change_new(Arena *arena, Change change);
 Changes changes_of(Arena *arena, const Change *change);
 Changes changes_joined(Arena *arena, Changes first, Changes second);
 bool changes_have(Changes changes, ChangeKind kind);
-/* The `value` of each change of this kind. */
+/* The `value` of each change of this kind, once. */
 StrList changes_values(Arena *arena, Changes changes, ChangeKind kind);
 /* `env` with the changes to variables made, in order. */
 Env changes_apply(Arena *arena, Changes changes, Env env);

@@ -1,6 +1,6 @@
 #include "repair/build/answer.h"
 
-#include "check/culprits.h"
+#include "formats/variables.h"
 #include "repair/build/missing_file.h"
 #include "repair/build/proposer.h"
 #include "repair/build/renewal.h"
@@ -23,13 +23,12 @@ static bool spares_objects(const Failure *failure, Changes changes)
     return true;
 }
 
-/* Whether CMake or Meson has written down something that the changes alter. */
+/* Whether CMake or Meson may have written down something that the changes alter: a flag, or what a probe found. */
 static bool is_remembered(const Failure *failure, Changes changes)
 {
     Arena *arena = failure->arena;
     const Program changed = step_under(arena, failure->step, failure->env, changes_apply(arena, changes, failure->env));
-    return changes_have(changes, CHANGE_FIX) || changes_have(changes, CHANGE_STACK) ||
-           changes_have(changes, CHANGE_OWN_ENVIRONMENT) ||
+    return !spares_objects(failure, changes) ||
            !str_equal(strlist_join(arena, changed.argv, " "), strlist_join(arena, failure->step->argv, " "));
 }
 
@@ -47,7 +46,7 @@ static TrialResult try_whole(Failure *failure, FailureAnswer *answer)
     Arena *arena = failure->arena;
     StrList objects = spares_objects(failure, answer->changes) ? (StrList){0} : failure->leftovers.objects,
             missed = {0};
-    TrialResult result = !objects.count && has_passed_with(failure, answer->changes)
+    TrialResult result = objects.count == failure->rebuilt.count && has_passed_with(failure, answer->changes)
                              ? TRIAL_PASSES
                              : failure_try_command(failure, answer->changes, objects, &missed);
     /* An object that came with the sources cannot be made, and for a long build there is no time. */
@@ -165,7 +164,17 @@ static bool includes_any(Changes changes, Changes others)
     return false;
 }
 
-/* After a choice the search goes on, since a repair would be better. Returns whether it is over. */
+/* A compiler that the user named may have a repair too. A definition or a project's own variable has none. */
+static bool may_have_a_repair(const FailureAnswer *choice)
+{
+    VEC_EACH (change, choice->changes)
+        if ((*change)->is_chosen || (*change)->kind == CHANGE_DROP_ENTRY ||
+            ((*change)->kind == CHANGE_UNSET && variable_facts((*change)->variable).effect))
+            return true;
+    return false;
+}
+
+/* Returns whether the search is over. */
 static bool ask(Failure *failure, const Proposer *proposer, FailureAnswer *best)
 {
     const bool has_choice = best->kind == ANSWER_IS_CHOICE;
@@ -179,26 +188,10 @@ static bool ask(Failure *failure, const Proposer *proposer, FailureAnswer *best)
         const FailureAnswer answer = answer_from(failure, candidate);
         if (answer.kind == ANSWER_IS_REPAIR || !best->kind)
             *best = answer;
-        if (answer.kind && answer.kind != ANSWER_IS_CHOICE)
+        if (answer.kind && (answer.kind != ANSWER_IS_CHOICE || !may_have_a_repair(&answer)))
             return true;
     }
     return false;
-}
-
-static void read_settings(Failure *failure)
-{
-    const Build *build = failure->build;
-    const bool is_recorded = failure_is_recorded(failure);
-    failure->is_in_the_source =
-        failure_cause(failure)->rule->id == FINDING_NOT_TOOLCHAIN && !missing_file_is_near(failure);
-    const SettingsSource source = {failure->env,
-                                   build->shell->stack.env,
-                                   failure->run.output,
-                                   stack_programs(failure->arena, build->result->delivery.examination->observation),
-                                   is_recorded ? &failure->recording : NULL,
-                                   failure->step,
-                                   .keeps_switches = failure->is_in_the_source || !step_kind(failure->step)};
-    failure->settings = settings_read(failure->arena, &source);
 }
 
 FailureAnswer failure_answer(Failure *failure)
@@ -208,7 +201,9 @@ FailureAnswer failure_answer(Failure *failure)
         return (FailureAnswer){failure->repeat == REPEAT_PASSES       ? ANSWER_IS_FLAKY
                                : failure->repeat == REPEAT_UNFINISHED ? ANSWER_IS_LATE
                                                                       : ANSWER_IS_NONE};
-    read_settings(failure);
+    failure->is_in_the_source =
+        failure_cause(failure)->rule->id == FINDING_NOT_TOOLCHAIN && !missing_file_is_near(failure);
+    failure->settings = failure_settings(failure, &failure->recording, failure->step);
     for (Turn turn = 0; turn < TURN_COUNT; turn++)
         for (size_t i = 0; i < COUNT_OF(proposers); i++)
             if (proposers[i]->turn == turn && ask(failure, proposers[i], &best))

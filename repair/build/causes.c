@@ -132,7 +132,7 @@ static void name_culprits(const Failure *failure, Changes settings, bool is_a_ch
     *findings = (Findings){findings->arena};
     VEC_EACH (setting, settings)
         finding_evidence(add_culprit(failure, *setting, is_a_choice, findings), "%s", known->evidence.items[0]);
-    if (known->id == FINDING_NOT_TOOLCHAIN && is_a_choice)
+    if (known->id == FINDING_NOT_TOOLCHAIN && is_a_choice && settings.items[0]->evidence != EVIDENCE_SEEN)
         VEC_PUSH(findings->arena, &findings->list, known);
 }
 

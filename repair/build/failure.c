@@ -1,6 +1,7 @@
 #include "repair/build/failure.h"
 
 #include "base/path.h"
+#include "check/culprits.h"
 #include "run/foreground.h"
 #include "search/complaints.h"
 #include "search/step.h"
@@ -127,7 +128,14 @@ static TrialResult try_command_afresh(void *context, Changes changes)
 {
     Failure *failure = context;
     return failure_try_command(failure, changes_joined(failure->arena, changes, failure->leftovers.caches),
-                               (StrList){0}, NULL);
+                               failure->rebuilt, NULL);
+}
+
+static Prover prover_of_command(Failure *failure)
+{
+    Prover prover = {failure->arena, try_command_afresh, failure};
+    prover_remember(&prover, (Changes){0}, TRIAL_FAILS_ALIKE);
+    return prover;
 }
 
 static TrialResult try_step(void *context, Changes changes)
@@ -222,6 +230,38 @@ void failure_repeat(Failure *failure, const Recording *recording)
                                step_has_its_inputs(arena, failure->step) && !recording;
     failure->leftovers = leftovers_find(failure->build, &failure->recording, failure->step, failure->run.output);
     failure->of_step = (Prover){arena, try_step, failure};
-    failure->of_command = (Prover){arena, try_command_afresh, failure};
-    prover_remember(&failure->of_command, (Changes){0}, TRIAL_FAILS_ALIKE);
+    failure->of_command = prover_of_command(failure);
+}
+
+Settings failure_settings(const Failure *failure, const Recording *recording, const Program *step)
+{
+    const Build *build = failure->build;
+    const SettingsSource source = {failure->env,
+                                   build->shell->stack.env,
+                                   failure->run.output,
+                                   stack_programs(failure->arena, build->result->delivery.examination->observation),
+                                   recording->programs.count ? recording : NULL,
+                                   step,
+                                   .keeps_switches = failure->is_in_the_source || !step_kind(failure->step)};
+    return settings_read(failure->arena, &source);
+}
+
+const Recording *failure_record_from_the_start(Failure *failure)
+{
+    if (!failure->leftovers.objects.count)
+        return &failure->recording;
+    TrialPlan plan = failure_plan(failure, failure->arena, (Changes){0});
+    plan.remade = failure->leftovers.objects;
+    ConfinedTrial *trial = ARENA_NEW(failure->arena, ConfinedTrial);
+    *trial = trial_confined(failure->arena, &failure->build->budget, &plan);
+    if (end_of_repeat(failure, trial) != REPEAT_FAILS_ALIKE)
+        return NULL;
+    VEC_EACH (object, plan.remade)
+        if (!strlist_has(trial->not_remade, *object))
+            strlist_push(failure->arena, &failure->rebuilt, *object);
+    /* What the command did with the old objects says nothing now. */
+    failure->of_command = prover_of_command(failure);
+    failure->usual_seconds =
+        trial->run->seconds > failure->usual_seconds ? trial->run->seconds : failure->usual_seconds;
+    return &trial->recording;
 }

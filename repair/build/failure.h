@@ -38,6 +38,7 @@ typedef struct {
     bool step_runs_alone;
     StepTally tally;
     Leftovers leftovers;
+    StrList rebuilt; /* objects that each trial of the command compiles again: see failure_record_from_the_start */
     Settings settings;
     bool is_in_the_source; /* by its log; a missing header that lies nearby does not count */
     Prover of_step, of_command;
@@ -52,6 +53,11 @@ const LogCause *failure_cause(const Failure *failure);
  * from.
  */
 void failure_repeat(Failure *failure, const Recording *recording);
+/* The settings of the environment, ranked by what this step and its children did in the recording. */
+Settings failure_settings(const Failure *failure, const Recording *recording, const Program *step);
+/* A link or a test may fail for what an earlier step compiled. This records the command once more without its objects,
+ * and leaves them out of later trials too. NULL unless it then fails alike. */
+const Recording *failure_record_from_the_start(Failure *failure);
 bool failure_is_recorded(const Failure *failure);
 /* A plan for the whole command, with the base and these changes in effect, which runs to its end. */
 TrialPlan failure_plan(const Failure *failure, Arena *arena, Changes changes);

@@ -9,6 +9,15 @@ void candidates_add(const Failure *failure, Candidates *candidates, Changes chan
         VEC_PUSH(failure->arena, candidates, {changes, scope});
 }
 
+void candidates_add_likeliest(const Failure *failure, Candidates *candidates, Changes changes, TrialScope scope)
+{
+    enum { MOST_TRIED_ALONE = 3 };
+    for (size_t i = 0; i < changes.count && i < MOST_TRIED_ALONE; i++)
+        candidates_add(failure, candidates, (Changes){&changes.items[i], 1}, scope);
+    if (changes.count > 1)
+        candidates_add(failure, candidates, changes, scope);
+}
+
 Changes changes_of_fixes(Arena *arena, Fixes fixes, Evidence evidence)
 {
     Changes changes = {0};

@@ -24,6 +24,7 @@ typedef enum {
     TURN_SEEN_SETTINGS,
     TURN_RENEWAL,
     TURN_MISSING_FILE,
+    TURN_EARLIER_STEPS,
     TURN_ALL_SETTINGS,
     TURN_OWN_ENVIRONMENT,
     TURN_STACK_FOLDERS,
@@ -46,6 +47,8 @@ typedef struct {
 #undef LISTED
 
 void candidates_add(const Failure *failure, Candidates *candidates, Changes changes, TrialScope scope);
+/* The first few by themselves, and then all together. */
+void candidates_add_likeliest(const Failure *failure, Candidates *candidates, Changes changes, TrialScope scope);
 /* Each fix as a change. */
 Changes changes_of_fixes(Arena *arena, Fixes fixes, Evidence evidence);
 /* Adds the cures of a fault that no examination has found. */

@@ -14,19 +14,24 @@ static bool may_try(const RepairJob *job, Fixes banned, const Fix *candidate)
     return job->scope == REPAIR_FOR_FOLDER || fix_fits_a_profile(candidate);
 }
 
-/* `build` takes nothing away unasked on a canary's word, unless a table says that the build is the same without it. */
-static bool is_a_choice(Cause cause)
+/* Before it has run, `build` takes away only what a rule blames and a table says may go. For any other setting, trials
+ * of the build itself must show that nothing is lost with it. */
+static bool needs_the_build(const Observation *observation, Cause cause)
 {
-    return (cause.kind == CAUSE_FLAG || cause.kind == CAUSE_ENTRY ||
-            (cause.kind == CAUSE_VARIABLE && !cause.replacement)) &&
-           (cause.kind == CAUSE_FLAG || str_equal(cause.variable, "PATH") ||
-            !variable_has(cause.variable, VARIABLE_MAY_GO));
+    if (cause.kind != CAUSE_FLAG && cause.kind != CAUSE_ENTRY && (cause.kind != CAUSE_VARIABLE || cause.replacement))
+        return false;
+    VEC_EACH (culprit, observation->culprits)
+        if (str_equal(culprit->variable, cause.variable))
+            return true;
+    return cause.kind == CAUSE_FLAG || str_equal(cause.variable, "PATH") ||
+           !variable_has(cause.variable, VARIABLE_MAY_GO);
 }
 
-static bool is_wanted(const RepairJob *job, const Finding *finding)
+static bool is_wanted(const RepairJob *job, const Observation *observation, const Finding *finding)
 {
     return !(job->goal == GOAL_EVERY_NODE && finding->cause.this_node_only) &&
-           !(job->goal == GOAL_BUILD && (finding->severity != SEVERITY_ERROR || is_a_choice(finding->cause)));
+           !(job->goal == GOAL_BUILD &&
+             (finding->severity != SEVERITY_ERROR || needs_the_build(observation, finding->cause)));
 }
 
 /* The compiler that users have now goes first. A newer one may pass here, and yet lose them an optional canary. */
@@ -52,7 +57,7 @@ static bool cure_one(Draft *draft, Findings *tried, Fixes banned)
     const RepairJob *job = draft->search->job;
     const Examination *examination = trial_run(draft->trial, draft->depth);
     VEC_EACH (finding, examination->findings.list) {
-        if (findings_match(tried, *finding) || !is_wanted(job, *finding))
+        if (findings_match(tried, *finding) || !is_wanted(job, examination->observation, *finding))
             continue;
         VEC_PUSH(arena, &tried->list, *finding);
         const Fixes candidates = with_installed_compiler_first(

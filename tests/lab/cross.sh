@@ -16,7 +16,7 @@ cross_toolchain() {
     APT_CONFIG=$dir/apt.conf LAB=$dir debian_unpack "$dir/sysroot" "${libraries[@]}"
     APT_CONFIG=$dir/apt.conf LAB=$dir debian_unpack "$dir/host" {gcc-12,cpp-12,binutils}-"$triplet" \
         {libgcc-12-dev,libgcc-s1,libstdc++-12-dev}-"$architecture"-cross qemu-user-static
-    rm -r "$dir/apt" "$dir/apt.conf"
+    rm -r "$dir"/apt*
     find "$dir/host/usr/bin" -name 'qemu-*' ! -name "qemu-${4:?}-static" -delete
     find "$dir/sysroot" -lname '/*' | while read -r link; do
         ln -sfnr "$dir/sysroot$(readlink "$link")" "$link"

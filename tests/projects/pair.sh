@@ -53,6 +53,14 @@ step_build() {
         cucanary build --format json --output "$results/build.json" "${flags[@]}" -- sh -c "$command"
 }
 
+# After `build`, in the same tree: the line that it proposes as tried.
+type_the_line() {
+    local line
+    rm -f "$results/line.status"
+    line=$(jq -er '.proposal | select(.tried) | .command' "$results/build.json") || return 0
+    bash -c "$line" >"$results/line.log" 2>&1 && echo 0 >"$results/line.status" || echo 1 >"$results/line.status"
+}
+
 # Every step gets an untouched tree and an empty home.
 enter_project() {
     layers=$(mktemp -d)
@@ -89,6 +97,7 @@ run_pair() (
             "step_$step" >"$results/$step.log" 2>&1 || status=$?
             find "$layers/upper" -type f -printf '%P\n' >"$results/$step.files"
             echo $status >"$results/$step.status"
+            [ "$step" != build ] || [ $status = 0 ] || type_the_line
         )
     done
 )

@@ -62,7 +62,8 @@ slow_80_mb_of_output_hide_no_cure() {
         'cc $CFLAGS -c good.c 2>/dev/null'
     export CFLAGS=-fbogus
     build ./go.sh
-    repaired -fbogus
+    still_fails 1
+    proposal_builds
 }
 
 run_cases "$@"

@@ -21,6 +21,21 @@ rescued() {
          and all(.fixes[]; .proven_by | index("command"))'
 }
 
+# type_the_line: the last report proposes a line that was tried, and it builds.
+type_the_line() {
+    assert_json '.proposal.tried and .status != 0'
+    sh -c "$(jq -r .proposal.command report.json)" || fail "the line fails when typed: $(jq -r .proposal.command report.json)"
+}
+
+# left_to_the_user STATUS VARIABLE ENTRY COMMAND...: that alone is blamed, the failure stands, and the line builds.
+# shellcheck disable=SC2016
+left_to_the_user() {
+    rescue "$1" -- "${@:4}"
+    assert_json --arg variable "$2" --arg entry "$3" \
+        '[.findings[].culprit | values | [.variable, .entry // ""]] == [[$variable, $entry]] and .runs == 1'
+    type_the_line
+}
+
 # with_the_folder COMMAND...: runs it as a user would after a rescue.
 # shellcheck source=/dev/null
 with_the_folder() (

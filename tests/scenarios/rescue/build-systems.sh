@@ -10,7 +10,7 @@ each_is_rescued() {
     "prepare_$1" >/dev/null
     ! (cp -r . ../alone-"$1" && cd ../alone-"$1" && sh -c "$2") >/dev/null 2>&1 || fail "$1 builds without help"
     rescued CPATH $old sh -c "$2"
-    assert_json '.runs == 2 and .trials <= 12'
+    assert_json '.runs == 2 and .trials <= 6'
     assert_json --arg step "$3" 'any(.story[]; contains("failed in the \($step)"))'
     assert_json '.story | map(select(contains("may fail") | not))[0] | contains("run again") and contains("--no-retry")'
 }
@@ -28,11 +28,11 @@ prepare_pip() {
     echo 'from setuptools import *; setup(name="hello", ext_modules=[Extension("hello", ["greet.c"])])' >setup.py
 }
 
-# No compiler fails, so only the whole command shows the fault, and the copy needs the script from above.
+# No compiler fails, so only the whole command shows the fault. No toolchain documents the variable.
 script_above() {
     in_new_folder above
     printf 'import os\nexit(os.getenv("SOLVER_MODE") == "old" and "error: the old mode is gone")\n' >../generate.py
-    SOLVER_MODE=old rescued SOLVER_MODE '' python3 ../generate.py
+    SOLVER_MODE=old left_to_the_user 1 SOLVER_MODE '' python3 ../generate.py
 }
 
 steps() {

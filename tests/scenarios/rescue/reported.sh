@@ -34,6 +34,14 @@ cured() {
     assert_json --arg pattern "$3" '.fixes | length == 1 and (.[0] | [.summary, .culprit] | tostring | test($pattern))'
 }
 
+# proposed COMMAND TEXT PATTERN: the same, where the cure is the user's choice, and so a line to type.
+proposed() {
+    fails_alone "$1" "$2"
+    cucanary build --format json -o report.json -- sh -c "$1" >/tmp/work/rescue.log 2>&1 </dev/null || true
+    assert_json --arg pattern "$3" '.proposal.summary | test($pattern)'
+    type_the_line
+}
+
 # QuEST issue 343: conda's mpicc comes first on PATH, and the compiler that it calls was never installed.
 conda_wrapper() {
     project conda-wrapper p.c "$MPI_PROGRAM" Makefile 'p: p.c\n\tmpicc p.c -o p\n'
@@ -45,7 +53,7 @@ conda_wrapper() {
 make_variable() {
     project make-variable utest.c 'int main(void) { return 0; }\n' Makefile 'utest: utest.o\n'
     export TARGET_ARCH=x86_64
-    cured make 'x86_64: ' TARGET_ARCH
+    proposed make 'x86_64: ' TARGET_ARCH
 }
 
 # Spack pull request 20156: a module of another compiler puts its float.h, which serves only that one, before gcc's.
@@ -129,7 +137,7 @@ wrapper_scratch() {
         nvcc_wrapper '#!/bin/sh\nTMPDIR=${NVCC_WRAPPER_TMPDIR:-/tmp} nvcc "$@"\n'
     chmod +x nvcc_wrapper
     export NVCC_WRAPPER_TMPDIR=/scratch/user/nvcc
-    cured make 'Could not open output file' NVCC_WRAPPER_TMPDIR
+    proposed make 'Could not open output file' NVCC_WRAPPER_TMPDIR
 }
 
 # Each runs as a job, which keeps its settings to itself and `set -e` in force. So one miss does not hide the next.
