@@ -13,7 +13,7 @@ const OptionSpec option_specs[] = {
     {"refresh", 0, TEXT(refresh), OPTIONS_FIX, "DIR", "prove a fix folder again with its recorded options"},
     {"dry-run", 0, FLAG(dry_run), OPTIONS_DRY_RUN, NULL, "print a diff and write nothing"},
     {"no-fix", 0, FLAG(no_fix), OPTIONS_EXEC, NULL, "only check; run the command if there is no error"},
-    {"no-retry", 0, FLAG(no_retry), OPTIONS_BUILD, NULL, "run the command once, and no part of it again"},
+    {"no-retry", 0, FLAG(no_retry), OPTIONS_BUILD, NULL, "run the command once, with no trials"},
     {"budget", 0, TEXT(budget), OPTIONS_BUILD, "SECONDS", "the longest search after a failure; default: 300"},
     {"confirm", 0, FLAG(confirm), OPTIONS_EXPLAIN, NULL, "check this machine to settle the cause"},
     {"status", 0, TEXT(status), OPTIONS_EXPLAIN, "N", "the exit status of the command that wrote the log"},

@@ -132,7 +132,7 @@ static void render_build(Page *page, const json_t *report)
 const Subcommand subcommand_build = {
     .name = "build",
     .topic = TOPIC_RESCUE,
-    .summary = "Run a build. If it fails, find the cause by experiment, prove a cure, and run it again.",
+    .summary = "Run a build. If it fails, find the cause by trials; then repair it, or give a line to type.",
     .operands = "-- COMMAND...",
     .example = "cucanary build -- make -j16",
     .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_BUILD,

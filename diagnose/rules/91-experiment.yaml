@@ -18,9 +18,9 @@
   title: the build folder remembers an earlier toolchain
   layer: configure
   explanation: >-
-    CMake and Meson keep the compilers and flags of the first configuration, so a change to the environment does not reach a
+    CMake, Meson and autotools keep the compilers and flags of the first configuration, so a change to the environment does not reach a
     build folder that is already there.
-  remedy: Configure the folder afresh, with `cmake --fresh` or `meson setup --wipe`.
+  remedy: Configure the folder afresh. `cucanary build` gives the line that does so and keeps your options.
 
 - id: flaky-step
   title: the failure comes and goes
