@@ -59,7 +59,7 @@ static StrList words_under(Arena *arena, StrList words, Env origin, Env env, con
     was = was || !usual ? was : env_which(arena, origin, usual);
     now = now || !usual ? now : env_which(arena, env, usual);
     const bool is_compiler = usual && was && now;
-    if (str_fits(was, "/?*") && !strchr(was, ' ') && (is_compiler || !str_fits(was, "/usr /usr/")))
+    if (was && str_fits(was, "/?*") && !strchr(was, ' ') && (is_compiler || !str_fits(was, "/usr /usr/")))
         replace_path(arena, words, was, now);
     else if (was && (is_compiler || was[strspn(was, " ")] == '-' || variable_has(name, VARIABLE_FLAGS)))
         words =

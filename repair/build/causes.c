@@ -80,9 +80,10 @@ static Finding *logged_finding(const Failure *failure, const LogCause *cause)
 static Findings logged_findings(const Failure *failure)
 {
     Findings findings = {failure->arena};
+    VEC_PUSH(failure->arena, &findings.list, logged_finding(failure, failure_cause(failure)));
     VEC_EACH (cause, failure->explanation.causes) {
         Finding *finding = logged_finding(failure, cause);
-        if (!findings.list.count || (cause->is_error && !findings_find(&findings, finding->id)))
+        if (cause->is_error && !findings_find(&findings, finding->id))
             VEC_PUSH(failure->arena, &findings.list, finding);
     }
     return findings;
@@ -187,6 +188,8 @@ static const char *why_nothing_was_found(const Failure *failure, const FailureAn
 
 static void add_answer(const Failure *failure, const FailureAnswer *answer, Findings *findings)
 {
+    if (!findings->list.count)
+        return;
     Finding *first = findings->list.items[0];
     const char *why = answer->changes.count ? NULL : why_nothing_was_found(failure, answer);
     if (why)

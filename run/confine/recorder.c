@@ -74,7 +74,7 @@ void recorder_add_use(Recorder *recorder, Program *program, const char *path, un
     if (!program || recorder->noted >= RECORDING_LIMIT || str_starts(path, "/proc/") || str_starts(path, "/sys/"))
         return;
     KnownText *known = known_text(recorder, path);
-    if (known->last_user == program) {
+    if (known->last_user == program && program->files.items) {
         program->files.items[known->place].uses |= uses;
         return;
     }
