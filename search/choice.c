@@ -123,10 +123,36 @@ static const char *program_lost_with(Arena *arena, const char *folder, const Com
     return NULL;
 }
 
+/* With a typo in the project's own include/solver.h, an installed solver.h would build the old release. A copy of one
+ * of the system's own files, such as stdio.h, is another matter. */
+static bool is_the_projects_own(const Change *change, const char *folder, const Comparison *comparison)
+{
+    if (str_fits(change->hidden, "/usr/include/* /usr/lib*/* /lib*/* /usr/bin/* /bin/*") && *change->value != '-')
+        return false;
+    VEC_EACH (top, comparison->project)
+        if (path_is_inside(folder, *top))
+            return true;
+    return false;
+}
+
+/* A test that passes with another library, or without a memory checker, has not been mended. */
+static bool changes_what_is_tested(Arena *arena, const Change *change, const Comparison *comparison)
+{
+    static const char loaders_error[] = "error while loading shared|symbol lookup error|version \\S+ not found";
+    if (variable_has(change->variable, VARIABLE_INJECTS) &&
+        str_fits(change->value, "*lib[atlm]san* *libubsan* *efence* *debug*"))
+        return true;
+    return str_starts(change->variable, "LD_") && comparison->failed && !step_kind(comparison->failed) &&
+           step_counts(arena, comparison->failed) && !str_capture(arena, comparison->output, loaders_error);
+}
+
 static const char *lost_with_folder(Arena *arena, const Change *change, const Comparison *comparison)
 {
     const char *folder =
         path_real(arena, change->kind == CHANGE_UNSET ? NULL : setting_folder(arena, comparison->env, change));
+    if (changes_what_is_tested(arena, change, comparison) ||
+        (folder && is_the_projects_own(change, folder, comparison)))
+        return setting_label(arena, comparison->env, change);
     const char *lost =
         folder && str_equal(change->variable, "PATH") ? program_lost_with(arena, folder, comparison) : NULL;
     lost = lost || !folder || !comparison->after ? lost : file_lost_with(arena, folder, comparison);

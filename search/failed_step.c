@@ -69,15 +69,22 @@ static Program echoed_compiler(Arena *arena, const char *line, const char *folde
     return program;
 }
 
-const char *log_failed_target(Arena *arena, const char *log)
+StrList log_failed_targets(Arena *arena, const char *log)
 {
-    return str_capture(arena, log, "(?:\\*\\*\\* \\[(?:.*: )?|FAILED: (?:\\[code=\\d+\\] )?)([^] ]+)");
+    static const char pattern[] = "(?|\\*\\*\\* \\[(?:.*: )?(.+)\\]|FAILED: (?:\\[code=\\d+\\] )?(\\S+))";
+    const StrList lines = str_split(arena, log, "\r\n");
+    StrList targets = {0};
+    VEC_EACH (line, lines)
+        if (str_contains(*line, "*** [") || str_contains(*line, "FAILED: "))
+            STRLIST_ADD(arena, &targets, str_capture(arena, *line, pattern));
+    return targets;
 }
 
 /* With -j, other commands come between the one that fails and its errors, so make's target decides where it can. */
 static Program last_echoed_before_failure(Arena *arena, const char *log)
 {
-    const char *target = log_failed_target(arena, log), *entered = NULL;
+    const StrList targets = log_failed_targets(arena, log);
+    const char *target = targets.count ? targets.items[0] : NULL, *entered = NULL;
     const StrList lines = str_split(arena, log, "\r\n");
     Program chosen = {0};
     bool has_failed = false;

@@ -97,6 +97,13 @@ static bool environment_writes(Arena *arena, Env env)
     return false;
 }
 
+/* The linker and the assembler have too many ways to write a file, as -Wl,--gc-sections,-Map=app.map does. */
+static bool hands_on_a_file(Arena *arena, const char *option)
+{
+    return str_fits(option, "-W[lap],* -X* --*-options*") && !option_has(option, OPTION_OUTPUT) &&
+           str_capture(arena, option, "(?<!-rpath|-rpath-link|-soname|-L)[,= ][^-,=][^,]*[./]");
+}
+
 bool step_write_to(Arena *arena, Program *step, const char *scratch)
 {
     const StrList words = step->argv;
@@ -108,7 +115,7 @@ bool step_write_to(Arena *arena, Program *step, const char *scratch)
         length = option_length(words, at);
         const StrList option = {words.items + at, length};
         const char *text = strlist_join(arena, option, " ");
-        if (option_has(text, OPTION_WRITES))
+        if (option_has(text, OPTION_WRITES) || hands_on_a_file(arena, text))
             return false;
         if (!option_has(text, OPTION_OUTPUT))
             strlist_extend(arena, &kept, option);

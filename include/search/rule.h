@@ -30,6 +30,8 @@ typedef struct {
     const char *output; /* of the failure */
     /* The run that failed, and the trial that passed. Both are NULL where only one step could be tried. */
     const Recording *before, *after;
+    const Program *failed; /* the step */
+    StrList project;       /* the folders of the user's own sources and build */
 } Comparison;
 
 /* By the tables alone: whether this change could be part of a repair. */

@@ -27,7 +27,7 @@ bool step_has_its_inputs(Arena *arena, const Program *step);
 
 /* The step that made a failed run fail. It is the command itself if nothing that it started did. */
 const Program *step_that_failed(Arena *arena, const Recording *recording, const char *output);
-/* What make or Ninja says that it failed to make, or NULL. */
-const char *log_failed_target(Arena *arena, const char *log);
+/* What make or Ninja says that it failed to make. */
+StrList log_failed_targets(Arena *arena, const char *log);
 /* The compiler's command that a log echoes for what failed, or NULL. `folders` are those that it may have run in. */
 const Program *step_in_log(Arena *arena, const char *log, StrList folders, Env env);

@@ -1,5 +1,6 @@
 #include "repair/build/answer.h"
 
+#include "base/path.h"
 #include "formats/variables.h"
 #include "repair/build/missing_file.h"
 #include "repair/build/proposer.h"
@@ -39,13 +40,26 @@ static bool has_passed_with(const Failure *failure, Changes changes)
            memcmp(passed.items, changes.items, changes.count * sizeof *changes.items) == 0;
 }
 
+/* A flag that the compiler refuses is in no object, but a makefile's probe with it has failed too. */
+static StrList files_at_risk(const Failure *failure, Changes changes)
+{
+    StrList files =
+        spares_objects(failure, changes) ? (StrList){0} : strlist_copy(failure->arena, failure->leftovers.objects);
+    VEC_EACH (change, changes)
+        if ((*change)->kind != CHANGE_SET_ASIDE && !variable_has((*change)->variable, VARIABLE_LATE)) {
+            strlist_extend(failure->arena, &files, failure->leftovers.products);
+            break;
+        }
+    return files;
+}
+
 /* Objects from before may hold a header or a definition that the changes take away, and would be linked with new ones.
  * So the trial compiles them again, and those that come out otherwise are added to the changes, to be set aside. */
 static TrialResult try_whole(Failure *failure, FailureAnswer *answer)
 {
     Arena *arena = failure->arena;
-    StrList objects = spares_objects(failure, answer->changes) ? (StrList){0} : failure->leftovers.objects,
-            missed = {0};
+    const StrList objects = files_at_risk(failure, answer->changes);
+    StrList missed = {0};
     TrialResult result = objects.count == failure->rebuilt.count && has_passed_with(failure, answer->changes)
                              ? TRIAL_PASSES
                              : failure_try_command(failure, answer->changes, objects, &missed);
@@ -65,11 +79,31 @@ static TrialResult try_whole(Failure *failure, FailureAnswer *answer)
     return result;
 }
 
+/* A home folder holds more than the project. */
+static StrList project_folders(const Failure *failure)
+{
+    Arena *arena = failure->arena;
+    const char *here = path_absolute(arena, "."), *top = here;
+    while (!str_equal(top, "/") && !path_exists(path_join(arena, top, ".git")))
+        top = path_parent(arena, top);
+    const StrList all =
+        STRLIST(arena, here, top, path_real(arena, failure->build->shell->workload.project.command.folder));
+    StrList folders = {0};
+    VEC_EACH (folder, all)
+        if (!str_equal(*folder, "/") && !path_same_file(*folder, env_get(failure->env, "HOME")))
+            strlist_push(arena, &folders, *folder);
+    return folders;
+}
+
 static FailureAnswer judged(const Failure *failure, FailureAnswer answer)
 {
     const bool is_recorded = failure_is_recorded(failure);
-    const Comparison comparison = {failure->env, failure->run.output, is_recorded ? &failure->recording : NULL,
-                                   is_recorded ? &failure->passed.trial.recording : NULL};
+    const Comparison comparison = {failure->env,
+                                   failure->run.output,
+                                   is_recorded ? &failure->recording : NULL,
+                                   is_recorded ? &failure->passed.trial.recording : NULL,
+                                   failure->step,
+                                   project_folders(failure)};
     /* Without -DUSE_MPI the typo in the MPI code is still there. */
     if (is_recorded && failure->is_in_the_source && failed_step_lost_a_switch(failure->arena, &comparison))
         return (FailureAnswer){ANSWER_IS_NONE};

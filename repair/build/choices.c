@@ -35,6 +35,8 @@ static ConfinedTrial try_line(const Failure *failure, Changes changes, const cha
         plan.program.argv = STRLIST(build->arena, "/bin/sh", "-c", line);
         plan.program.env = build->job->delivery.now->stack.env;
         plan.hidden = (StrList){0};
+        plan.input = NULL;
+        plan.input_offset = 0;
     }
     return trial_confined(build->arena, &build->budget, &plan);
 }
@@ -48,13 +50,17 @@ static bool fails_in_a_step(Arena *arena, const ConfinedTrial *trial)
     return step && (step_kind(step) || step_counts(arena, step));
 }
 
-static const char *summary_of(Arena *arena, StrList losses, bool may_mix_objects, bool tried)
+static const char *summary_of(Arena *arena, StrList losses, bool may_mix_objects, const Run *run)
 {
     StrList parts =
         STRLIST(arena, losses.count ? str_format(arena, "this gives up %s", strlist_join(arena, losses, "; ")) : NULL);
     if (may_mix_objects)
         strlist_push(arena, &parts, "clean the build first, since its objects were compiled without this change");
-    if (!tried)
+    if (run && run->end == RUN_EXITED && run->code)
+        strlist_push(
+            arena, &parts,
+            str_format(arena, "a trial, which has no network, stopped later: %s", run_first_error(arena, run)));
+    else if (!run_passed(run))
         strlist_push(arena, &parts, "the step that failed passes with it, but the whole build could not be tried");
     return strlist_join(arena, parts, "; ");
 }
@@ -80,7 +86,8 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
             /* A line that has to be masked cannot be typed as it is printed. */
             const bool tried =
                 run_passed(trial.run) && !may_mix_objects && secrets_masked(arena, line, build->env) == line;
-            build->result->proposal = (ProposedLine){line, summary_of(arena, losses, may_mix_objects, tried), tried};
+            build->result->proposal =
+                (ProposedLine){line, summary_of(arena, losses, may_mix_objects, trial.run), tried};
             break;
         }
         build_say(build, "With that, a trial of the build gets further, and fails again.");

@@ -178,6 +178,17 @@ static RepeatEnd end_of_repeat(const Failure *failure, const ConfinedTrial *tria
     return is_alike ? REPEAT_FAILS_ALIKE : REPEAT_FAILS_OTHERWISE;
 }
 
+/* Of the things in the way, the last is the one that stopped the run: a script may go on after a mkdir that fails. */
+static Changes more_to_set_aside(const Failure *failure, const Leftovers *found)
+{
+    const Changes in_the_way = found->in_the_way;
+    if (failure->repeat == REPEAT_UNFINISHED)
+        return (Changes){0};
+    if (found->failed_targets.count || failure->repeat == REPEAT_FAILS_ALIKE)
+        return found->failed_targets;
+    return in_the_way.count ? (Changes){&in_the_way.items[in_the_way.count - 1], 1} : found->caches;
+}
+
 /* What the failed run left may change the next: its own `mkdir build` now fails. Each try may show one more such. */
 static void repeat_command(Failure *failure, bool has_another_way)
 {
@@ -191,17 +202,18 @@ static void repeat_command(Failure *failure, bool has_another_way)
         const ConfinedTrial trial = trial_confined(arena, budget, &plan);
         const Leftovers found = leftovers_find(failure->build, &trial.recording, NULL, failure->run.output);
         failure->repeat = end_of_repeat(failure, &trial);
+        const Changes more = more_to_set_aside(failure, &found);
+        if (more.count && !strlist_has(plan.hidden, more.items[0]->value) && tries + 1 < MOST_TRIES) {
+            failure->base = changes_joined(arena, failure->base, more);
+            continue;
+        }
         if (failure->repeat == REPEAT_FAILS_ALIKE) {
             failure->recording = trial.recording;
             failure->reference = str_format(arena, "%s\n%s", trial.run->output, failure->run.output);
             failure->usual_seconds =
                 trial.run->seconds > failure->usual_seconds ? trial.run->seconds : failure->usual_seconds;
         }
-        const Changes more = found.in_the_way.count ? found.in_the_way : found.caches;
-        if (failure->repeat == REPEAT_FAILS_ALIKE || failure->repeat == REPEAT_UNFINISHED || !more.count ||
-            strlist_has(plan.hidden, more.items[0]->value))
-            return;
-        failure->base = changes_joined(arena, failure->base, more);
+        return;
     }
 }
 

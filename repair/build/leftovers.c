@@ -5,19 +5,24 @@
 #include "search/step.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
-/* Many file systems keep no time of birth. So a folder is new if all in it has changed since the first run began. */
+/* A folder is new if all in it is. Where the file system keeps no time of birth, that of the last change has to do. */
 static bool is_new_within(Arena *arena, const Build *build, const char *path, size_t *names_left)
 {
-    struct stat status;
-    if (!*names_left || lstat(path, &status) != 0 || status.st_ctim.tv_sec < build->started.tv_sec ||
-        (status.st_ctim.tv_sec == build->started.tv_sec && status.st_ctim.tv_nsec < build->started.tv_nsec))
+    struct statx status;
+    if (!*names_left ||
+        statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_TYPE | STATX_CTIME | STATX_BTIME, &status) != 0)
+        return false;
+    const struct statx_timestamp time = status.stx_mask & STATX_BTIME ? status.stx_btime : status.stx_ctime;
+    if (time.tv_sec < build->started.tv_sec ||
+        (time.tv_sec == build->started.tv_sec && time.tv_nsec < build->started.tv_nsec))
         return false;
     --*names_left;
-    const StrList names = S_ISDIR(status.st_mode) ? path_list(arena, path) : (StrList){0};
+    const StrList names = S_ISDIR(status.stx_mode) ? path_list(arena, path) : (StrList){0};
     VEC_EACH (name, names)
         if (!is_new_within(arena, build, path_join(arena, path, *name), names_left))
             return false;
@@ -40,36 +45,65 @@ static void add_set_aside(Arena *arena, Changes *changes, const char *path)
                  change_new(arena, (Change){CHANGE_SET_ASIDE, .value = path, .evidence = EVIDENCE_SEEN}));
 }
 
-/* Each configuration writes its cache anew, so the folder beside it tells the age. */
-static void add_build_folder(const Build *build, const char *folder, Leftovers *leftovers)
+/* What is known of the run that the leftovers are looked for in. */
+typedef struct {
+    const Build *build;
+    StrList failed_targets;
+    bool configures; /* with its options. make renews a lost cache too, but with none */
+} Inventory;
+
+static bool run_configures(const Recording *recording)
 {
+    VEC_EACH (program, recording->programs)
+        if (step_kind(*program) == STEP_CONFIGURATION && !strlist_has((*program)->argv, "--check-build-system") &&
+            !strlist_has((*program)->argv, "--regenerate-during-build"))
+            return true;
+    return false;
+}
+
+/* Each configuration writes its cache anew, so the folder beside it tells the age. */
+static void add_build_folder(const Inventory *inventory, const char *folder, Leftovers *leftovers)
+{
+    const Build *build = inventory->build;
     Arena *arena = build->arena;
     const bool is_cmake = path_is_file(path_join(arena, folder, "CMakeCache.txt"));
     const char *cache = path_join(arena, folder, is_cmake ? "CMakeCache.txt" : "meson-private/coredata.dat");
     if (!path_is_file(cache) || path_is_inside(folder, build->workspace->scratch))
         return;
-    if (is_new(build, path_join(arena, folder, is_cmake ? "CMakeFiles" : "meson-private")))
+    if (inventory->configures && is_new(build, path_join(arena, folder, is_cmake ? "CMakeFiles" : "meson-private")))
         add_set_aside(arena, &leftovers->caches, cache);
     else if (!leftovers->older_folder)
         leftovers->older_folder = folder;
 }
 
-static void add_file(const Build *build, const Program *program, const UsedFile *file, const char *target,
-                     Leftovers *leftovers)
+static bool is_make(const Program *program)
 {
+    return str_fits(path_name(program->path), "make gmake");
+}
+
+/* Without .DELETE_ON_ERROR, a target whose recipe went on to fail counts as up to date. */
+static bool is_failed_target(const Inventory *inventory, const char *path)
+{
+    VEC_EACH (target, inventory->failed_targets)
+        if (str_equal(path_name(path), path_name(*target)) && str_ends(path, *target))
+            return path_is_file(path);
+    return false;
+}
+
+static void add_file(const Inventory *inventory, const Program *program, const UsedFile *file, Leftovers *leftovers)
+{
+    const Build *build = inventory->build;
     Arena *arena = build->arena;
     const char *name = path_name(file->path);
-    const bool is_make = str_fits(path_name(program->path), "make gmake");
-    /* Without .DELETE_ON_ERROR, a target whose recipe went on to fail counts as up to date. */
-    const bool is_failed_target =
-        is_make && str_equal(name, path_name(target)) && str_ends(file->path, target) && path_is_file(file->path);
-    if ((is_failed_target || ((file->uses & FILE_IN_THE_WAY) && program->status > 0)) && is_new(build, file->path))
+    if (is_make(program) && is_failed_target(inventory, file->path) && is_new(build, file->path))
+        add_set_aside(arena, &leftovers->failed_targets, file->path);
+    else if ((file->uses & FILE_IN_THE_WAY) && program->status > 0 && is_new(build, file->path))
         add_set_aside(arena, &leftovers->in_the_way, file->path);
     else if (str_equal(name, "CMakeCache.txt"))
-        add_build_folder(build, path_parent(arena, file->path), leftovers);
+        add_build_folder(inventory, path_parent(arena, file->path), leftovers);
     else if (str_equal(name, "coredata.dat"))
-        add_build_folder(build, path_parent(arena, path_parent(arena, file->path)), leftovers);
-    else if (str_equal(name, "config.cache") && is_new(build, file->path))
+        add_build_folder(inventory, path_parent(arena, path_parent(arena, file->path)), leftovers);
+    else if (str_equal(name, "config.cache") && inventory->configures && is_new(build, file->path))
         add_set_aside(arena, &leftovers->caches, file->path);
 }
 
@@ -80,24 +114,32 @@ static bool is_inside_a_step(const Program *program)
     return program;
 }
 
-/* An object that a build tool looks at, and that no step writes. */
-static StrList objects_taken_as_they_are(Arena *arena, const Recording *recording)
+/* The files that a build tool looks at, and that nothing writes. CMake and Meson renew their own with the cache. */
+static void add_up_to_date(const Build *build, const Recording *recording, Leftovers *leftovers)
 {
-    json_t *written = json_object();
-    StrList objects = {0};
+    Arena *arena = build->arena;
+    json_t *settled = json_object();
     VEC_EACH (program, recording->programs)
         VEC_EACH (file, (*program)->files)
-            if ((file->uses & FILE_WRITTEN) && str_ends(file->path, ".o"))
-                json_object_set_new_nocheck(written, file->path, json_null());
-    VEC_EACH (program, recording->programs)
-        VEC_EACH (file, (*program)->files)
-            if (str_ends(file->path, ".o") && (file->uses & FILE_SEEN) && !json_object_get(written, file->path) &&
-                !is_inside_a_step(*program) && path_is_file(file->path)) {
-                json_object_set_new_nocheck(written, file->path, json_null());
-                strlist_push(arena, &objects, file->path);
-            }
-    json_decref(written);
-    return objects;
+            if ((file->uses & FILE_WRITTEN) ||
+                ((file->uses & FILE_READ) && is_make(*program) && !str_ends(file->path, ".o")))
+                json_object_set_new_nocheck(settled, file->path, json_null());
+    VEC_EACH (program, recording->programs) {
+        if (is_inside_a_step(*program))
+            continue;
+        VEC_EACH (file, (*program)->files) {
+            const bool is_object = str_ends(file->path, ".o");
+            if ((file->uses & (FILE_SEEN | FILE_IS_FOLDER)) != FILE_SEEN || !(is_object || is_make(*program)) ||
+                json_object_get(settled, file->path) || !path_is_file(file->path))
+                continue;
+            json_object_set_new_nocheck(settled, file->path, json_null());
+            if (is_object)
+                strlist_push(arena, &leftovers->objects, file->path);
+            else if (is_new(build, file->path) && !build_folder_around(arena, file->path))
+                strlist_push(arena, &leftovers->products, file->path);
+        }
+    }
+    json_decref(settled);
 }
 
 /* With no recording, those beside the step's own output stand for them all. */
@@ -110,19 +152,19 @@ static StrList objects_beside(Arena *arena, const Program *step)
 Leftovers leftovers_find(const Build *build, const Recording *recording, const Program *step, const char *log)
 {
     Arena *arena = build->arena;
-    const char *target = log_failed_target(arena, log);
-    Leftovers leftovers = {.objects = recording->programs.count || !step ? objects_taken_as_they_are(arena, recording)
-                                                                         : objects_beside(arena, step)};
+    const Inventory inventory = {build, log_failed_targets(arena, log), run_configures(recording)};
+    Leftovers leftovers = {.objects = recording->programs.count || !step ? (StrList){0} : objects_beside(arena, step)};
+    add_up_to_date(build, recording, &leftovers);
     VEC_EACH (program, recording->programs)
         VEC_EACH (file, (*program)->files)
             if (file->uses != FILE_MISSED)
-                add_file(build, *program, file, target, &leftovers);
+                add_file(&inventory, *program, file, &leftovers);
     for (const char *folder = step ? step->folder : NULL; str_fits(folder, "/?*");
          folder = path_parent(arena, folder)) {
         const char *status = path_join(arena, folder, "config.status");
         if (!is_build_folder(arena, folder) && !path_is_file(status))
             continue;
-        add_build_folder(build, folder, &leftovers);
+        add_build_folder(&inventory, folder, &leftovers);
         if (!leftovers.older_folder && path_is_file(status) && !is_new(build, status))
             leftovers.older_folder = folder;
         break;

@@ -5,10 +5,12 @@
 #include "repair/build/state.h"
 
 typedef struct {
-    Changes in_the_way; /* made by the failed run: a folder on which its own mkdir now fails, or make's failed target */
-    Changes caches;     /* in which the failed run's configuration wrote down compilers and flags */
+    Changes failed_targets;   /* that make began, and now takes for finished */
+    Changes in_the_way;       /* made by the failed run, as a folder on which its own mkdir now fails */
+    Changes caches;           /* in which the failed run's configuration wrote down compilers and flags */
     const char *older_folder; /* a build folder that was configured before, and so holds the user's options; or NULL */
     StrList objects;          /* that the build tool takes for up to date */
+    StrList products;         /* its other targets, such as a library or a config.h, if the failed run made them */
 } Leftovers;
 
 /* `recording` is of a trial, and may be empty. `step` may be NULL. */

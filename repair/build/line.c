@@ -5,6 +5,7 @@
 #include "check/stacks.h"
 #include "formats/secrets.h"
 #include "repair/build/leftovers.h"
+#include "run/foreground.h"
 
 #include <string.h>
 
@@ -47,20 +48,33 @@ static const char *near_name(Arena *arena, const char *path)
     return path_is_inside(path, here) && *rest == '/' && rest[1] != '-' ? rest + 1 : path;
 }
 
+static bool is_object(const char *path)
+{
+    return str_ends(path, ".o") && path_is_file(path);
+}
+
 /* A trial has made each of these objects again. */
 static void add_set_aside(Arena *arena, StrList paths, StrList *steps)
 {
     StrList removal = STRLIST(arena, "rm", "-f");
     VEC_EACH (path, paths)
-        if (str_ends(*path, ".o"))
+        if (is_object(*path))
             strlist_push(arena, &removal, near_name(arena, *path));
     if (removal.count > 2)
         strlist_push(arena, steps, text_shell_line(arena, removal));
     VEC_EACH (path, paths)
-        if (!str_ends(*path, ".o") && path_exists(*path))
+        if (!is_object(*path) && path_exists(*path))
             strlist_push(arena, steps,
                          text_shell_line(arena, STRLIST(arena, "mv", near_name(arena, *path),
                                                         near_name(arena, leftover_new_name(arena, *path)))));
+}
+
+/* A script that read its answers from a file must get them again. */
+static const char *with_its_input(Arena *arena, const char *command)
+{
+    off_t offset;
+    const char *file = foreground_input_file(&offset) ? path_real(arena, "/dev/stdin") : NULL;
+    return file ? str_format(arena, "%s <%s", command, text_shell_word(arena, near_name(arena, file))) : command;
 }
 
 const char *line_for(const Build *build, Changes changes)
@@ -87,7 +101,7 @@ const char *line_for(const Build *build, Changes changes)
     StrList first = {0};
     add_set_aside(arena, changes_values(arena, changes, CHANGE_SET_ASIDE), &first);
     strlist_extend(arena, &first, changes_values(arena, changes, CHANGE_RUN_FIRST));
-    const char *command = text_shell_line(arena, build->job->command);
+    const char *command = with_its_input(arena, text_shell_line(arena, build->job->command));
     if (!steps.count && !changes_have(changes, CHANGE_RUN_FIRST)) {
         StrList words =
             STRLIST(arena, unset.count ? str_format(arena, "env -u %s", strlist_join(arena, unset, " -u ")) : NULL);

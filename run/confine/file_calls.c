@@ -218,12 +218,14 @@ static void link_file(Request *request, PathArgument *from)
     create(request, &to);
 }
 
-static void patch_status(Request *request, const char *own_folder)
+static void patch_status(Request *request, const char *stored)
 {
     struct stat real = {0};
-    const bool has_inode = write_layer_identity(request->arena, own_folder, &real);
-    request->patch = (StatusPatch){request->call.arguments[request->rule->other], request->rule->kind == CALL_STATX,
-                                   has_inode, real.st_dev, real.st_ino};
+    const Identity identity =
+        stored ? write_layer_identity(request->layer, request->arena, stored, &real) : IDENTITY_AS_IT_IS;
+    if (identity != IDENTITY_AS_IT_IS)
+        request->patch = (StatusPatch){request->call.arguments[request->rule->other], request->rule->kind == CALL_STATX,
+                                       identity == IDENTITY_OF_BOTH, real.st_dev, real.st_ino};
 }
 
 void status_patch_apply(pid_t thread, const StatusPatch *patch)
@@ -248,13 +250,13 @@ static void decide_for_descriptor(Request *request)
     const CallKind kind = request->rule->kind;
     const char *stored = request_descriptor_path(request, (int)request->call.arguments[request->rule->subject]);
     const char *seen = stored ? write_layer_seen_as(request->layer, stored) : NULL;
-    if ((kind == CALL_STAT || kind == CALL_STATX) && seen != stored && path_is_folder(stored))
-        patch_status(request, seen);
+    if (kind == CALL_STAT || kind == CALL_STATX)
+        patch_status(request, stored);
     else if (kind == CALL_EXECUTE)
         request->executes = request->executes_as = seen;
     else if (kind == CALL_CHANGE && seen == stored)
         request_answer(request, stored ? 0 : -EBADF);
-    else if (kind != CALL_CHANGE && kind > CALL_STATX)
+    else if (kind != CALL_CHANGE && kind != CALL_LOOK)
         request_check(request, ENOENT);
 }
 
@@ -271,8 +273,7 @@ void file_call_decide(Request *request)
     switch (request->rule->kind) {
     case CALL_STAT:
     case CALL_STATX:
-        if (argument.location.origin == ORIGIN_OWN && S_ISDIR(argument.location.type))
-            patch_status(request, argument.location.path);
+        patch_status(request, argument.location.stored);
         /* fall through */
     case CALL_LOOK:
         look(request, &argument, FILE_SEEN);

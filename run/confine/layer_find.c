@@ -17,13 +17,20 @@ const char *write_layer_seen_as(const WriteLayer *layer, const char *stored)
     return stored[length] == '/' ? stored + length : stored[length] ? stored : "/";
 }
 
-bool write_layer_identity(Arena *arena, const char *path, struct stat *status)
+Identity write_layer_identity(const WriteLayer *layer, Arena *arena, const char *stored, struct stat *real)
 {
-    if (lstat(path, status) == 0 && S_ISDIR(status->st_mode))
-        return true;
-    while (stat(path = path_parent(arena, path), status) != 0 && !str_equal(path, "/"))
+    const char *path = write_layer_seen_as(layer, stored);
+    if (path == stored || lstat(stored, real) != 0)
+        return IDENTITY_AS_IT_IS;
+    if (!S_ISDIR(real->st_mode)) {
+        path = json_string_value(json_object_get(layer->copies, str_format(arena, "%ju", (uintmax_t)real->st_ino)));
+        return path && real->st_nlink > 1 && lstat(path, real) == 0 ? IDENTITY_OF_BOTH : IDENTITY_AS_IT_IS;
+    }
+    if (lstat(path, real) == 0 && S_ISDIR(real->st_mode))
+        return IDENTITY_OF_BOTH;
+    while (stat(path = path_parent(arena, path), real) != 0 && !str_equal(path, "/"))
         ;
-    return false;
+    return IDENTITY_OF_DEVICE;
 }
 
 static const char *joined(Arena *arena, const char *first, const char *separator, const char *second)

@@ -34,7 +34,7 @@ static bool add_partial(WriteLayer *layer, Arena *arena, const char *path)
 
 bool write_layer_open(WriteLayer *layer, Arena *arena, const char *top)
 {
-    *layer = (WriteLayer){arena, top, json_object()};
+    *layer = (WriteLayer){arena, top, json_object(), json_object()};
     return add_partial(layer, arena, "/");
 }
 
@@ -176,7 +176,7 @@ static bool copy_content(int from, const char *own, off_t size)
     return file_close_after(to, to >= 0 && copied >= 0);
 }
 
-static int copy_file(const WriteLayer *layer, const char *real, const char *own, bool keeps_content)
+static int copy_file(WriteLayer *layer, Arena *arena, const char *real, const char *own, bool keeps_content)
 {
     const off_t size = keeps_content ? (off_t)file_size(real) : 0;
     if (size > LARGEST_COPY || (uint64_t)size > folder_free_bytes(layer->top) / 2)
@@ -184,6 +184,9 @@ static int copy_file(const WriteLayer *layer, const char *real, const char *own,
     const int from = size ? open(real, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
     const int error = (!size || from >= 0) && copy_content(from, own, size) && copy_status(real, own) ? 0 : errno;
     file_close_after(from, false);
+    if (!error)
+        json_object_set_new_nocheck(layer->copies, str_format(arena, "%ju", (uintmax_t)path_id(own).inode),
+                                    json_string_nocheck(real));
     return error;
 }
 
@@ -206,7 +209,7 @@ int write_layer_prepare_to_change(WriteLayer *layer, Arena *arena, Location *loc
     else if (S_ISLNK(location->type))
         error = copy_link(arena, location->stored, own) ? 0 : errno;
     else
-        error = S_ISREG(location->type) ? copy_file(layer, location->stored, own, keeps_content) : EPERM;
+        error = S_ISREG(location->type) ? copy_file(layer, arena, location->stored, own, keeps_content) : EPERM;
     return moved_to_the_layer(layer, arena, location, error);
 }
 

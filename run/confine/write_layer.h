@@ -17,6 +17,7 @@ typedef struct {
     Arena *arena;
     const char *top;
     json_t *partial;      /* for the path of each partial folder: whether it has gained an entry */
+    json_t *copies;       /* for the inode of each copy of a real file, that file's path */
     StrList placeholders; /* the real path that each stands for */
 } WriteLayer;
 
@@ -43,8 +44,10 @@ bool write_layer_open(WriteLayer *layer, Arena *arena, const char *top);
 Location write_layer_find(const WriteLayer *layer, Arena *arena, const char *path, bool follows_link, pid_t self);
 /* A path below TOP, such as the kernel gives for a descriptor, as the program sees it. Any other stays. */
 const char *write_layer_seen_as(const WriteLayer *layer, const char *stored);
-/* An own folder keeps the device and inode of the real one, or else `rm -r` and git would think that it was swapped. */
-bool write_layer_identity(Arena *arena, const char *path, struct stat *status);
+/* An own folder keeps the device and inode of the real one, or else `rm -r` would think that it was swapped. So does a
+ * copy of a real file, since git checks its hard links that way. A new folder gets only the device. */
+typedef enum { IDENTITY_AS_IT_IS, IDENTITY_OF_DEVICE, IDENTITY_OF_BOTH } Identity;
+Identity write_layer_identity(const WriteLayer *layer, Arena *arena, const char *stored, struct stat *real);
 
 /* Each makes `location->stored` a path below TOP on which the kernel can do the rest. */
 int write_layer_prepare_to_create(WriteLayer *layer, Arena *arena, Location *location);

@@ -196,4 +196,74 @@ slow_meson_folder_is_renewed_with_its_options() {
     out/prog
 }
 
+case_installed_header_does_not_replace_the_projects() {
+    put include/solver.h 'int solve(void) typo;'
+    put "$T/srv/include/solver.h" 'int solve(void);'
+    put part.c '#include <solver.h>'
+    put Makefile 'part.o:'
+    export CPATH=$PWD/include:$T/srv/include
+    build make
+    still_fails 2
+}
+
+case_installed_library_does_not_pass_a_test() {
+    put new.c 'int answer(void) { return 1; }'
+    put old.c 'int answer(void) { return 0; }'
+    put test.c 'int answer(void);' 'int main(void) { return answer(); }'
+    mkdir "$T/srv"/{new,old}
+    cc -shared -fPIC new.c -o "$T/srv/new/libanswer.so" && cc -shared -fPIC old.c -o "$T/srv/old/libanswer.so"
+    cc test.c -L"$T/srv/old" -lanswer -o test
+    export LD_LIBRARY_PATH=$T/srv/new:$T/srv/old
+    build ./test
+    still_fails 1
+}
+
+case_every_half_written_target_is_made_again() {
+    put Makefile 'all: a b' 'a b: ; echo start >$@ && cc $(CFLAGS) -c good.c -o $@.x && echo end >>$@'
+    export CFLAGS=-fbogus
+    build make -k
+    repaired -fbogus
+    holds a $'start\nend'
+    holds b $'start\nend'
+}
+
+case_result_of_a_probe_is_made_again() {
+    put Makefile 'all: config.h good.o' 'config.h: ; cc $(CFLAGS) -c good.c -o /dev/null 2>/dev/null && echo yes >$@ || echo no >$@'
+    export CFLAGS=-fbogus
+    build make
+    repaired -fbogus
+    holds config.h yes
+}
+
+case_line_reads_the_same_answers() {
+    put answers n
+    precious old/data
+    put unused.c 'void f(void) { int unused; }'
+    program go.sh 'read -r answer; [ "$answer" = n ] || rm -r @/p/old' 'cc -Wall $CFLAGS -c unused.c'
+    export CFLAGS=-Werror
+    build ./go.sh <answers
+    proposal_builds
+    kept old/data
+}
+
+case_local_clone_works_in_a_trial() {
+    needs git
+    git init -q library && cp good.c library && git -C library add . && git -C library -c user.name=a -c user.email=a@b commit -qm one
+    program go.sh 'rm -rf @/p/clone; git clone -q library clone && cc $CFLAGS -c clone/good.c'
+    export CFLAGS=-fbogus
+    build ./go.sh
+    repaired -fbogus
+}
+
+slow_options_outlast_a_cache_that_only_make_would_renew() {
+    needs cmake
+    put "$T/srv/old/fnmatch.h" '#error too old'
+    put part.c '#include <fnmatch.h>'
+    put CMakeLists.txt 'cmake_minimum_required(VERSION 3.13)' 'project(p C)' 'option(TOOLS "" OFF)' 'add_library(part part.c)'
+    export CPATH=$T/srv/old
+    build sh -c '[ -d out ] || cmake -S . -B out -DTOOLS=ON; make -C out'
+    repaired "$T/srv/old"
+    assert_contains out/CMakeCache.txt TOOLS:BOOL=ON
+}
+
 run_cases "$@"

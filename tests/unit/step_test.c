@@ -106,7 +106,8 @@ TEST(without_a_layer_a_step_writes_only_to_scratch_or_is_not_run)
     assert_true(step_write_to(arena, &step, "/scratch"));
     assert_string_equal(strlist_join(arena, step.argv, " "), "sh -c a.c -o /scratch/a.o");
     assert_null(env_get(step.env, "DEPENDENCIES_OUTPUT"));
-    const StrList writers = STRLIST(arena, "@options", "-fdump-tree-all=a", "--coverage", "-run", "-Xcompiler=-MD");
+    const StrList writers = STRLIST(arena, "@options", "-fdump-tree-all=a", "--coverage", "-run", "-Xcompiler=-MD",
+                                    "-Wl,--gc-sections,-Map=a.map", "-Wa,--listing,out/a.lst");
     VEC_EACH (option, writers) {
         step = program_of(str_format(arena, "sh %s -c a.c", *option));
         step.env = env;
