@@ -42,6 +42,15 @@ StrList changes_values(Arena *arena, Changes changes, ChangeKind kind)
     return values;
 }
 
+StrList changes_lines_to_run(Arena *arena, Changes changes)
+{
+    StrList lines = {0};
+    VEC_EACH (change, changes)
+        if ((*change)->kind == CHANGE_RUN_FIRST || (*change)->kind == CHANGE_RENEW)
+            strlist_push_new(arena, &lines, (*change)->value);
+    return lines;
+}
+
 /* The new value, or NULL to unset. */
 static const char *value_after(Arena *arena, const Change *change, const char *value)
 {

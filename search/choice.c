@@ -30,7 +30,7 @@ bool change_may_repair(Arena *arena, const Change *change, const char *output)
     case CHANGE_SET_ASIDE:
     case CHANGE_FIX:
     case CHANGE_OWN_ENVIRONMENT:
-        return true;
+        return !change->is_chosen;
     default:
         return false;
     }
@@ -38,20 +38,11 @@ bool change_may_repair(Arena *arena, const Change *change, const char *output)
 
 bool change_spares_objects(Arena *arena, const Change *change, const char *output)
 {
-    return change->kind == CHANGE_SET_ASIDE ||
+    return change->kind == CHANGE_SET_ASIDE || change->kind == CHANGE_CLEAN ||
            (change->kind <= CHANGE_DROP_FLAG &&
             (variable_has(change->variable, VARIABLE_LATE) ||
              (change->kind == CHANGE_DROP_FLAG &&
               (option_has(change->value, OPTION_LATE) || is_refused(arena, change, output)))));
-}
-
-static const char *given_up_by_table(Arena *arena, const Change *change, Env env)
-{
-    if (change->kind == CHANGE_STACK)
-        return "the toolkit, compiler or MPI that you have now";
-    if (change->kind == CHANGE_RUN_FIRST)
-        return str_format(arena, "the compilers and flags that %s remembers", change->variable);
-    return setting_label(arena, env, change);
 }
 
 /* The names, without their folders, of the files that a run found. */
@@ -176,7 +167,8 @@ static StrList words_that_matter(Arena *arena, const Program *step)
 static bool is_dropped(Changes changes, const char *word)
 {
     VEC_EACH (change, changes)
-        if ((*change)->kind == CHANGE_DROP_FLAG && str_equal((*change)->value, word))
+        if (((*change)->kind == CHANGE_DROP_FLAG || (*change)->kind == CHANGE_DROP_WORD) &&
+            str_equal((*change)->value, word))
             return true;
     return false;
 }
@@ -188,11 +180,13 @@ static const char *word_lost(Arena *arena, Changes changes, const Program *befor
     const StrList was = words_that_matter(arena, before), is = words_that_matter(arena, after);
     /* A flag that this step took is no flag that "the tool refuses", as -ffast-math in flags that nvcc gets too. */
     VEC_EACH (word, was)
-        if (!strlist_has(is, *word) && (has_fix ? option_has(*word, OPTION_SELECTS) && !option_has(*word, OPTION_LATE)
-                                                : !(before->status && is_dropped(changes, *word))))
+        if (!strlist_has(is, *word) &&
+            (has_fix ? option_has(*word, OPTION_SELECTS) && !option_has(*word, OPTION_LATE)
+                     : !((before->status || changes_have(changes, CHANGE_DROP_WORD)) && is_dropped(changes, *word))))
             return *word;
     VEC_EACH (word, is)
-        if (!has_fix && !strlist_has(was, *word) && option_has(*word, OPTION_SELECTS))
+        if (!has_fix && !changes_have(changes, CHANGE_ADD_FLAG) && !strlist_has(was, *word) &&
+            option_has(*word, OPTION_SELECTS))
             return str_format(arena, "a build without %s", *word);
     return NULL;
 }
@@ -249,15 +243,22 @@ bool failed_step_lost_a_switch(Arena *arena, const Comparison *comparison)
     return false;
 }
 
+const char *steps_lose(Arena *arena, Changes changes, const Comparison *comparison)
+{
+    return comparison->after ? lost_in_steps(arena, changes, comparison) : NULL;
+}
+
 const char *changes_give_up(Arena *arena, Changes changes, const Comparison *comparison)
 {
-    StrList losses = {0};
-    VEC_EACH (change, changes)
-        STRLIST_ADD(arena, &losses,
-                    change_may_repair(arena, *change, comparison->output)
-                        ? lost_with_folder(arena, *change, comparison)
-                        : given_up_by_table(arena, *change, comparison->env));
-    if (losses.count)
-        return strlist_join(arena, losses, "; ");
-    return comparison->after ? lost_in_steps(arena, changes, comparison) : NULL;
+    StrList effects = {0};
+    VEC_EACH (change, changes) {
+        const bool may_repair = change_may_repair(arena, *change, comparison->output);
+        const char *lost = may_repair ? lost_with_folder(arena, *change, comparison) : NULL;
+        if (lost || !may_repair)
+            strlist_push(arena, &effects,
+                         lost ? str_format(arena, "gives up %s", lost)
+                              : change_effect(arena, *change, comparison->env));
+    }
+    const char *lost = effects.count ? NULL : steps_lose(arena, changes, comparison);
+    return lost ? str_format(arena, "gives up %s", lost) : effects.count ? strlist_join(arena, effects, "; ") : NULL;
 }

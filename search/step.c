@@ -103,7 +103,8 @@ const char *step_key(Arena *arena, const Program *step)
         return step_label(arena, step);
     StrList words = STRLIST(arena, "run", path_name(step->argv.items[0]));
     for (size_t i = 1; i < step->argv.count; i++)
-        if (*step->argv.items[i] != '/' || path_exists(step->argv.items[i]))
+        if (!str_fits(step->argv.items[i], "-* *=*") &&
+            (*step->argv.items[i] != '/' || path_exists(step->argv.items[i])))
             strlist_push(arena, &words, step->argv.items[i]);
     return strlist_join(arena, words, " ");
 }

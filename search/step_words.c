@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "formats/options.h"
 #include "formats/variables.h"
-#include "search/change.h"
 #include "search/step.h"
 
 #include <string.h>
@@ -81,6 +80,18 @@ Program step_under(Arena *arena, const Program *step, Env origin, Env env)
     VEC_EACH (difference, differences)
         changed.argv = words_under(arena, changed.argv, origin, env, (*difference)->variable);
     return changed;
+}
+
+void step_change_words(Arena *arena, Program *step, Changes changes)
+{
+    VEC_EACH (change, changes)
+        if ((*change)->kind == CHANGE_ADD_FLAG)
+            strlist_extend(arena, &step->argv, str_split(arena, (*change)->value, " "));
+        else if ((*change)->kind == CHANGE_DROP_WORD)
+            for (size_t before = 0; before != step->argv.count;) {
+                before = step->argv.count;
+                step->argv = with_words_replaced(arena, step->argv, (*change)->words, (StrList){0});
+            }
 }
 
 /* nvcc and gcc take options from variables too. */

@@ -22,6 +22,12 @@
     build folder that is already there.
   remedy: Configure the folder afresh. `cucanary build` gives the line that does so and keeps your options.
 
+- id: folder-not-writable
+  title: the build may not write in its folder
+  explanation: >-
+    The step that failed was refused a write. A build folder that was made with sudo, or by a colleague, is the usual case.
+  remedy: Build in a folder of your own, or have its owner give this one to you with chown.
+
 - id: flaky-step
   title: the failure comes and goes
   explanation: >-

@@ -10,6 +10,7 @@ typedef enum {
     FILE_WRITTEN = 1 << 3,
     FILE_IN_THE_WAY = 1 << 4, /* it was there when the program tried to create it */
     FILE_IS_FOLDER = 1 << 5,
+    FILE_DENIED = 1 << 6, /* the user may not write it */
 } FileUse;
 
 typedef struct {

@@ -5,13 +5,22 @@
 #include "base/env.h"
 
 typedef enum {
-    CHANGE_UNSET,           /* `variable` */
-    CHANGE_SET,             /* `variable` to `value` */
-    CHANGE_DROP_ENTRY,      /* `value` from the colon-separated list `variable` */
-    CHANGE_DROP_FLAG,       /* `value`, spelled as it is there, from the flags in `variable` */
-    CHANGE_ADD_FLAG,        /* `value` to the step's own words */
-    CHANGE_SET_ASIDE,       /* the file or folder `value`, which an earlier run left */
-    CHANGE_RUN_FIRST,       /* the shell line `value`, which configures the build folder `variable` afresh */
+    CHANGE_UNSET,      /* `variable` */
+    CHANGE_SET,        /* `variable` to `value` */
+    CHANGE_DROP_ENTRY, /* `value` from the colon-separated list `variable` */
+    CHANGE_DROP_FLAG,  /* `value`, spelled as it is there, from the flags in `variable` */
+    /* To the failed step alone. A build gets them by some other change. */
+    CHANGE_ADD_FLAG,  /* `value` */
+    CHANGE_DROP_WORD, /* `value`, which may be an option and its value */
+    /* To the command's words. */
+    CHANGE_ADD_OPTION,   /* `value`, for the program `variable` */
+    CHANGE_REPLACE_WORD, /* `variable` by `words`, which may be none */
+    /* Before the command. */
+    CHANGE_RUN_FIRST, /* the shell line `value` */
+    CHANGE_CLEAN,     /* remove `words`, which are objects and their like */
+    CHANGE_SET_ASIDE, /* the file or folder `value`, which an earlier run left */
+    CHANGE_RENEW,     /* the shell line `value`, which configures the build folder `variable` afresh */
+    /* To the toolchain. */
     CHANGE_FIX,             /* put `fix` in the fix folder */
     CHANGE_STACK,           /* use `stack` */
     CHANGE_OWN_ENVIRONMENT, /* leave out what cucanary has added */
@@ -30,7 +39,10 @@ typedef struct {
     const struct Fix *fix;
     const struct OfferedStack *stack;
     Evidence evidence;
-    bool is_chosen;              /* it takes away a compiler, architecture or check of the user's, which no fix does */
+    StrList words;
+    const char *origin;          /* FILE:LINE, where what it changes was set; or NULL */
+    int guessed_gpu;             /* the architecture that it names, if no GPU is known; or 0 */
+    bool is_chosen;              /* it is the user's choice, whatever the tables say of its kind */
     const char *hiding, *hidden; /* a file that the step read through it, and another of that name; or NULL */
 } Change;
 
@@ -43,6 +55,8 @@ Changes changes_joined(Arena *arena, Changes first, Changes second);
 bool changes_have(Changes changes, ChangeKind kind);
 /* The `value` of each change of this kind, once. */
 StrList changes_values(Arena *arena, Changes changes, ChangeKind kind);
+/* The lines of CHANGE_RUN_FIRST and CHANGE_RENEW, in order. */
+StrList changes_lines_to_run(Arena *arena, Changes changes);
 /* `env` with the changes to variables made, in order. */
 Env changes_apply(Arena *arena, Changes changes, Env env);
 /* The CHANGE_SET and CHANGE_UNSET that turn one environment into the other. */

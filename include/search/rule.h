@@ -40,5 +40,9 @@ bool change_may_repair(Arena *arena, const Change *change, const char *output);
 bool change_spares_objects(Arena *arena, const Change *change, const char *output);
 /* Whether a step that failed has lost a word such as -DUSE_MPI. */
 bool failed_step_lost_a_switch(Arena *arena, const Comparison *comparison);
-/* For changes that work: what the user gives up by them, in a few words. NULL for a repair. */
+/* A word that a step had before, and lacks with the changes although they do not drop it; or NULL. */
+const char *steps_lose(Arena *arena, Changes changes, const Comparison *comparison);
+/* What a change does, to complete "it ...". Of a fix it says only that, since search/ knows none. */
+const char *change_effect(Arena *arena, const Change *change, Env env);
+/* For changes that work: what makes them a choice, to complete "it ...". NULL for a repair. */
 const char *changes_give_up(Arena *arena, Changes changes, const Comparison *comparison);

@@ -3,9 +3,12 @@
 #pragma once
 
 #include "run/recording.h"
+#include "search/change.h"
 
 /* `origin` is the environment of the whole command that ran the step, and `env` the one to go by now. */
 Program step_under(Arena *arena, const Program *step, Env origin, Env env);
+/* Makes those of the changes that are CHANGE_ADD_FLAG and CHANGE_DROP_WORD. */
+void step_change_words(Arena *arena, Program *step, Changes changes);
 /* For a compiler's step that runs with no layer: sends its outputs to `scratch`. False if it may write elsewhere too.
  */
 bool step_write_to(Arena *arena, Program *step, const char *scratch);

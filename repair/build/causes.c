@@ -7,6 +7,7 @@
 #include "diagnose/culprits.h"
 #include "diagnose/log/confirm.h"
 #include "formats/variables.h"
+#include "repair/build/missing_file.h"
 #include "repair/cures.h"
 #include "search/step.h"
 
@@ -102,17 +103,28 @@ static bool warns_of_the_failed_file(const Failure *failure, const Finding *find
            str_contains(failure_cause(failure)->text, path_name(finding->source));
 }
 
+static bool is_about_the_missing_file(const Failure *failure, const Finding *finding)
+{
+    const char *name = missing_file_of(failure).name;
+    return name && (str_contains(finding->summary, name) ||
+                    str_contains(strlist_join(failure->arena, finding->evidence, "\n"), name));
+}
+
 /* What was foreseen says more than a log that names no cause, and a library that is missing too will be wanted next. */
 static void add_foreseen(const Failure *failure, Findings *findings)
 {
-    const bool leads = says_little(findings->list.items[0]);
+    const Finding *logged = findings->list.items[0];
+    const bool leads = says_little(logged), is_in_the_source = logged->id == FINDING_NOT_TOOLCHAIN;
     Findings all = {findings->arena};
     VEC_EACH (finding, failure->build->machine->findings.list)
         if (findings_find(findings, (*finding)->id))
             continue;
         else if (finding_may_stop_a_build(*finding))
-            VEC_PUSH(all.arena, leads ? &all.list : &findings->list, *finding);
-        else if (leads && warns_of_the_failed_file(failure, *finding))
+            VEC_PUSH(all.arena,
+                     leads && (!is_in_the_source || is_about_the_missing_file(failure, *finding)) ? &all.list
+                                                                                                  : &findings->list,
+                     *finding);
+        else if (leads && !is_in_the_source && warns_of_the_failed_file(failure, *finding))
             VEC_PUSH(all.arena, &findings->list, *finding);
     VEC_EACH (finding, findings->list)
         VEC_PUSH(all.arena, &all.list, *finding);
@@ -158,6 +170,49 @@ static void add_stale_folder(const Failure *failure, const Change *renewal, Find
     put_first(findings, stale);
 }
 
+static void add_what_was_recorded(const Failure *failure, Findings *findings)
+{
+    Arena *arena = failure->arena;
+    const char *error = text_shorten(arena, failure_cause(failure)->text, SHOWN_LINE_LIMIT);
+    Findings first = {arena};
+    if (failure->unwritable) {
+        Finding *finding = finding_add(&first, FINDING_FOLDER_NOT_WRITABLE, SEVERITY_ERROR, "you may not write in %s",
+                                       failure->unwritable);
+        finding_evidence(finding, "it failed with: %s", error);
+        *findings = first;
+    } else if (failure->foreign_header) {
+        Finding *finding =
+            finding_add(&first, FINDING_MIXED_TOOLKITS, SEVERITY_ERROR, "%s took %s from another toolkit",
+                        step_label(arena, failure->step), path_name(failure->foreign_header));
+        finding_evidence(finding, "it read %s, and failed with: %s", failure->foreign_header, error);
+        finding_remedy(finding, "give the toolkit in use its own %s, or build with the other toolkit",
+                       path_name(failure->foreign_header));
+        put_first(findings, first);
+    }
+}
+
+/* A cure shows the cause better than a log that says little. */
+static void name_the_cure(const Failure *failure, const FailureAnswer *answer, Finding *first)
+{
+    Arena *arena = failure->arena;
+    const char *line = failure->build->result->proposal.command;
+    const Changes changes = answer->changes.count ? answer->changes : failure->undelivered;
+    VEC_EACH (listed, changes) {
+        const Change *change = *listed;
+        if (change->kind == CHANGE_SET_ASIDE || change->kind == CHANGE_RENEW || change->stack ||
+            takes_a_setting(change))
+            continue;
+        if (failure->step)
+            finding_evidence(first, "%s passes with a change that %s", step_label(arena, failure->step),
+                             change->fix ? str_format(arena, "will %s", change->fix->summary)
+                                         : change_effect(arena, change, failure->env));
+        if (line)
+            finding_remedy(first, "type: %s", line);
+        else if (!answer->changes.count)
+            finding_remedy(first, "edit the build so that it %s", change_effect(arena, change, failure->env));
+    }
+}
+
 static void add_flaky(const Failure *failure, Findings *findings)
 {
     const Rule *rule = catalogue_rule(FINDING_FLAKY_STEP);
@@ -186,22 +241,42 @@ static const char *why_nothing_was_found(const Failure *failure, const FailureAn
                : NULL;
 }
 
+/* Without -DDOUBLE a typo is only hidden. */
+static bool drops_a_definition(const FailureAnswer *answer)
+{
+    VEC_EACH (change, answer->changes)
+        if ((*change)->kind == CHANGE_REPLACE_WORD || str_fits((*change)->value, "-D*=OFF") ||
+            ((*change)->origin && !(*change)->guessed_gpu))
+            return true;
+    return false;
+}
+
 static void add_answer(const Failure *failure, const FailureAnswer *answer, Findings *findings)
 {
     if (!findings->list.count)
         return;
     Finding *first = findings->list.items[0];
-    const char *why = answer->changes.count ? NULL : why_nothing_was_found(failure, answer);
+    const char *why =
+        answer->changes.count || failure->undelivered.count ? NULL : why_nothing_was_found(failure, answer);
     if (why)
         finding_evidence(first, "%s", why);
     if (first->id == FINDING_UNRECOGNISED)
         finding_remedy(first, "start from the first error above");
+    /* A source that builds with another setting or stack is not simply wrong. */
+    if (answer->changes.count && (first->id == FINDING_UNRECOGNISED || first->id == FINDING_NOT_TOOLCHAIN) &&
+        !drops_a_definition(answer)) {
+        first->id = changes_have(answer->changes, CHANGE_CLEAN) ? FINDING_STALE_BUILD_FOLDER : FINDING_MISSING_SETTING;
+        first->summary = changes_have(answer->changes, CHANGE_CLEAN)
+                             ? "files that an earlier build left are out of date"
+                             : "the build needs something that it is not given";
+    }
+    name_the_cure(failure, answer, first);
     VEC_EACH (change, answer->changes)
         if ((*change)->stack)
             finding_remedy(first, "%s passes on another stack: %s\nor: %s", step_label(failure->arena, failure->step),
                            (*change)->stack->line, first->remedy);
     VEC_EACH (change, answer->changes)
-        if ((*change)->kind == CHANGE_RUN_FIRST)
+        if ((*change)->kind == CHANGE_RENEW && !failure->unwritable)
             add_stale_folder(failure, *change, findings);
 }
 
@@ -219,8 +294,9 @@ Findings causes_of(const Failure *failure, const FailureAnswer *answer)
             VEC_PUSH(failure->arena, &settings, *change);
     if (settings.count)
         name_culprits(failure, settings, answer->kind == ANSWER_IS_CHOICE, &findings);
-    else if (failure_cause(failure)->rule->id != FINDING_NOT_TOOLCHAIN)
+    else
         add_foreseen(failure, &findings);
+    add_what_was_recorded(failure, &findings);
     add_answer(failure, answer, &findings);
     return findings;
 }

@@ -52,8 +52,7 @@ static bool fails_in_a_step(Arena *arena, const ConfinedTrial *trial)
 
 static const char *summary_of(Arena *arena, StrList losses, bool may_mix_objects, const Run *run)
 {
-    StrList parts =
-        STRLIST(arena, losses.count ? str_format(arena, "this gives up %s", strlist_join(arena, losses, "; ")) : NULL);
+    StrList parts = STRLIST(arena, losses.count ? str_format(arena, "it %s", strlist_join(arena, losses, "; ")) : NULL);
     if (may_mix_objects)
         strlist_push(arena, &parts, "clean the build first, since its objects were compiled without this change");
     if (run && run->end == RUN_EXITED && run->code)
@@ -61,8 +60,17 @@ static const char *summary_of(Arena *arena, StrList losses, bool may_mix_objects
             arena, &parts,
             str_format(arena, "a trial, which has no network, stopped later: %s", run_first_error(arena, run)));
     else if (!run_passed(run))
-        strlist_push(arena, &parts, "the step that failed passes with it, but the whole build could not be tried");
+        strlist_push(arena, &parts, "the whole build could not be tried with it");
     return strlist_join(arena, parts, "; ");
+}
+
+static const char *with_fixes_named(Arena *arena, const FailureAnswer *answer)
+{
+    const char *text = answer->gives_up;
+    VEC_EACH (change, answer->changes)
+        if (text && (*change)->fix && (*change)->is_chosen)
+            text = str_format(arena, "%s, to %s", text, (*change)->fix->summary);
+    return text;
 }
 
 Findings choice_propose(Failure *failure, FailureAnswer answer)
@@ -72,16 +80,19 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
     VEC(Stage) stages = {0};
     StrList losses = {0};
     bool may_mix_objects = false;
+    const Delivery of_the_last_run = build->result->delivery;
     for (;;) {
         VEC_PUSH(arena, &stages, {failure, answer});
         if (!answer.changes.count || stages.count > MOST_FAILURES || !repairs_put_in_effect(failure, &answer))
             break;
-        STRLIST_ADD(arena, &losses, answer.gives_up);
+        STRLIST_ADD(arena, &losses, with_fixes_named(arena, &answer));
         may_mix_objects |= answer.may_mix_objects;
         const Changes changes = changes_joined(arena, failure->base, left_for_the_line(arena, &answer));
         const char *line = line_for(build, changes);
         const ConfinedTrial trial =
-            failure_is_recorded(failure) ? try_line(failure, changes, line) : (ConfinedTrial){0};
+            (failure_is_recorded(failure) || answer.is_untried) && budget_guards(&build->budget).traces
+                ? try_line(failure, changes, line)
+                : (ConfinedTrial){0};
         if (!fails_in_a_step(arena, &trial)) {
             /* A line that has to be masked cannot be typed as it is printed. */
             const bool tried =
@@ -92,13 +103,13 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
         }
         build_say(build, "With that, a trial of the build gets further, and fails again.");
         failure = failure_new(build, trial.run, trial.run->code, changes);
-        failure_repeat(failure, &trial.recording);
-        answer = failure_answer(failure);
+        answer = failure_answer(failure, &trial.recording);
     }
+    /* A fix folder that was written for the line has repaired nothing yet. */
+    build->result->delivery = of_the_last_run;
     Findings all = {arena};
     VEC_EACH (stage, stages) {
-        const Findings causes =
-            stage->answer.kind == ANSWER_IS_REPAIR ? (Findings){0} : causes_of(stage->failure, &stage->answer);
+        const Findings causes = causes_of(stage->failure, &stage->answer);
         VEC_EACH (cause, causes.list)
             if (stage == stages.items || !findings_match(&all, *cause))
                 VEC_PUSH(arena, &all.list, *cause);

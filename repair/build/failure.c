@@ -2,14 +2,32 @@
 
 #include "base/path.h"
 #include "check/culprits.h"
+#include "repair/build/pointed_log.h"
 #include "run/foreground.h"
+#include "search/command_words.h"
 #include "search/complaints.h"
 #include "search/step.h"
 #include "search/step_words.h"
 
+#include <string.h>
+
 static void release_passing_trial(void *resource)
 {
     arena_free(((PassingTrial *)resource)->arena);
+}
+
+static bool rule_is_vague(const Rule *rule)
+{
+    return rule->id == FINDING_UNRECOGNISED || rule->id == FINDING_NOT_TOOLCHAIN || rule->is_broad;
+}
+
+/* Output such as an archive's bytes is no log, and has no causes. */
+static Explanation explanation_of(Arena *arena, const char *log, size_t size, int status)
+{
+    Explanation explanation = {0};
+    return log_explain_status(arena, log_reader_of_bytes(arena, log, size), status, &explanation, &(Error){0})
+               ? explanation
+               : (Explanation){0};
 }
 
 Failure *failure_new(Build *build, const Run *run, int status, Changes base)
@@ -24,15 +42,30 @@ Failure *failure_new(Build *build, const Run *run, int status, Changes base)
                          .reference = run->output,
                          .usual_seconds = run->seconds};
     arena_own(arena, &failure->passed, release_passing_trial);
-    Explanation *explanation = &failure->explanation;
+    failure->explanation = explanation_of(arena, run->output, run->output_size, status);
+    const char *more = failure_cause_is_vague(failure) ? pointed_log(arena, run->output) : NULL;
+    const Explanation deeper = more ? explanation_of(arena, more, strlen(more), status) : (Explanation){0};
+    if (deeper.causes.count && !rule_is_vague(deeper.causes.items[0].rule))
+        failure->explanation = deeper;
+    if (more) {
+        failure->run.output = str_format(arena, "%s\n%s", run->output, more);
+        failure->run.output_size = strlen(failure->run.output);
+    }
     const Rule *unknown = catalogue_rule(FINDING_UNRECOGNISED);
-    /* Output such as an archive's bytes is no log. */
-    if (!log_explain_status(arena, log_reader_of_bytes(arena, run->output, run->output_size), status, explanation,
-                            &(Error){0}) ||
-        !explanation->causes.count)
-        VEC_PUSH(arena, &explanation->causes,
+    if (!failure->explanation.causes.count)
+        VEC_PUSH(arena, &failure->explanation.causes,
                  {unknown, true, .text = run_ending(arena, run), .remedy = unknown->remedy});
     return failure;
+}
+
+bool failure_cause_is_vague(const Failure *failure)
+{
+    return !failure->explanation.causes.count || rule_is_vague(failure_cause(failure)->rule);
+}
+
+StrList failure_command(const Failure *failure)
+{
+    return command_with(failure->arena, failure->build->job->command, failure->base);
 }
 
 const LogCause *failure_cause(const Failure *failure)
@@ -55,12 +88,12 @@ TrialPlan failure_plan(const Failure *failure, Arena *arena, Changes changes)
 {
     const Build *build = failure->build;
     const Changes all = changes_joined(arena, failure->base, changes);
-    const StrList first = changes_values(arena, all, CHANGE_RUN_FIRST);
+    const StrList first = changes_lines_to_run(arena, all);
     StrList argv = {0};
     if (first.count)
         argv = STRLIST(arena, "/bin/sh", "-c",
                        str_format(arena, "%s && exec \"$@\"", strlist_join(arena, first, " && ")), "sh");
-    strlist_extend(arena, &argv, build->job->command);
+    strlist_extend(arena, &argv, command_with(arena, build->job->command, all));
     off_t offset = 0;
     const bool has_input = foreground_input_file(&offset);
     return (TrialPlan){
@@ -106,6 +139,9 @@ TrialResult failure_try_command(Failure *failure, Changes changes, StrList remad
     plan.least_seconds = drops_a_full_folder(arena, failure, changes) ? SECONDS_TO_LOOK_ON : 0;
     /* How long the objects took is not known: an earlier run may have made them. */
     plan.patience = remade.count ? plan.patience + failure->build->budget.seconds_left / 2 : plan.patience;
+    VEC_EACH (change, changes)
+        if ((*change)->kind == CHANGE_CLEAN)
+            plan.remade = (*change)->words;
     const ConfinedTrial trial = trial_confined(arena, &failure->build->budget, &plan);
     failure->last_trial_timed_out = trial.run && trial.run->end == RUN_TIMED_OUT;
     VEC_EACH (path, trial.not_remade)
@@ -143,8 +179,9 @@ static TrialResult try_step(void *context, Changes changes)
     Failure *failure = context;
     Arena *arena = arena_new();
     const Env env = build_environment_with(failure->build, arena, changes_joined(arena, failure->base, changes));
-    const TrialPlan plan = {step_under(arena, failure->step, failure->env, env), step_label(arena, failure->step),
-                            patience_for(failure)};
+    TrialPlan plan = {step_under(arena, failure->step, failure->env, env), step_label(arena, failure->step),
+                      patience_for(failure)};
+    step_change_words(arena, &plan.program, changes);
     const ConfinedTrial trial = trial_confined(arena, &failure->build->budget, &plan);
     arena_free(arena);
     if (trial.is_unfinished || run_passed(trial.run))
@@ -254,7 +291,7 @@ Settings failure_settings(const Failure *failure, const Recording *recording, co
                                    stack_programs(failure->arena, build->result->delivery.examination->observation),
                                    recording->programs.count ? recording : NULL,
                                    step,
-                                   .keeps_switches = failure->is_in_the_source || !step_kind(failure->step)};
+                                   .keeps_switches = failure->blame == BLAME_SOURCE || !step_kind(failure->step)};
     return settings_read(failure->arena, &source);
 }
 

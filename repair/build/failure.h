@@ -14,6 +14,13 @@ typedef enum {
     REPEAT_UNFINISHED,
 } RepeatEnd;
 
+/* Where the log and the recording put the fault. Most experiments are in vain for the last two. */
+typedef enum {
+    BLAME_OPEN = 0,
+    BLAME_SOURCE = 1 << 0,
+    BLAME_TOOLKIT = 1 << 1, /* this release lacks an architecture, a function or a library */
+} Blame;
+
 /* A trial of the whole command that passed. */
 typedef struct {
     Arena *arena; /* NULL: there has been none */
@@ -40,15 +47,21 @@ typedef struct {
     Leftovers leftovers;
     StrList rebuilt; /* objects that each trial of the command compiles again: see failure_record_from_the_start */
     Settings settings;
-    bool is_in_the_source; /* by its log; a missing header that lies nearby does not count */
+    Blame blame;
+    const char *foreign_header; /* of another toolkit, which the step read; or NULL */
+    const char *unwritable;     /* a folder that refused the step's writes; or NULL */
+    Changes undelivered; /* to the step's own words: it passes with them, but no way was found to give them to it */
     Prover of_step, of_command;
     PassingTrial passed;
     bool last_trial_timed_out; /* of the whole command */
 } Failure;
 
+/* Reads the log that the output points to as well, such as config.log. */
 Failure *failure_new(Build *build, const Run *run, int status, Changes base);
 /* The root cause that the log gives; never NULL. */
 const LogCause *failure_cause(const Failure *failure);
+/* Whether that is no more than a class of errors, or none. */
+bool failure_cause_is_vague(const Failure *failure);
 /* Makes the failure come back in a trial, and finds its step. `recording` is NULL, or that of a trial that it came
  * from.
  */
@@ -59,6 +72,8 @@ Settings failure_settings(const Failure *failure, const Recording *recording, co
  * and leaves them out of later trials too. NULL unless it then fails alike. */
 const Recording *failure_record_from_the_start(Failure *failure);
 bool failure_is_recorded(const Failure *failure);
+/* The command's words with the base in effect. */
+StrList failure_command(const Failure *failure);
 /* A plan for the whole command, with the base and these changes in effect, which runs to its end. */
 TrialPlan failure_plan(const Failure *failure, Arena *arena, Changes changes);
 /* The whole command, until the rule is met. `remade` are objects that it must compile again. Sets `passed` if it does,

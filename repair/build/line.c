@@ -6,6 +6,7 @@
 #include "formats/secrets.h"
 #include "repair/build/leftovers.h"
 #include "run/foreground.h"
+#include "search/command_words.h"
 
 #include <string.h>
 
@@ -33,6 +34,12 @@ static const char *assignment(Arena *arena, Env shell, const Change *change)
 {
     enum { LONGEST_SPELLED = 160 };
     const char *name = change->variable, *value = change->value;
+    const char *was = env_get(shell, name);
+    const size_t added = str_is_empty(was) || strlen(value) <= strlen(was) ? 0 : strlen(value) - strlen(was);
+    if (added && str_starts(value, was))
+        return str_format(arena, "%s=\"$%s\"%s", name, name, text_shell_word(arena, value + strlen(was)));
+    if (added && str_ends(value, was))
+        return str_format(arena, "%s=%s\"$%s\"", name, text_shell_word(arena, str_slice(arena, value, added)), name);
     const bool is_spelled = strlen(value) <= LONGEST_SPELLED && secrets_masked(arena, value, shell) == value;
     for (const char *separator = ": "; *separator && !is_spelled && !strchr(value, '\n'); separator++) {
         const char *fields = fields_kept(arena, env_get(shell, name), value, *separator);
@@ -54,12 +61,17 @@ static bool is_object(const char *path)
 }
 
 /* A trial has made each of these objects again. */
-static void add_set_aside(Arena *arena, StrList paths, StrList *steps)
+static void add_set_aside(Arena *arena, Changes changes, StrList *steps)
 {
+    const StrList paths = changes_values(arena, changes, CHANGE_SET_ASIDE);
     StrList removal = STRLIST(arena, "rm", "-f");
+    VEC_EACH (change, changes)
+        VEC_EACH (path, (*change)->words)
+            if ((*change)->kind == CHANGE_CLEAN)
+                strlist_push_new(arena, &removal, near_name(arena, *path));
     VEC_EACH (path, paths)
         if (is_object(*path))
-            strlist_push(arena, &removal, near_name(arena, *path));
+            strlist_push_new(arena, &removal, near_name(arena, *path));
     if (removal.count > 2)
         strlist_push(arena, steps, text_shell_line(arena, removal));
     VEC_EACH (path, paths)
@@ -99,10 +111,11 @@ const char *line_for(const Build *build, Changes changes)
         else
             strlist_push(arena, &set, assignment(arena, shell, *difference));
     StrList first = {0};
-    add_set_aside(arena, changes_values(arena, changes, CHANGE_SET_ASIDE), &first);
-    strlist_extend(arena, &first, changes_values(arena, changes, CHANGE_RUN_FIRST));
-    const char *command = with_its_input(arena, text_shell_line(arena, build->job->command));
-    if (!steps.count && !changes_have(changes, CHANGE_RUN_FIRST)) {
+    add_set_aside(arena, changes, &first);
+    strlist_extend(arena, &first, changes_lines_to_run(arena, changes));
+    const char *command =
+        with_its_input(arena, text_shell_line(arena, command_with(arena, build->job->command, changes)));
+    if (!steps.count && !changes_lines_to_run(arena, changes).count) {
         StrList words =
             STRLIST(arena, unset.count ? str_format(arena, "env -u %s", strlist_join(arena, unset, " -u ")) : NULL);
         strlist_extend(arena, &words, set);

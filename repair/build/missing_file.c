@@ -3,77 +3,131 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "project/build_folder.h"
+#include "search/command_words.h"
+#include "search/step.h"
 
-typedef struct {
-    const char *message;  /* with the file's name as its group */
-    const char *file;     /* a pattern, with NAME for that name */
-    const char *variable; /* that would make the tool look there; NULL if it reads none */
-    const char *subfolders;
-} Lack;
+#include <string.h>
 
-static const Lack lacks[] = {
-    {"error: '?([\\w./+-]+)'?:? (?:No such file|file not found)", "NAME", "CPATH", "{.,include,../include}"},
-    {"(?:cannot find|unable to find library) -l([\\w.+-]+)", "libNAME.{so,a}", "LIBRARY_PATH",
-     "{.,lib,lib64,../lib,../lib64}"},
-    {"(lib[\\w.+-]+): cannot open shared object", "NAME", "LD_LIBRARY_PATH", "{.,lib,lib64,../lib,../lib64}"},
-    {"Cannot open module file \\W+([\\w.]+)", "NAME", NULL, "{.,include,../include}"},
+#define LIBRARY_FOLDERS "{.,lib,lib64,../lib,../lib64}"
+
+static const struct {
+    const char *message; /* with the name as its group */
+    const char *variable;
+    const char *folders, *files; /* patterns below a package's top, with NAME for that name */
+} kinds[] = {
+    [MISSING_HEADER] =
+        {"(?|error: '?([\\w./+-]+)'?:? (?:No such file|file not found)|cannot open source file \"([\\w./+-]+)\")",
+         "CPATH", "{.,include,../include}", "NAME"},
+    [MISSING_LIBRARY] = {"(?:cannot find|unable to find library) -l([\\w.+-]+)", "LIBRARY_PATH", LIBRARY_FOLDERS,
+                         "libNAME.{so,a,so.*}"},
+    [MISSING_AT_RUN] = {"(lib[\\w.+-]+): cannot open shared object", "LD_LIBRARY_PATH", LIBRARY_FOLDERS, "NAME"},
+    [MISSING_MODULE] = {"Cannot open module file \\W+([\\w.]+)", NULL, "{.,include,../include}", "NAME"},
+    [MISSING_PACKAGE] = {"(?|configuration file provided by \"([\\w+-]+)\"|Could NOT find ([\\w+-]+))",
+                         "CMAKE_PREFIX_PATH", "{.,..}", "{lib,lib64,share}/cmake/NAME*/NAME{C,-c}onfig.cmake"},
 };
 
-static StrList named_folders(const Failure *failure)
+MissingFile missing_file_of(const Failure *failure)
 {
     Arena *arena = failure->arena;
-    const char *build_folder = build_folder_around(arena, failure->step->folder);
-    StrList folders = {0},
-            texts = str_split(arena, file_text(arena, path_join(arena, build_folder, "CMakeCache.txt")), "\r\n");
-    strlist_extend(arena, &texts, failure->build->shell->stack.env.entries);
-    VEC_EACH (text, texts) {
-        const StrList values = str_split(arena, str_after(*text, "="), ":");
+    for (MissingKind kind = MISSING_HEADER; kind <= MISSING_PACKAGE; kind++) {
+        const char *text = kind == MISSING_PACKAGE ? failure->run.output : failure_cause(failure)->text;
+        const char *name = str_capture(arena, text, kinds[kind].message);
+        if (name && (kind != MISSING_PACKAGE || (failure->step && step_kind(failure->step) == STEP_CONFIGURATION)))
+            return (MissingFile){kind, name, str_capture(arena, str_lower(arena, name), "^(?:lib)?([a-z]{2,})"),
+                                 kinds[kind].variable};
+    }
+    return (MissingFile){MISSING_NOTHING};
+}
+
+typedef struct {
+    const Failure *failure;
+    Arena *arena;
+    MissingFile missing;
+    StrList looked_in;
+    FilePlaces meant, others;
+} Lookout;
+
+static void look_below(Lookout *lookout, const char *top, bool is_meant)
+{
+    Arena *arena = lookout->arena;
+    const StrList folders =
+        path_is_folder(top) ? path_glob(arena, top, kinds[lookout->missing.kind].folders) : (StrList){0};
+    VEC_EACH (found, folders) {
+        const char *folder = path_absolute(arena, *found);
+        const StrList files = path_glob(
+            arena, folder, str_replace(arena, kinds[lookout->missing.kind].files, "NAME", lookout->missing.name));
+        if (!files.count || paths_have(lookout->looked_in, folder))
+            continue;
+        strlist_push(arena, &lookout->looked_in, folder);
+        VEC_PUSH(arena, is_meant ? &lookout->meant : &lookout->others, {folder, files.items[0], is_meant});
+    }
+}
+
+/* NAME=value, of the environment or of CMake's cache. The first pass takes those that name the package. */
+static void look_in_settings(Lookout *lookout, bool those_meant)
+{
+    Arena *arena = lookout->arena;
+    const char *build_folder = build_folder_around(arena, lookout->failure->step->folder);
+    StrList settings = str_split(arena, file_text(arena, path_join(arena, build_folder, "CMakeCache.txt")), "\r\n");
+    strlist_extend(arena, &settings, lookout->failure->build->shell->stack.env.entries);
+    VEC_EACH (setting, settings) {
+        if (!strchr(*setting, '/') || str_fits(*setting, "PWD=* OLDPWD=* HOME=* TMP*"))
+            continue;
+        const StrList values = str_split(arena, str_after(*setting, "="), ":");
+        const char *name = str_slice(arena, *setting, strcspn(*setting, "=")), *stem = lookout->missing.stem;
         VEC_EACH (value, values)
-            if (**value == '/' && !str_fits(*text, "PWD=* OLDPWD=* HOME=* TMP*") && path_is_folder(*value))
-                strlist_push_new(arena, &folders, *value);
+            if (**value == '/' &&
+                those_meant == (stem && (strcasestr(name, stem) || strcasestr(*value, str_format(arena, "/%s", stem)))))
+                look_below(lookout, *value, those_meant);
     }
-    return folders;
 }
 
-/* Which toolkit and which MPI a build gets is the stack's business, and mixing two is never a cure. */
-static bool is_a_stack_part(Arena *arena, const char *folder)
+/* As in -I/opt/fftw/include, or FFTW=/opt/fftw. */
+static void look_in_words(Lookout *lookout, StrList words, const char *folder)
 {
-    return path_glob(arena, folder, "{cuda_runtime.h,libcudart*,libcuda.so*,mpi.h,libmpi*}").count > 0;
+    VEC_EACH (word, words) {
+        const char *path = str_fits(*word, "-[IL]?*") ? *word + 2 : str_after(*word, "=");
+        if (!str_is_empty(path))
+            look_below(lookout, path_from(lookout->arena, folder, path), false);
+    }
 }
 
-/* The folders that have the file which the log misses. Sets `kind` if there are any. */
-static StrList holders_of_the_file(const Failure *failure, const Lack **kind)
+/* PyTorch's wheels bring NCCL and the maths libraries. */
+static void look_in_python(Lookout *lookout)
+{
+    Arena *arena = lookout->arena;
+    const char *python = env_which(arena, lookout->failure->env, "python3");
+    const StrList packages =
+        path_glob(arena, path_parent(arena, path_parent(arena, python)), "lib/python3*/*-packages/nvidia/*");
+    VEC_EACH (package, packages)
+        look_below(lookout, *package, false);
+}
+
+FilePlaces missing_file_places(const Failure *failure)
 {
     Arena *arena = failure->arena;
-    for (const Lack *lack = lacks; lack < lacks + COUNT_OF(lacks); lack++) {
-        const char *name = str_capture(arena, failure_cause(failure)->text, lack->message);
-        const StrList tops = name ? named_folders(failure) : (StrList){0};
-        StrList holders = {0};
-        VEC_EACH (top, tops) {
-            const StrList folders = path_glob(arena, *top, lack->subfolders);
-            VEC_EACH (folder, folders)
-                if (path_glob(arena, *folder, str_replace(arena, lack->file, "NAME", name)).count)
-                    paths_push_distinct(arena, &holders, path_absolute(arena, *folder));
-        }
-        *kind = lack;
-        if (holders.count)
-            return holders;
-    }
-    return (StrList){0};
-}
-
-bool missing_file_is_near(const Failure *failure)
-{
-    const Lack *lack;
-    return holders_of_the_file(failure, &lack).count > 0;
-}
-
-Cause missing_file_cause(const Failure *failure)
-{
-    const Lack *lack;
-    const StrList holders = holders_of_the_file(failure, &lack);
-    /* Of two versions, the user must choose. */
-    if (holders.count != 1 || !lack->variable || is_a_stack_part(failure->arena, holders.items[0]))
-        return (Cause){CAUSE_NONE};
-    return (Cause){CAUSE_MISSING_ENTRY, lack->variable, holders.items[0]};
+    Lookout lookout = {failure, arena, missing_file_of(failure)};
+    const NvccFacts *nvcc = &failure->build->machine->observation->facts.nvcc;
+    const char *here = path_absolute(arena, ".");
+    if (!lookout.missing.kind)
+        return lookout.meant;
+    look_in_settings(&lookout, true);
+    /* conda puts NCCL beside nvcc, where nvcc does not look. */
+    if (nvcc->layout == LAYOUT_CONDA)
+        look_below(&lookout, path_parent(arena, path_parent(arena, nvcc->place.path)),
+                   cuda_library_of_header(lookout.missing.name) || cuda_library_of_link(lookout.missing.name));
+    look_in_words(&lookout, command_all_words(arena, failure_command(failure)), here);
+    VEC_EACH (program, failure->recording.programs)
+        if (step_counts(arena, *program))
+            look_in_words(&lookout, (*program)->argv, (*program)->folder);
+    look_in_python(&lookout);
+    look_in_settings(&lookout, false);
+    /* A library that was built next door. */
+    const StrList neighbours = path_glob(arena, here, "../{.,*,*/build,*/install}");
+    VEC_EACH (neighbour, neighbours)
+        if (path_is_folder(path_join(arena, *neighbour, "include")))
+            look_below(&lookout, *neighbour, false);
+    VEC_EACH (place, lookout.others)
+        VEC_PUSH(arena, &lookout.meant, *place);
+    return lookout.meant;
 }

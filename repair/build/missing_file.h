@@ -1,10 +1,32 @@
-/* A header or a library that a build does not find is often in a package that the environment names, as in FFTW_ROOT.
- */
+/* The header, library or package that a failure lacks, and the places on this machine that have it. */
 #pragma once
 
 #include "repair/build/failure.h"
 
-/* Whether the file that the log misses lies in such a folder. */
-bool missing_file_is_near(const Failure *failure);
-/* The folder to add to a search path, or CAUSE_NONE. */
-Cause missing_file_cause(const Failure *failure);
+typedef enum {
+    MISSING_NOTHING,
+    MISSING_HEADER,
+    MISSING_LIBRARY,
+    MISSING_AT_RUN,
+    MISSING_MODULE,
+    MISSING_PACKAGE
+} MissingKind;
+
+typedef struct {
+    MissingKind kind;
+    const char *name;     /* fftw3.h, fftw3, libfftw3.so.3 or FFTW3 */
+    const char *stem;     /* fftw: what its package is likely to be called, in lower case */
+    const char *variable; /* that makes the tool look in a folder; NULL if it reads none */
+} MissingFile;
+
+typedef struct {
+    const char *folder; /* to put in that variable */
+    const char *file;
+    /* The environment or the toolkit names this package, as FFTW_ROOT does. Any other copy may be a stray one. */
+    bool is_meant;
+} FilePlace;
+typedef VEC(FilePlace) FilePlaces;
+
+MissingFile missing_file_of(const Failure *failure);
+/* Those that are meant come first. */
+FilePlaces missing_file_places(const Failure *failure);

@@ -9,6 +9,11 @@ void candidates_add(const Failure *failure, Candidates *candidates, Changes chan
         VEC_PUSH(failure->arena, candidates, {changes, scope});
 }
 
+void candidates_add_one(const Failure *failure, Candidates *candidates, Change change, TrialScope scope)
+{
+    candidates_add(failure, candidates, changes_of(failure->arena, change_new(failure->arena, change)), scope);
+}
+
 void candidates_add_likeliest(const Failure *failure, Candidates *candidates, Changes changes, TrialScope scope)
 {
     enum { MOST_TRIED_ALONE = 3 };

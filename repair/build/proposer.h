@@ -9,6 +9,7 @@ typedef enum {
     /* For changes that may act through the makefile, as in $(CUDA_HOME)/bin/nvcc, which the step has expanded already.
      * They are left out if the command is too slow for a search. */
     TRY_ON_COMMAND,
+    TRY_AS_A_LINE, /* for what the log alone settles, such as too many jobs: only the line to type is tried */
 } TrialScope;
 
 typedef struct {
@@ -20,15 +21,22 @@ typedef VEC(Candidate) Candidates;
 
 /* The cheap and the likely come first. */
 typedef enum {
+    TURN_AT_ONCE, /* before any trial, so the failure has no step yet */
     TURN_MENDED_VALUE,
     TURN_SEEN_SETTINGS,
-    TURN_RENEWAL,
     TURN_MISSING_FILE,
+    TURN_RENEWAL,
+    TURN_ARCHITECTURE,
     TURN_EARLIER_STEPS,
+    TURN_IMPLIED_FLAGS,
+    TURN_CLEAN_BUILD,
     TURN_ALL_SETTINGS,
     TURN_OWN_ENVIRONMENT,
     TURN_STACK_FOLDERS,
     TURN_RULES,
+    TURN_MODULES,
+    TURN_PROJECT_OPTIONS,
+    TURN_OWN_FLAGS,
     TURN_COMPILERS,
     TURN_OTHER_STACK,
     TURN_COUNT,
@@ -37,8 +45,8 @@ typedef enum {
 typedef struct {
     void (*propose)(Failure *failure, Candidates *candidates);
     Turn turn;
-    bool for_the_source; /* it is asked even if the log puts the error in the source */
-    bool only_choices;   /* so it is not asked once a choice has been found */
+    unsigned also_for; /* the Blame bits of failures, beyond those that are open, for which it is asked */
+    bool only_choices; /* so it is not asked once a choice has been found */
 } Proposer;
 
 /* The file repair/propose/NAME.c defines `const Proposer NAME_proposer`, and the build lists it. */
@@ -47,6 +55,7 @@ typedef struct {
 #undef LISTED
 
 void candidates_add(const Failure *failure, Candidates *candidates, Changes changes, TrialScope scope);
+void candidates_add_one(const Failure *failure, Candidates *candidates, Change change, TrialScope scope);
 /* The first few by themselves, and then all together. */
 void candidates_add_likeliest(const Failure *failure, Candidates *candidates, Changes changes, TrialScope scope);
 /* Each fix as a change. */

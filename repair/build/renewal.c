@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     Failure *failure;
     Arena *arena;
-    const char *folder;
+    const char *folder, *target; /* the same, unless it cannot be written */
     Changes changes;
     Env today;
     const char *defaults; /* what the build system says by itself, from a trial; may be NULL */
@@ -41,8 +41,9 @@ static const char *value_to_keep(const Renewal *renewal, const char *variable, c
     if (renewal->forgetting == FORGET_THE_TOOLCHAIN)
         return NULL;
     if (!variable_has(variable, VARIABLE_FLAGS)) {
-        const bool is_touched =
-            changes_have(renewal->changes, CHANGE_FIX) || takes_away(renewal->changes, variable, NULL);
+        const bool is_touched = changes_have(renewal->changes, CHANGE_FIX) ||
+                                changes_have(renewal->changes, CHANGE_STACK) ||
+                                takes_away(renewal->changes, variable, NULL);
         return is_touched || today || (*value == '/' && !path_exists(value)) ? NULL : value;
     }
     const char *complaints = complaints_in(arena, renewal->failure->run.output);
@@ -68,7 +69,7 @@ static StrList cmake_words(const Renewal *renewal)
     Arena *arena = renewal->arena;
     const char *generator = cache_value(arena, renewal->folder, "CMAKE_GENERATOR");
     const bool is_usual = str_equal(generator, "Unix Makefiles") && !env_get(renewal->today, "CMAKE_GENERATOR");
-    return STRLIST(arena, "cmake", "-S", cache_cmake_tree(arena, renewal->folder), "-B", renewal->folder,
+    return STRLIST(arena, "cmake", "-S", cache_cmake_tree(arena, renewal->folder), "-B", renewal->target,
                    generator && !is_usual ? "-G" : NULL, generator);
 }
 
@@ -83,11 +84,13 @@ static const char *cmake_option(const Renewal *renewal, const char *cache, const
     const char *usual = str_capture(arena, renewal->defaults, str_format(arena, "^\\Q%s\\E:\\w+=(.*)", name));
     const bool is_advanced = str_contains(cache, str_format(arena, "\n%s-ADVANCED:", name));
     const bool is_a_path = str_fits(line + strlen(name), ":PATH=* :FILEPATH=*");
-    const bool was_found = is_a_path && (is_advanced || str_ends(name, "_DIR")) && !str_starts(name, "CMAKE_INSTALL_");
+    const bool was_found = is_a_path &&
+                           (is_advanced || str_ends(name, "_DIR") || str_starts(line + strlen(name), ":FILEPATH")) &&
+                           !str_fits(name, "CMAKE_INSTALL_* CMAKE_TOOLCHAIN_FILE");
     if (variable)
         value = value_to_keep(renewal, variable, value);
     else if ((str_starts(name, "CMAKE_") && is_advanced && (!usual || was_found)) ||
-             (was_found && renewal->forgetting == FORGET_THE_TOOLCHAIN))
+             (was_found && (renewal->forgetting == FORGET_THE_TOOLCHAIN || !path_exists(value))))
         value = NULL;
     return !value || str_equal(value, usual) ? NULL : str_format(arena, "-D%s=%s", name, value);
 }
@@ -100,7 +103,7 @@ static const char *cmake_line(const Renewal *renewal)
     StrList words = cmake_words(renewal);
     VEC_EACH (line, lines)
         STRLIST_ADD(arena, &words, cmake_option(renewal, cache, *line));
-    return set_aside_and(arena, path, words);
+    return renewal->target == renewal->folder ? set_aside_and(arena, path, words) : text_shell_line(arena, words);
 }
 
 /* `meson setup --wipe` would delete all else in the folder too. Meson keeps the user's options as "name = value". */
@@ -156,17 +159,17 @@ static const char *ask_build_system(const Renewal *renewal, StrList argv, const 
     return cache ? trial.wanted_text : run_passed(trial.run) ? trial.run->output : NULL;
 }
 
-Changes renewals_for(Failure *failure, Changes changes)
+Changes renewals_into(Failure *failure, Changes changes, const char *target)
 {
     Arena *arena = failure->arena;
     const char *folder = failure->leftovers.older_folder;
-    Renewal renewal = {failure, arena, folder, changes, changes_apply(arena, changes, failure->env)};
+    Renewal renewal = {failure, arena, folder, target, changes, changes_apply(arena, changes, failure->env)};
     const char *(*line_of)(const Renewal *) = NULL;
-    if (!folder || changes_have(failure->base, CHANGE_RUN_FIRST))
+    if (!folder || changes_have(failure->base, CHANGE_RENEW))
         return (Changes){0};
     if (cache_cmake_tree(arena, folder)) {
         renewal.defaults =
-            ask_build_system(&renewal, cmake_words(&renewal), path_join(arena, folder, "CMakeCache.txt"));
+            ask_build_system(&renewal, cmake_words(&renewal), path_join(arena, target, "CMakeCache.txt"));
         line_of = cmake_line;
     } else if (cache_meson_tree(arena, folder)) {
         line_of = meson_line;
@@ -178,11 +181,16 @@ Changes renewals_for(Failure *failure, Changes changes)
     Changes renewals = {0};
     for (; line_of && renewal.forgetting <= FORGET_THE_TOOLCHAIN; renewal.forgetting++) {
         const char *line = line_of(&renewal);
-        if (line && !strlist_has(changes_values(arena, renewals, CHANGE_RUN_FIRST), line))
+        if (line && !strlist_has(changes_values(arena, renewals, CHANGE_RENEW), line))
             VEC_PUSH(arena, &renewals,
-                     change_new(arena, (Change){CHANGE_RUN_FIRST, folder, line, .evidence = EVIDENCE_SEEN}));
+                     change_new(arena, (Change){CHANGE_RENEW, folder, line, .evidence = EVIDENCE_SEEN}));
     }
     return renewals;
+}
+
+Changes renewals_for(Failure *failure, Changes changes)
+{
+    return renewals_into(failure, changes, failure->leftovers.older_folder);
 }
 
 static bool differs_from_today(const Failure *failure, const char *variable, const char *value)

@@ -3,7 +3,9 @@
 
 #include "repair/build/failure.h"
 
-/* CHANGE_RUN_FIRST changes for the failure's older folder, to go with `changes`. The first forgets least. */
+/* CHANGE_RENEW changes for the failure's older folder, to go with `changes`. The first forgets least. */
 Changes renewals_for(Failure *failure, Changes changes);
+/* The same into another folder, for CMake. */
+Changes renewals_into(Failure *failure, Changes changes, const char *target);
 /* Whether that folder remembers a compiler or flags that today's environment would not give. */
 bool folder_remembers_otherwise(const Failure *failure);

@@ -14,17 +14,16 @@ static void tell(const Failure *failure, Changes changes)
         build_say(build, "The command passes:");
     VEC_EACH (listed, changes) {
         const Change *change = *listed;
+        const bool is_a_setting = change->kind <= CHANGE_DROP_FLAG && change->kind != CHANGE_SET;
         if (change->fix)
             build_say(build, "  with this change: %s", change->fix->summary);
         else if (change->kind == CHANGE_OWN_ENVIRONMENT)
             build_say(build, "  in your own environment, without what cucanary added");
-        else if (change->kind == CHANGE_STACK)
-            build_say(build, "  on another stack");
-        else if (change->kind == CHANGE_RUN_FIRST)
-            build_say(build, "  with %s configured afresh", change->variable);
-        else if (change->variable)
+        else if (is_a_setting)
             build_say(build, "  without %s", setting_label(arena, failure->env, change));
-        if (change->kind <= CHANGE_DROP_FLAG && setting_effect(arena, change))
+        else if (change->kind != CHANGE_SET_ASIDE)
+            build_say(build, "  with a line that %s", change_effect(arena, change, failure->env));
+        if (is_a_setting && setting_effect(arena, change))
             build_say(build, "    %s", setting_effect(arena, change));
     }
 }
@@ -44,7 +43,8 @@ static const char *refusal_of(Arena *arena, const Delivery *delivery)
 bool repairs_put_in_effect(const Failure *failure, const FailureAnswer *answer)
 {
     Build *build = failure->build;
-    tell(failure, answer->changes);
+    if (!answer->is_untried)
+        tell(failure, answer->changes);
     if (answer->kind == ANSWER_IS_REPAIR && changes_have(answer->changes, CHANGE_OWN_ENVIRONMENT)) {
         delivery_of_examination(trial_run(build->job->delivery.now, DEPTH_QUICK), &build->result->delivery);
         build->env = build->job->delivery.now->stack.env;

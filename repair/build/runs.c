@@ -1,5 +1,7 @@
 /* The runs of the command that the user sees, and what is done between them. */
 #include "base/interrupt.h"
+#include "base/text.h"
+#include "diagnose/log/confirm.h"
 #include "repair/build/causes.h"
 #include "repair/build/choices.h"
 #include "repair/build/repairs.h"
@@ -32,6 +34,10 @@ static void tell_what_is_foreseen(Build *build)
     const char *home = env_get(build->shell->stack.env, "CUDA_HOME"), *given = env_get(build->env, "CUDA_HOME");
     if (!str_is_empty(home) && given && !str_equal(home, given))
         build_say(build, "CUDA_HOME=%s does not hold all of the toolkit in use, so the build gets %s.", home, given);
+    else if (str_is_empty(home) && given && delivery->folder && !delivery->repair.set.fixes.count)
+        build_say(build, "The build gets the toolkit in NVIDIA's layout. To keep that: . %s/env.sh", delivery->folder);
+    else if (str_is_empty(home) && given && !delivery->folder)
+        build_say(build, "The build gets CUDA_HOME=%s, which your shell does not set.", given);
     VEC_EACH (finding, delivery->examination->findings.list)
         if (finding_may_stop_a_build(*finding))
             build_say(build, "The build may fail: %s.", (*finding)->summary);
@@ -39,13 +45,23 @@ static void tell_what_is_foreseen(Build *build)
         build_say(build, "The build gets no fix folder: %s", str_replace(build->arena, delivery->gap, "\n", "; "));
 }
 
+/* The search may take minutes, and the log often says enough. */
+static void tell_the_likely_cause(const Failure *failure)
+{
+    const Finding *first = causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE}).list.items[0];
+    if (first->id == FINDING_UNRECOGNISED || first->id == FINDING_NOT_TOOLCHAIN)
+        build_say(failure->build, "The command failed: %s",
+                  text_shorten(failure->arena, failure_cause(failure)->text, SHOWN_LINE_LIMIT));
+    else
+        build_say(failure->build, "The command failed. The likely cause: %s.", first->summary);
+}
+
 static void tell_of_trials(Build *build)
 {
-    build_say(
-        build,
-        "The command failed. To find out why, it or its failing step will be run again, for up to %g s, in trials "
-        "that change nothing; --no-retry prevents that.",
-        build->job->budget);
+    build_say(build,
+              "To find a cure, the command or its failing step will be run again, for up to %g s, in trials "
+              "that change nothing; --no-retry prevents that.",
+              build->job->budget);
     if (!budget_guards(&build->budget).traces)
         build_say(build,
                   "This machine forbids ptrace, so nothing can confine the command. Only a compiler's or linker's "
@@ -76,10 +92,10 @@ static Findings run_and_repair(Build *build)
         Failure *failure = failure_new(build, &run.run, build->result->status, (Changes){0});
         if (!may_search(build, &run))
             return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
+        tell_the_likely_cause(failure);
         if (build->result->runs == 1)
             tell_of_trials(build);
-        failure_repeat(failure, NULL);
-        const FailureAnswer answer = failure_answer(failure);
+        const FailureAnswer answer = failure_answer(failure, NULL);
         if (!workspace_is_sound(build->workspace, NULL))
             return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
         if (answer.kind == ANSWER_IS_CHOICE)

@@ -17,7 +17,7 @@ static void propose_all_settings(Failure *failure, Candidates *candidates)
     enum { QUICK_SECONDS = 15 };
     const StepKind kind = step_kind(failure->step);
     /* A typo must be told as such at once, so a compiler's complaint of the source gets one look. */
-    if (failure->is_in_the_source && kind == STEP_COMPILATION) {
+    if (failure->blame == BLAME_SOURCE && kind == STEP_COMPILATION) {
         const Changes sparable = failure->settings.sparable;
         const bool is_quick = failure_is_recorded(failure) && failure->usual_seconds < QUICK_SECONDS;
         candidates_add(failure, candidates, sparable, is_quick ? TRY_ON_COMMAND : TRY_ON_STEP);
@@ -33,4 +33,4 @@ static void propose_all_settings(Failure *failure, Candidates *candidates)
     add_lists(failure, candidates, TRY_ON_COMMAND);
 }
 
-const Proposer all_settings_proposer = {propose_all_settings, TURN_ALL_SETTINGS, .for_the_source = true};
+const Proposer all_settings_proposer = {propose_all_settings, TURN_ALL_SETTINGS, .also_for = BLAME_SOURCE};

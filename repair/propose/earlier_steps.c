@@ -21,4 +21,4 @@ static void propose_for_earlier_steps(Failure *failure, Candidates *candidates)
     candidates_add_likeliest(failure, candidates, hiding, TRY_ON_COMMAND);
 }
 
-const Proposer earlier_steps_proposer = {propose_for_earlier_steps, TURN_EARLIER_STEPS, .for_the_source = true};
+const Proposer earlier_steps_proposer = {propose_for_earlier_steps, TURN_EARLIER_STEPS, .also_for = BLAME_SOURCE};

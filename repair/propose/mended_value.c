@@ -17,4 +17,4 @@ static void propose_mended_value(Failure *failure, Candidates *candidates)
         candidates_add(failure, candidates, (Changes){change, 1}, TRY_ON_CHEAPEST);
 }
 
-const Proposer mended_value_proposer = {propose_mended_value, TURN_MENDED_VALUE};
+const Proposer mended_value_proposer = {propose_mended_value, TURN_MENDED_VALUE, .also_for = BLAME_TOOLKIT};

@@ -3,10 +3,9 @@
 
 static void propose_own_environment(Failure *failure, Candidates *candidates)
 {
-    Arena *arena = failure->arena;
     const Change own = {CHANGE_OWN_ENVIRONMENT, .evidence = EVIDENCE_SEEN};
     if (failure->build->result->delivery.folder && !failure->build->repairs.count)
-        candidates_add(failure, candidates, changes_of(arena, change_new(arena, own)), TRY_ON_CHEAPEST);
+        candidates_add_one(failure, candidates, own, TRY_ON_CHEAPEST);
 }
 
 const Proposer own_environment_proposer = {propose_own_environment, TURN_OWN_ENVIRONMENT};

@@ -1,14 +1,25 @@
 /* What `fix` would add: the cures of warnings, and of faults that only a compilation or a launch shows. */
 #include "repair/build/proposer.h"
 
-/* The examination then gives the install line for this toolkit's layout, which the log does not show. */
-static void require_what_the_log_lacks(const Failure *failure, Workload *workload)
+#include "base/path.h"
+#include "formats/dryrun.h"
+#include "search/step.h"
+
+/* The examination then gives one install line for this toolkit's layout, with all that the step will miss next. */
+static void require_what_the_step_uses(const Failure *failure, Workload *workload)
 {
+    Arena *arena = failure->arena;
     const LogCause *cause = failure_cause(failure);
-    workload->libraries = strlist_copy(failure->arena, workload->libraries);
-    VEC_EACH (file, cause->subjects)
-        if (cause->rule->id == FINDING_LIBRARY_MISSING && cuda_library_of_header(*file))
-            strlist_push_new(failure->arena, &workload->libraries, cuda_library_of_header(*file)->name);
+    const StrList links = option_values(arena, failure->step->argv, "-l");
+    StrList headers = strlist_copy(arena, cause->rule->id == FINDING_LIBRARY_MISSING ? cause->subjects : (StrList){0});
+    STRLIST_ADD(arena, &headers, path_name(failure->foreign_header));
+    workload->libraries = strlist_copy(arena, workload->libraries);
+    VEC_EACH (header, headers)
+        if (cuda_library_of_header(*header))
+            strlist_push_new(arena, &workload->libraries, cuda_library_of_header(*header)->name);
+    VEC_EACH (link, links)
+        if (step_kind(failure->step) && cuda_library_of_link(*link))
+            strlist_push_new(arena, &workload->libraries, cuda_library_of_link(*link)->name);
 }
 
 static bool search_within_budget(Build *build, const RepairJob *job, Repair *repair)
@@ -39,11 +50,15 @@ static const Change *change_for(Arena *arena, const Fix *fix)
 static void propose_by_rule(Failure *failure, Candidates *candidates)
 {
     Build *build = failure->build;
+    /* No cure brings back a function or an architecture. */
+    if (failure->blame == BLAME_TOOLKIT && failure_cause(failure)->rule->id != FINDING_LIBRARY_MISSING &&
+        !failure->foreign_header)
+        return;
     const FixSet set = build_fix_set(build);
     RepairJob job = {REPAIR_FOR_FOLDER, trial_on(build->shell, build->shell->stack), .given = build->repairs};
     job.shell->workload.depth = failure_cause(failure)->layer >= LAYER_LOAD ? build->job->deepest : DEPTH_COMPILE;
     job.shell->at_depth[DEPTH_QUICK] = build->shell->at_depth[DEPTH_QUICK];
-    require_what_the_log_lacks(failure, &job.shell->workload);
+    require_what_the_step_uses(failure, &job.shell->workload);
     Repair repair;
     if (!set.toolkit || !search_within_budget(build, &job, &repair))
         return;
@@ -56,4 +71,4 @@ static void propose_by_rule(Failure *failure, Candidates *candidates)
     candidates_add(failure, candidates, changes, TRY_ON_COMMAND);
 }
 
-const Proposer rules_proposer = {propose_by_rule, TURN_RULES};
+const Proposer rules_proposer = {propose_by_rule, TURN_RULES, .also_for = BLAME_TOOLKIT};

@@ -6,4 +6,5 @@ static void propose_seen_settings(Failure *failure, Candidates *candidates)
     candidates_add_likeliest(failure, candidates, failure->settings.seen, TRY_ON_CHEAPEST);
 }
 
-const Proposer seen_settings_proposer = {propose_seen_settings, TURN_SEEN_SETTINGS, .for_the_source = true};
+const Proposer seen_settings_proposer = {propose_seen_settings, TURN_SEEN_SETTINGS,
+                                         .also_for = BLAME_SOURCE | BLAME_TOOLKIT};

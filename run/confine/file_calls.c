@@ -89,6 +89,8 @@ static void write_to(Request *request, const PathArgument *argument, int error)
 {
     if (!error || error == EEXIST)
         record(request, &argument->location, error ? FILE_IN_THE_WAY : FILE_WRITTEN);
+    else if (error == EACCES || error == EROFS)
+        record(request, &argument->location, FILE_DENIED);
     if (request_check(request, error))
         lend_text(request, argument->place, argument->location.stored);
 }

@@ -229,8 +229,8 @@ TEST(a_change_touches_only_its_own_variable)
     const Env env = APPLIED({CHANGE_UNSET, "A"}, {CHANGE_SET, "NEW", ""}, {CHANGE_UNSET, "ABSENT"});
     assert_string_equal(strlist_join(arena, env_names(arena, env), " "), "AB LIST FLAGS ODD NEW");
     assert_string_equal(env_get(env, "NEW"), "");
-    assert_int_equal(APPLIED({CHANGE_ADD_FLAG, .value = "-g"}, {CHANGE_RUN_FIRST, "A", "true"}).entries.count, 5);
-    assert_string_equal(env_get(APPLIED({CHANGE_RUN_FIRST, "A", "1"}), "A"), "1");
+    assert_int_equal(APPLIED({CHANGE_ADD_FLAG, .value = "-g"}, {CHANGE_RENEW, "A", "true"}).entries.count, 5);
+    assert_string_equal(env_get(APPLIED({CHANGE_RENEW, "A", "1"}), "A"), "1");
 }
 
 TEST(only_whole_entries_and_flags_are_dropped)

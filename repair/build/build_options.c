@@ -1,0 +1,174 @@
+#include "repair/build/build_options.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "formats/variables.h"
+#include "project/build_folder.h"
+#include "search/command_words.h"
+#include "search/step.h"
+
+#include <string.h>
+
+static const char *cmake_folder(const Failure *failure)
+{
+    const Leftovers *leftovers = &failure->leftovers;
+    const StrList caches = changes_values(
+        failure->arena, changes_joined(failure->arena, leftovers->caches, failure->base), CHANGE_SET_ASIDE);
+    VEC_EACH (cache, caches)
+        if (str_ends(*cache, "/CMakeCache.txt"))
+            return path_parent(failure->arena, *cache);
+    return cache_cmake_tree(failure->arena, leftovers->older_folder) ? leftovers->older_folder : NULL;
+}
+
+static bool has_run(const Failure *failure, const char *programs)
+{
+    VEC_EACH (program, failure->recording.programs)
+        if (str_fits(path_name((*program)->path), programs))
+            return true;
+    return false;
+}
+
+static const char *place_in(Arena *arena, const char *path, size_t line)
+{
+    const char *here = path_absolute(arena, ".");
+    return str_format(arena, "%s:%zu", path_is_inside(path, here) && here[1] ? path + strlen(here) + 1 : path, line);
+}
+
+/* The files that describe the build, as far as the recording shows them. What CMake generates is left out. */
+static StrList description_files(const Failure *failure, const char *readers, const char *names)
+{
+    StrList files = {0};
+    VEC_EACH (program, failure->recording.programs) {
+        if (!str_fits(path_name((*program)->path), readers))
+            continue;
+        VEC_EACH (file, (*program)->files)
+            if ((file->uses & FILE_READ) && str_fits(path_name(file->path), names) &&
+                !str_fits(file->path, "*.so *.so.* *.d /etc/* /usr/share/* */share/cmake* */bin/*") &&
+                (str_ends(file->path, "/CMakeCache.txt") || !build_folder_around(failure->arena, file->path)))
+                strlist_push_new(failure->arena, &files, file->path);
+    }
+    return files;
+}
+
+static void add_makefile(Arena *arena, const char *path, BuildOptions *options)
+{
+    const StrList lines = str_fields(arena, file_text(arena, path), '\n');
+    for (size_t first = 0, next; first < lines.count; first = next) {
+        const char *line = str_trim(arena, lines.items[first]);
+        for (next = first + 1; str_ends(line, "\\") && next < lines.count; next++)
+            line = str_format(arena, "%.*s %s", (int)strlen(line) - 1, line, str_trim(arena, lines.items[next]));
+        const char *name = strchr(line, '=') ? str_capture(arena, line, "^(?:export +)?(\\w+)\\s*[:?+]?=") : NULL;
+        if (name)
+            VEC_PUSH(arena, options,
+                     {HELD_BY_MAKEFILE, name, str_capture(arena, line, "=\\s*([^#]*?)\\s*(?:#|$)"),
+                      .origin = place_in(arena, path, first + 1)});
+    }
+}
+
+static void add_cache(Arena *arena, const char *folder, BuildOptions *options)
+{
+    const char *cache = file_text(arena, path_join(arena, folder, "CMakeCache.txt"));
+    const StrList lines = str_split(arena, cache, "\r\n");
+    VEC_EACH (line, lines) {
+        const char *name = str_capture(arena, *line, "^(\\w+):(?:BOOL|STRING|UNINITIALIZED)=");
+        if (name)
+            VEC_PUSH(arena, options,
+                     {HELD_BY_CACHE, name, str_after(*line, "="),
+                      .is_boolean = str_starts(*line + strlen(name), ":BOOL") && !str_starts(name, "CMAKE_") &&
+                                    !str_contains(cache, str_format(arena, "\n%s-ADVANCED", name))});
+    }
+}
+
+BuildOptions build_options_read(const Failure *failure)
+{
+    Arena *arena = failure->arena;
+    BuildOptions options = {0};
+    const StrList words = command_all_words(arena, failure_command(failure));
+    VEC_EACH (word, words) {
+        const char *name = str_capture(arena, *word, "^(?:-D)?([A-Za-z_]\\w*|--(?:with|enable)-[\\w-]+)(?::\\w+)?=");
+        if (name)
+            VEC_PUSH(arena, &options, {HELD_BY_COMMAND, name, str_after(*word, "="), *word});
+    }
+    VEC_EACH (entry, failure->env.entries) {
+        const char *name = str_slice(arena, *entry, strcspn(*entry, "="));
+        if (str_contains(name, "ARCH") && variable_has(name, VARIABLE_CHOOSES))
+            VEC_PUSH(arena, &options, {HELD_BY_ENVIRONMENT, name, str_after(*entry, "=")});
+    }
+    add_cache(arena, cmake_folder(failure), &options);
+    const StrList makefiles = description_files(failure, "make gmake", "*");
+    VEC_EACH (makefile, makefiles)
+        add_makefile(arena, *makefile, &options);
+    return options;
+}
+
+static Change appended(const Failure *failure, const char *variable, const char *word)
+{
+    const char *was = env_get(failure->env, variable);
+    return (Change){CHANGE_SET, variable, str_is_empty(was) ? word : str_format(failure->arena, "%s %s", was, word)};
+}
+
+/* The kind is CHANGE_UNSET where there is no way. */
+static Change supplied(const Failure *failure, const char *name, const char *value, bool to_make)
+{
+    Arena *arena = failure->arena;
+    const StrList command = failure_command(failure);
+    const char *assignment = str_format(arena, "%s=%s", name, value),
+               *definition = str_format(arena, "-D%s", assignment);
+    const char *folder = failure->leftovers.older_folder;
+    if (!to_make && (command_runs(arena, command, "cmake") || command_runs(arena, command, "meson")))
+        return (Change){CHANGE_ADD_OPTION, command_runs(arena, command, "cmake") ? "cmake" : "meson", definition};
+    if (!to_make && cache_cmake_tree(arena, folder))
+        return (Change){CHANGE_RUN_FIRST, .value = text_shell_line(arena, STRLIST(arena, "cmake", definition, folder))};
+    /* scikit-build and many a script hand this on. */
+    if (!to_make && has_run(failure, "cmake"))
+        return appended(failure, "CMAKE_ARGS", text_shell_word(arena, definition));
+    if (command_runs(arena, command, "make"))
+        return (Change){CHANGE_ADD_OPTION, "make", assignment};
+    return has_run(failure, "make gmake") ? appended(failure, "MAKEFLAGS", str_replace(arena, assignment, " ", "\\ "))
+                                          : (Change){CHANGE_UNSET};
+}
+
+static const Change *kept(const Failure *failure, Change change, const char *origin)
+{
+    change.evidence = EVIDENCE_SEEN;
+    change.origin = origin;
+    return change.kind == CHANGE_UNSET ? NULL : change_new(failure->arena, change);
+}
+
+const Change *build_option_supply(const Failure *failure, const char *name, const char *value)
+{
+    return kept(failure, supplied(failure, name, value, false), NULL);
+}
+
+const Change *build_option_set(const Failure *failure, const BuildOption *option, const char *value)
+{
+    Arena *arena = failure->arena;
+    if (option->holder == HELD_BY_ENVIRONMENT)
+        return kept(failure, (Change){CHANGE_SET, option->name, value}, NULL);
+    if (option->holder != HELD_BY_COMMAND)
+        return kept(failure, supplied(failure, option->name, value, option->holder == HELD_BY_MAKEFILE),
+                    option->origin);
+    const char *word = str_format(arena, "%.*s%s", (int)(option->value - option->word), option->word, value);
+    return kept(failure, (Change){CHANGE_REPLACE_WORD, option->word, .words = STRLIST(arena, word)}, NULL);
+}
+
+const char *build_text_origin(const Failure *failure, const char *text)
+{
+    Arena *arena = failure->arena;
+    StrList files = description_files(failure, "make gmake", "*");
+    strlist_extend(arena, &files,
+                   description_files(failure, "cmake python* pip* meson",
+                                     "CMake*.txt *.cmake meson.build setup.py _sysconfigdata*"));
+    VEC_EACH (file, files) {
+        /* Python reads the compiled form of its settings. */
+        const char *module = str_capture(arena, *file, "__pycache__/([^.]*)");
+        const char *path =
+            module ? str_format(arena, "%s/%s.py", path_parent(arena, path_parent(arena, *file)), module) : *file;
+        const StrList lines = str_fields(arena, file_text(arena, path), '\n');
+        VEC_EACH (line, lines)
+            if (str_contains(*line, text) && !str_starts(str_trim(arena, *line), "#"))
+                return place_in(arena, path, (size_t)(line - lines.items) + 1);
+    }
+    return NULL;
+}

@@ -1,0 +1,24 @@
+/* The project's own options, such as a makefile's GPU_CC or a CMake option(), and how to give one another value. */
+#pragma once
+
+#include "repair/build/failure.h"
+
+typedef enum { HELD_BY_COMMAND, HELD_BY_ENVIRONMENT, HELD_BY_CACHE, HELD_BY_MAKEFILE } OptionHolder;
+
+typedef struct {
+    OptionHolder holder;
+    const char *name, *value;
+    const char *word;   /* of the command, as in -DNAME=value */
+    const char *origin; /* FILE:LINE, or NULL */
+    bool is_boolean;    /* one of CMake's that the project offers */
+} BuildOption;
+typedef VEC(BuildOption) BuildOptions;
+
+/* In the order of OptionHolder. Of the environment it has the variables that choose architectures. */
+BuildOptions build_options_read(const Failure *failure);
+/* Each gives NULL where this command cannot be given it. */
+const Change *build_option_set(const Failure *failure, const BuildOption *option, const char *value);
+/* For a name that may not have been set yet, by whichever of CMake, Meson and make the build uses. */
+const Change *build_option_supply(const Failure *failure, const char *name, const char *value);
+/* FILE:LINE of a makefile, a CMake file or Python's own settings that has this text; or NULL. */
+const char *build_text_origin(const Failure *failure, const char *text);

@@ -1,0 +1,33 @@
+#include "repair/build/pointed_log.h"
+
+#include "base/file.h"
+#include "base/path.h"
+
+#include <string.h>
+
+static const char *last_before(const char *text, const char *end, const char *marker)
+{
+    const char *last = NULL;
+    for (const char *at = text; (at = strstr(at, marker)) && at < end; at++)
+        last = at;
+    return last;
+}
+
+const char *pointed_log(Arena *arena, const char *output)
+{
+    /* How each kind of log starts a check. Earlier checks may fail, and are meant to. */
+    static const char *const starts[] = {": checking ", " failed with the following output", "Running compile:"};
+    const char *folder = str_capture(arena, output, "^configure: error: in [`'](.*)':");
+    const char *name =
+        str_capture(arena, output,
+                    "(?|See .(config\\.log). for|See also \"(.*CMakeError\\.log)\"|full log can be found at (\\S+))");
+    const char *log = file_text(arena, name && folder ? path_from(arena, folder, name) : name ? name : "");
+    if (!log)
+        return NULL;
+    const char *end = strstr(log, "## Cache variables"), *start = NULL;
+    end = end ? end : log + strlen(log);
+    for (size_t i = 0; i < COUNT_OF(starts) && !start; i++)
+        start = last_before(log, end, starts[i]);
+    const char *source = start ? last_before(start, end, "failed program was:") : NULL;
+    return start ? str_slice(arena, start, (size_t)((source ? source : end) - start)) : NULL;
+}

@@ -1,0 +1,7 @@
+/* A configuration that fails often keeps the tool's own error in a file, and says only "See config.log". */
+#pragma once
+
+#include "base/str.h"
+
+/* The part of that file which tells of the last check; or NULL. */
+const char *pointed_log(Arena *arena, const char *output);

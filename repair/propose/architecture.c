@@ -1,0 +1,163 @@
+/* Puts a GPU that the toolkit knows into the variable or option that holds the architectures. */
+#include "repair/build/proposer.h"
+
+#include "formats/options.h"
+#include "repair/build/build_options.h"
+#include "search/complaints.h"
+#include "search/step.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* 70 or 7.0, by itself or as in sm_70 and VOLTA70. */
+#define NUMBER "(?<![\\d.])([2-9]\\.?\\d)(?![\\d.])"
+
+typedef struct {
+    Failure *failure;
+    Arena *arena;
+    Candidates *candidates;
+    int gpu, oldest; /* to build for, and that the toolkit can */
+    bool is_a_guess;
+} Retargeting;
+
+/* The first that is asked for, or else here. 0 if none is known. */
+static int known_gpu(const Observation *observation)
+{
+    if (observation->workload.archs.named.count)
+        return observation->workload.archs.named.items[0].number;
+    VEC_EACH (node, observation->workload.against)
+        VEC_EACH (gpu, node->gpus)
+            return gpu->arch;
+    return observation->facts.driver.gpus.count ? observation->facts.driver.gpus.items[0].arch : 0;
+}
+
+static int number_of(Arena *arena, const char *spelled)
+{
+    return spelled ? (int)strtol(str_replace(arena, spelled, ".", ""), NULL, 10) : 0;
+}
+
+static const char *spelled_like(Arena *arena, int number, const char *model)
+{
+    return strchr(model, '.') ? str_format(arena, "%d.%d", number / 10, number % 10) : str_format(arena, "%d", number);
+}
+
+/* "50 70 80" becomes "80". Where nothing is left, or the GPU is not among the rest, it takes the first lost place. */
+static const char *retargeted(const Retargeting *target, const char *value)
+{
+    Arena *arena = target->arena;
+    const char *separator = strchr(value, ';') ? ";" : strchr(value, ',') && !strchr(value, '=') ? "," : " ";
+    const StrList items = *separator == ' ' ? options_in_text(arena, value) : str_split(arena, value, separator);
+    const char *replacement = NULL;
+    StrList kept = {0};
+    bool has_any = false, has_gpu = false;
+    VEC_EACH (item, items) {
+        const char *spelled = str_capture(arena, *item, NUMBER);
+        const int number = number_of(arena, spelled);
+        has_any |= number >= target->oldest;
+        has_gpu |= number == target->gpu;
+        if (!number || number >= target->oldest)
+            strlist_push(arena, &kept, *item);
+        else if (!replacement)
+            replacement = str_replace(arena, *item, spelled, spelled_like(arena, target->gpu, spelled));
+    }
+    if (replacement && !(target->is_a_guess ? has_any : has_gpu))
+        strlist_push(arena, &kept, replacement);
+    return strlist_join(arena, kept, separator);
+}
+
+/* `first` may be NULL. */
+static void offer(const Retargeting *target, const Change *first, const Change *change, bool names_the_gpu)
+{
+    enum { MOST_TRIED = 6 };
+    if (!change || target->candidates->count >= MOST_TRIED)
+        return;
+    Change marked = *change;
+    marked.evidence = EVIDENCE_SEEN;
+    marked.guessed_gpu = target->is_a_guess && names_the_gpu ? target->gpu : 0;
+    const Changes changes = changes_joined(target->arena, (Changes){&first, first != NULL},
+                                           changes_of(target->arena, change_new(target->arena, marked)));
+    candidates_add(target->failure, target->candidates, changes, TRY_ON_COMMAND);
+}
+
+static void offer_holders_of(const Retargeting *target, BuildOptions options, int refused)
+{
+    Arena *arena = target->arena;
+    const char *pattern = str_format(arena, "(?<![\\d.])%d\\.?%d(?![\\d.])", refused / 10, refused % 10);
+    VEC_EACH (option, options)
+        if (str_capture(arena, option->value, pattern)) {
+            const char *value = retargeted(target, option->value);
+            const char *gpu = str_format(arena, "%d\\.?%d", target->gpu / 10, target->gpu % 10);
+            offer(target, NULL, build_option_set(target->failure, option, value),
+                  str_capture(arena, value, gpu) && !str_capture(arena, option->value, gpu));
+        }
+}
+
+/* As Kokkos has them: one switch for each, with the number at the end of its name. */
+static void offer_switches(const Retargeting *target, BuildOptions options, int refused)
+{
+    const Change *off = NULL;
+    VEC_EACH (option, options)
+        if (!off && refused && str_ends(option->name, str_format(target->arena, "%d", refused)) &&
+            str_fits(option->value, "ON On on TRUE 1"))
+            off = build_option_set(target->failure, option, "OFF");
+    VEC_EACH (option, options)
+        if (option->is_boolean && str_ends(option->name, str_format(target->arena, "%d", target->gpu)) &&
+            !str_fits(option->name, "*AMD* *VEGA* *ARM*"))
+            offer(target, off, build_option_set(target->failure, option, "ON"), true);
+}
+
+static void offer_usual_names(const Retargeting *target, const char *complaints)
+{
+    Failure *failure = target->failure;
+    Arena *arena = target->arena;
+    const char *number = str_format(arena, "%d", target->gpu);
+    const char *named = str_capture(arena, complaints, "\\b([A-Z][A-Z_]*_ARCH(?:S|ITECTURES?|_LIST)?)\\b");
+    const bool is_torchs =
+        str_equal(named, "TORCH_CUDA_ARCH_LIST") || str_contains(failure->run.output, "cpp_extension.py");
+    if (is_torchs)
+        offer(target, NULL, &(Change){CHANGE_SET, "TORCH_CUDA_ARCH_LIST", spelled_like(arena, target->gpu, ".")}, true);
+    else if (named)
+        offer(target, NULL, build_option_supply(failure, named, number), true);
+    if ((failure->leftovers.caches.count || failure->leftovers.older_folder) &&
+        !str_equal(named, "CMAKE_CUDA_ARCHITECTURES"))
+        offer(target, NULL, build_option_supply(failure, "CMAKE_CUDA_ARCHITECTURES", number), true);
+    /* Of two -arch options, nvcc takes the last. */
+    const char *flags = env_get(failure->env, "NVCC_APPEND_FLAGS");
+    if (str_contains(strlist_join(arena, failure->step->argv, " "), " -arch"))
+        offer(target, NULL,
+              &(Change){CHANGE_SET, "NVCC_APPEND_FLAGS",
+                        str_format(arena, "%s%s-arch=sm_%s", flags ? flags : "", flags ? " " : "", number)},
+              true);
+}
+
+static void propose_architecture(Failure *failure, Candidates *candidates)
+{
+    Arena *arena = failure->arena;
+    const Observation *observation = failure->build->machine->observation;
+    const ArchList supported = observation->facts.archs.supported;
+    const char *complaints = complaints_in(arena, failure->run.output);
+    const FindingId id = failure_cause(failure)->rule->id;
+    const bool is_asked_for =
+        step_kind(failure->step) != STEP_COMPILATION && step_kind(failure->step) != STEP_LINK &&
+        str_capture(arena, complaints, "(?i)_ARCH|gpu (?:architecture|generation)|compute capability");
+    if (!supported.count || (id != FINDING_ARCH_REMOVED && id != FINDING_ARCH_AUTODETECT_NO_GPU && !is_asked_for))
+        return;
+    const int gpu = known_gpu(observation), oldest = supported.items[0].number;
+    const Retargeting target = {failure, arena, candidates, gpu ? gpu : observation->facts.nvcc.default_arch,
+                                oldest,  !gpu};
+    const int refused =
+        id == FINDING_ARCH_REMOVED
+            ? number_of(arena, str_capture(arena, failure_cause(failure)->text, "(?:compute_|sm_|\\()" NUMBER))
+            : 0;
+    /* Such a GPU needs another toolkit. */
+    if (target.gpu < oldest)
+        return;
+    const BuildOptions options = build_options_read(failure);
+    if (refused)
+        offer_holders_of(&target, options, refused);
+    offer_switches(&target, options, refused);
+    offer_usual_names(&target, complaints);
+}
+
+const Proposer architecture_proposer = {propose_architecture, TURN_ARCHITECTURE,
+                                        .also_for = BLAME_SOURCE | BLAME_TOOLKIT, .only_choices = true};

@@ -1,0 +1,72 @@
+/* A flag that the step's error implies: a newer standard, a header that another no longer brings, more leniency. */
+#include "repair/build/proposer.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "formats/nvcc_flags.h"
+#include "formats/rows.h"
+#include "search/complaints.h"
+#include "search/step.h"
+
+#include <stdlib.h>
+
+/* The names whose absence leads to an #error, as in `#if !defined(HOST_BUFFERS) && ...`. */
+static void add_guards_of_error(const Failure *failure, const char *complaints, StrList *flags)
+{
+    Arena *arena = failure->arena;
+    const char *place = str_capture(arena, complaints, "^(\\S+:\\d+):\\d+: error: #error");
+    if (!place)
+        return;
+    const StrList lines = str_fields(
+        arena, file_text(arena, path_from(arena, failure->step->folder, str_capture(arena, place, "^(.*):"))), '\n');
+    const char *condition = NULL;
+    for (size_t number = strtoul(str_capture(arena, place, ":(\\d+)$"), NULL, 10);
+         number > 0 && number <= lines.count && !condition; number--)
+        condition = str_capture(arena, lines.items[number - 1], "^\\s*#\\s*(?:el)?if.*");
+    /* A toolkit's own header guards against what would really go wrong. */
+    const char *name = *place == '/' && !path_is_inside(place, path_absolute(arena, "."))
+                           ? NULL
+                           : str_capture(arena, condition, "(?:ifndef +|! *defined[ (]+)([A-Za-z]\\w*)");
+    if (name)
+        strlist_push(arena, flags, str_format(arena, "-D%s", name));
+}
+
+static const char *as_the_tool_takes_it(const Failure *failure, const char *flag)
+{
+    if (!str_equal(path_name(failure->step->argv.items[0]), "nvcc") || !str_fits(flag, "-W* -f*"))
+        return flag;
+    return strlist_join(failure->arena, mpi_flags_for_nvcc(failure->arena, STRLIST(failure->arena, flag)).link, " ");
+}
+
+static void propose_implied_flags(Failure *failure, Candidates *candidates)
+{
+    Arena *arena = failure->arena;
+    const StepKind kind = step_kind(failure->step);
+    if (kind != STEP_COMPILATION && kind != STEP_LINK)
+        return;
+    const char *complaints = complaints_in(arena, failure->run.output);
+    const StrList lines = str_split(arena, complaints, "\n");
+    StrList flags = {0};
+    for (Rows rows = rows_open("repair/tables/implied_flags.tsv"); rows_next(&rows);) {
+        const bool fits = str_capture(arena, complaints, rows.cells[0]);
+        VEC_EACH (line, lines) {
+            const char *group = fits ? str_capture(arena, *line, rows.cells[0]) : NULL;
+            if (group)
+                strlist_push_new(arena, &flags, str_replace(arena, rows.cells[1], "$1", group));
+        }
+    }
+    add_guards_of_error(failure, complaints, &flags);
+    Changes changes = {0};
+    VEC_EACH (flag, flags)
+        if (changes.count < MOST_CHANGES_NEEDED)
+            VEC_PUSH(arena, &changes,
+                     change_new(arena, (Change){CHANGE_ADD_FLAG, .value = as_the_tool_takes_it(failure, *flag),
+                                                .evidence = EVIDENCE_SEEN}));
+    candidates_add(failure, candidates, changes, TRY_ON_STEP);
+    /* One that the tool refuses would spoil the others. */
+    if (changes.count > 1)
+        candidates_add_likeliest(failure, candidates, changes, TRY_ON_STEP);
+}
+
+const Proposer implied_flags_proposer = {propose_implied_flags, TURN_IMPLIED_FLAGS, .also_for = BLAME_SOURCE,
+                                         .only_choices = true};

@@ -1,0 +1,84 @@
+/* Supplies an option that the error names, flips one of the project's, or drops one of the command's. */
+#include "repair/build/proposer.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "formats/variables.h"
+#include "repair/build/build_options.h"
+#include "search/command_words.h"
+#include "search/complaints.h"
+#include "search/step.h"
+
+#include <string.h>
+
+enum { MOST_TRIED = 6 };
+
+static void offer(Failure *failure, Candidates *candidates, const Change *change)
+{
+    if (change && candidates->count < MOST_TRIED)
+        candidates_add(failure, candidates, changes_of(failure->arena, change), TRY_ON_COMMAND);
+}
+
+/* A build without CUDA, MPI or its tests passes, and is not what the user came for. */
+static bool is_a_switch(const char *name)
+{
+    return variable_has(name, VARIABLE_SWITCH) || str_fits(name, "--*-cuda* --*-mpi* --*-gpu* --*-test* --*-openmp");
+}
+
+static void offer_configure_option(Failure *failure, Candidates *candidates, const char *option)
+{
+    const Change change = {CHANGE_ADD_OPTION, "configure", option, .evidence = EVIDENCE_SEEN};
+    if (option && !is_a_switch(option) && command_runs(failure->arena, failure_command(failure), "configure"))
+        offer(failure, candidates, change_new(failure->arena, change));
+}
+
+static void offer_what_the_error_says(Failure *failure, Candidates *candidates, const char *complaints)
+{
+    Arena *arena = failure->arena;
+    const char *given = str_capture(arena, complaints, "(?:-D|\\b(?:set|pass|use|with) +)([A-Z]\\w{2,}=[\\w.]*\\w)");
+    const char *name = str_capture(arena, given, "^\\w+");
+    if (name && !is_a_switch(name))
+        offer(failure, candidates, build_option_supply(failure, name, str_after(given, "=")));
+    offer_configure_option(failure, candidates, str_capture(arena, complaints, "--(?:without|disable)-[\\w-]+"));
+    /* "error: Umpire was not found", of a script that knows --with-umpire. */
+    const char *error = str_capture(arena, complaints, "^configure: error: (?!in )(.*)");
+    const char *script = error ? file_text(arena, failure->step->path) : NULL;
+    const StrList words = str_split(arena, script ? str_lower(arena, error) : NULL, " ,.:;'`\"()");
+    VEC_EACH (word, words)
+        if (strlen(*word) > 2 &&
+            str_capture(arena, script, str_format(arena, "^ +--with(?:out)?-\\Q%s\\E[ =[]", *word)))
+            offer_configure_option(failure, candidates, str_format(arena, "--without-%s", *word));
+}
+
+static bool shows(const char *text, const char *name)
+{
+    return complaints_name(text, name) || (strlen(name) > 3 && str_contains(text, name));
+}
+
+static void propose_project_options(Failure *failure, Candidates *candidates)
+{
+    Arena *arena = failure->arena;
+    const StepKind kind = step_kind(failure->step);
+    const char *complaints = complaints_in(arena, failure->run.output);
+    const char *evidence = kind == STEP_CONFIGURATION
+                               ? complaints
+                               : str_format(arena, "%s %s", complaints, strlist_join(arena, failure->step->argv, " "));
+    const BuildOptions options = build_options_read(failure);
+    if (kind == STEP_CONFIGURATION || kind == STEP_OTHER)
+        offer_what_the_error_says(failure, candidates, complaints);
+    VEC_EACH (option, options)
+        if (option->is_boolean && !is_a_switch(option->name) && shows(evidence, option->name))
+            offer(failure, candidates,
+                  build_option_set(failure, option, str_fits(option->value, "ON On on TRUE 1") ? "OFF" : "ON"));
+    /* A typo is not worth a new configuration for each option, unless the step shows that option. */
+    for (int is_shown = 1; is_shown >= (kind == STEP_COMPILATION); is_shown--)
+        VEC_EACH (option, options)
+            if (option->holder == HELD_BY_COMMAND && !is_a_switch(option->name) &&
+                !variable_has(option->name, VARIABLE_STAYS) && !str_fits(option->name, "CMAKE_BUILD_TYPE *ARCH*") &&
+                (shows(evidence, option->name) || shows(evidence, option->value)) == is_shown)
+                offer(failure, candidates,
+                      change_new(arena, (Change){CHANGE_REPLACE_WORD, option->word, .evidence = EVIDENCE_SEEN}));
+}
+
+const Proposer project_options_proposer = {propose_project_options, TURN_PROJECT_OPTIONS, .also_for = BLAME_SOURCE,
+                                           .only_choices = true};
