@@ -2,6 +2,7 @@
 
 #include "formats/traits.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static const char *const trait_names[OPTION_TRAIT_COUNT] = {
@@ -56,12 +57,20 @@ static const char *end_of_word(const char *at)
     return at;
 }
 
+/* Among flags, a bare word can only be the value of the one before it, as in another compiler's `-fp-model precise`. */
+static bool is_bare_word(const char *word)
+{
+    return isalpha((unsigned char)*word) && strcspn(word, " ./=") == strcspn(word, " ");
+}
+
 StrList options_in_text(Arena *arena, const char *text)
 {
     StrList options = {0};
     while (text && *(text += strspn(text, " "))) {
         const char *end = end_of_word(text), *next = end + strspn(end, " ");
-        if (*next && option_length(STRLIST(arena, str_slice(arena, text, (size_t)(end - text)), next), 0) == 2)
+        const char *word = str_slice(arena, text, (size_t)(end - text));
+        if (*next && (option_length(STRLIST(arena, word, next), 0) == 2 ||
+                      (str_fits(word, "-[!DILOUWl]*") && !strchr(word, '=') && is_bare_word(next))))
             end = end_of_word(next);
         strlist_push(arena, &options, str_slice(arena, text, (size_t)(end - text)));
         text = end;

@@ -43,6 +43,7 @@ bool complaints_name_flag(Arena *arena, const char *complaints, const char *flag
     VEC_EACH (part, parts)
         if (complaints_name(complaints, *part) ||
             (str_fits(*part, "-[DUILBx]?*") && complaints_name(complaints, *part + 2)) ||
+            (str_fits(*part, "-W???*") && str_contains(complaints, str_format(arena, "[-Werror=%s]", *part + 2))) ||
             (str_starts(*part, "-l") && str_contains(complaints, *part)))
             return true;
     return false;

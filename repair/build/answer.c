@@ -108,6 +108,7 @@ static bool ask(Failure *failure, const Proposer *proposer, FailureAnswer *best)
         if (best->kind == ANSWER_IS_CHOICE &&
             (proposer->only_choices || includes_any(candidate->changes, best->changes)))
             continue;
+        build_show_progress(failure->build);
         const FailureAnswer answer = answer_from(failure, candidate);
         if (answer.kind == ANSWER_IS_REPAIR || !best->kind)
             *best = answer;

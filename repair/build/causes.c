@@ -164,9 +164,10 @@ static void add_stale_folder(const Failure *failure, const Change *renewal, Find
     Finding *finding =
         finding_add(&stale, FINDING_STALE_BUILD_FOLDER, SEVERITY_ERROR,
                     "%s was configured earlier, and keeps the compilers and flags of that time", renewal->variable);
-    finding_evidence(finding, "%s passes with those of today", step_label(failure->arena, failure->step));
-    finding_evidence(finding, "it holds your options, so it was left alone");
-    finding_remedy(finding, "renew it, with those options: %s", line ? line : renewal->value);
+    finding_evidence(finding, "%s passes once the folder is configured anew",
+                     step_label(failure->arena, failure->step));
+    finding_evidence(finding, "the folder holds your options, so it was left alone");
+    finding_remedy(finding, "renew it and keep your options: %s", line ? line : renewal->value);
     put_first(findings, stale);
 }
 
@@ -260,6 +261,11 @@ static void add_answer(const Failure *failure, const FailureAnswer *answer, Find
         answer->changes.count || failure->undelivered.count ? NULL : why_nothing_was_found(failure, answer);
     if (why)
         finding_evidence(first, "%s", why);
+    /* Only the experiments could have cleared the toolchain. */
+    if (answer->kind == ANSWER_IS_LATE && first->id == FINDING_NOT_TOOLCHAIN) {
+        first->id = FINDING_UNRECOGNISED;
+        first->summary = "there is no verdict, since the search did not finish";
+    }
     if (first->id == FINDING_UNRECOGNISED)
         finding_remedy(first, "start from the first error above");
     /* A source that builds with another setting or stack is not simply wrong. */

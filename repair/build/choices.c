@@ -73,6 +73,45 @@ static const char *with_fixes_named(Arena *arena, const FailureAnswer *answer)
     return text;
 }
 
+static bool shows_up_in(const Recording *recording, const char *value)
+{
+    VEC_EACH (program, recording->programs)
+        VEC_EACH (word, (*program)->argv)
+            if (str_contains(*word, value))
+                return true;
+    return false;
+}
+
+/* Takes back what `build` supplied in case it was wanted, such as MPI_HOME, and no program was seen to use. */
+static Changes unused_supplies(const Failure *failure)
+{
+    const Build *build = failure->build;
+    Arena *arena = build->arena;
+    const Env shell = build->job->delivery.now->stack.env;
+    const Changes supplied = changes_between(arena, shell, build->result->delivery.folder ? shell : build->env);
+    Changes unused = {0};
+    VEC_EACH (change, supplied)
+        if (!env_get(shell, (*change)->variable) && failure->passed.arena &&
+            !shows_up_in(&failure->passed.trial.recording, (*change)->value))
+            VEC_PUSH(arena, &unused, change_new(arena, (Change){CHANGE_UNSET, (*change)->variable}));
+    return unused;
+}
+
+/* The shorter line is taken if it builds. */
+static ConfinedTrial try_shortest_line(const Failure *failure, Changes changes, const char **line)
+{
+    const Changes unused = changes_have(changes, CHANGE_STACK) ? (Changes){0} : unused_supplies(failure);
+    if (unused.count) {
+        const char *shorter = line_for(failure->build, changes_joined(failure->arena, unused, changes));
+        const ConfinedTrial trial = try_line(failure, changes, shorter);
+        if (run_passed(trial.run)) {
+            *line = shorter;
+            return trial;
+        }
+    }
+    return try_line(failure, changes, *line);
+}
+
 Findings choice_propose(Failure *failure, FailureAnswer answer)
 {
     Build *build = failure->build;
@@ -91,7 +130,7 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
         const char *line = line_for(build, changes);
         const ConfinedTrial trial =
             (failure_is_recorded(failure) || answer.is_untried) && budget_guards(&build->budget).traces
-                ? try_line(failure, changes, line)
+                ? try_shortest_line(failure, changes, &line)
                 : (ConfinedTrial){0};
         if (!fails_in_a_step(arena, &trial)) {
             /* A line that has to be masked cannot be typed as it is printed. */

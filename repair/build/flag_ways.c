@@ -29,6 +29,13 @@ static void add_to_variable(const Failure *failure, const char *name, const char
                             Changes *ways)
 {
     Arena *arena = failure->arena;
+    const BuildOptions options = build_options_read(failure);
+    /* An argument of make overrides the environment. */
+    VEC_EACH (option, options)
+        if (option->holder == HELD_BY_COMMAND && str_equal(option->name, name)) {
+            VEC_PUSH(arena, ways, build_option_set(failure, option, str_format(arena, "%s %s", option->value, flags)));
+            return;
+        }
     const char *was = str_is_empty(env_get(failure->env, name)) ? usual : env_get(failure->env, name);
     VEC_PUSH(arena, ways,
              change_new(arena, (Change){CHANGE_SET, name, was ? str_format(arena, "%s %s", was, flags) : flags}));

@@ -22,7 +22,12 @@ const char *pointed_log(Arena *arena, const char *output)
         str_capture(arena, output,
                     "(?|See .(config\\.log). for|See also \"(.*CMakeError\\.log)\"|full log can be found at (\\S+))");
     const char *log = file_text(arena, name && folder ? path_from(arena, folder, name) : name ? name : "");
-    if (!log)
+    /* CMake points to its log after any error, also one that follows no failed check. */
+    const bool is_unrelated =
+        str_ends(name, "CMakeError.log") &&
+        !str_capture(arena, output,
+                     "(?i)(?: - (?:failed|not found|no|broken)|unknown)\\n(?:.*\\n){0,3}CMake Error|Could NOT find");
+    if (!log || is_unrelated)
         return NULL;
     const char *end = strstr(log, "## Cache variables"), *start = NULL;
     end = end ? end : log + strlen(log);

@@ -11,8 +11,18 @@ void build_say(Build *build, const char *format, ...)
     const char *line = str_vformat(build->arena, format, arguments);
     va_end(arguments);
     strlist_push(build->arena, &build->result->story, line);
+    build->last_said = clock_now();
     if (build->job->say)
         build->job->say(line);
+}
+
+void build_show_progress(Build *build)
+{
+    enum { QUIET_SECONDS = 10 };
+    if (!build->job->say || clock_now() - build->last_said < QUIET_SECONDS || build->budget.seconds_left <= 0)
+        return;
+    build->last_said = clock_now();
+    build->job->say(str_format(build->arena, "Still searching, for at most %.0f s more.", build->budget.seconds_left));
 }
 
 FixSet build_fix_set(const Build *build)

@@ -17,10 +17,13 @@ typedef struct {
     Env env;                    /* with those */
     const Examination *machine; /* the deepest look at it so far */
     Budget budget;
+    double last_said;
 } Build;
 
 /* Adds a line to the story. */
 void build_say(Build *build, const char *format, ...) PRINTF_LIKE(2);
+/* Says that the search goes on, if nothing was said for a while. That is no part of the story. */
+void build_show_progress(Build *build);
 /* What the fix folder holds now, or would hold. It has no toolkit if the run was cut short. */
 FixSet build_fix_set(const Build *build);
 /* The environment of a trial. New fixes are put in a folder in scratch. */

@@ -19,11 +19,14 @@ static void propose_all_settings(Failure *failure, Candidates *candidates)
     /* A typo must be told as such at once, so a compiler's complaint of the source gets one look. */
     if (failure->blame == BLAME_SOURCE && kind == STEP_COMPILATION) {
         const Changes sparable = failure->settings.sparable;
-        const bool is_quick = failure_is_recorded(failure) && failure->usual_seconds < QUICK_SECONDS;
+        const bool is_quick =
+            failure_is_recorded(failure) && failure->usual_seconds < QUICK_SECONDS && !failure->leftovers.older_folder;
         candidates_add(failure, candidates, sparable, is_quick ? TRY_ON_COMMAND : TRY_ON_STEP);
-        /* The command may need a variable that the step does not. */
-        if (is_quick && sparable.count && prover_try(&failure->of_command, sparable) == TRIAL_FAILS_OTHERWISE)
-            candidates_add(failure, candidates, sparable, TRY_ON_STEP);
+        /* Another error shows that the environment matters: the command needs a variable, or there is a second fault.
+         */
+        if (sparable.count && (is_quick || failure->step_runs_alone) &&
+            prover_try(is_quick ? &failure->of_command : &failure->of_step, sparable) == TRIAL_FAILS_OTHERWISE)
+            add_lists(failure, candidates, TRY_ON_STEP);
         return;
     }
     build_say(failure->build, "Trying %s without some of the environment's %zu settings.",

@@ -54,13 +54,12 @@ static const Fix *fix_of_links(const Failure *failure, const MissingFile *missin
     return fix;
 }
 
-static void add_place(Failure *failure, const MissingFile *missing, const FilePlace *place, bool is_a_repair,
-                      Candidates *candidates)
+static const Change *change_to_use(const Failure *failure, const MissingFile *missing, const FilePlace *place,
+                                   bool is_a_repair)
 {
     Arena *arena = failure->arena;
     const char *was = env_get(failure->env, missing->variable);
     const bool lacks_link_name = missing->kind == MISSING_LIBRARY && str_contains(path_name(place->file), ".so.");
-    const TrialScope scope = missing->kind == MISSING_PACKAGE ? TRY_ON_COMMAND : TRY_ON_CHEAPEST;
     Change change = {CHANGE_SET, missing->variable,
                      str_is_empty(was) ? place->folder : str_format(arena, "%s:%s", place->folder, was)};
     if (missing->kind != MISSING_PACKAGE && (lacks_link_name || holds_part_of_a_stack(arena, place->folder))) {
@@ -72,7 +71,35 @@ static void add_place(Failure *failure, const MissingFile *missing, const FilePl
         change = fixes.count ? (Change){CHANGE_FIX, .fix = fixes.items} : change;
     }
     change.evidence = EVIDENCE_SEEN;
-    candidates_add_one(failure, candidates, change, scope);
+    return change_new(arena, change);
+}
+
+/* A step that compiles and links will miss the header's library next. */
+static void add_its_libraries(const Failure *failure, const MissingFile *header, const FilePlace *place,
+                              bool is_a_repair, Changes *changes)
+{
+    Arena *arena = failure->arena;
+    VEC_EACH (word, failure->step->argv) {
+        if (!header->stem || !str_starts(*word, "-l") || !str_starts(*word + 2, header->stem))
+            continue;
+        const MissingFile library = {MISSING_LIBRARY, *word + 2, header->stem, "LIBRARY_PATH"};
+        const StrList files = path_glob(arena, path_parent(arena, place->folder),
+                                        str_format(arena, "{lib,lib64}/lib%s.{so,a,so.*}", library.name));
+        if (files.count) {
+            const FilePlace beside = {path_parent(arena, files.items[0]), files.items[0]};
+            VEC_PUSH(arena, changes, change_to_use(failure, &library, &beside, is_a_repair));
+            return;
+        }
+    }
+}
+
+static void add_place(Failure *failure, const MissingFile *missing, const FilePlace *place, bool is_a_repair,
+                      Candidates *candidates)
+{
+    Changes changes = changes_of(failure->arena, change_to_use(failure, missing, place, is_a_repair));
+    if (missing->kind == MISSING_HEADER)
+        add_its_libraries(failure, missing, place, is_a_repair, &changes);
+    candidates_add(failure, candidates, changes, missing->kind == MISSING_PACKAGE ? TRY_ON_COMMAND : TRY_ON_CHEAPEST);
 }
 
 static void propose_missing_file(Failure *failure, Candidates *candidates)

@@ -17,6 +17,7 @@ static void propose_own_flags(Failure *failure, Candidates *candidates)
     Arena *arena = failure->arena;
     const StrList argv = failure->step_runs_alone ? failure->step->argv : (StrList){0};
     const char *complaints = complaints_in(arena, failure->run.output);
+    const char *command = strlist_join(arena, failure_command(failure), " ");
     Changes named = {0}, all = {0};
     for (size_t at = 1, length; at < argv.count; at += length) {
         /* What follows a refused -Xcompiler is meant for this very tool. */
@@ -26,8 +27,9 @@ static void propose_own_flags(Failure *failure, Candidates *candidates)
         const StrList words = {argv.items + at, length};
         const char *option = strlist_join(arena, words, " ");
         const bool is_named = complaints_name_flag(arena, complaints, option);
-        /* Without a folder, a library or a definition, a step that passes would hardly build what is wanted. */
-        if (must_stay(option) || (!is_named && (option_has(option, OPTION_PLACE) || str_fits(option, "-[lD]*"))))
+        /* Without the project's own folder, library or definition, a step would hardly build what is wanted. */
+        const bool is_projects_folder = option_has(option, OPTION_PLACE) && !str_contains(command, option);
+        if (must_stay(option) || (!is_named && (is_projects_folder || str_fits(option, "-[lD]*"))))
             continue;
         const Change *change =
             change_new(arena, (Change){CHANGE_DROP_WORD, .value = option, .words = words,

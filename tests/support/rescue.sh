@@ -24,7 +24,11 @@ rescued() {
 # type_the_line: the last report proposes a line that was tried, and it builds.
 type_the_line() {
     assert_json '.proposal.tried and .status != 0'
-    sh -c "$(jq -r .proposal.command report.json)" || fail "the line fails when typed: $(jq -r .proposal.command report.json)"
+    local line
+    line=$(jq -r .proposal.command report.json)
+    # `module` is a function of this shell.
+    if [[ $line = *'module '* ]]; then (eval "$line"); else ${AS:+"$AS"} sh -c "$line"; fi ||
+        fail "the line fails when typed: $line"
 }
 
 # left_to_the_user STATUS VARIABLE ENTRY COMMAND...: that alone is blamed, the failure stands, and the line builds.
@@ -110,4 +114,39 @@ name_or_cure() {
     ! sh -c "$2" >/dev/null 2>&1 </dev/null || fail "it builds without help: $2"
     cucanary build --format json -o report.json -- sh -c "$2" >/tmp/work/rescue.log 2>&1 </dev/null || true
     assert_json --arg text "$1" 'if .status == 0 then .fixes else .findings[0] | [.summary, .remedy] end | tostring | contains($text)'
+}
+
+# fails_alone COMMAND TEXT: in a copy of the current folder it fails, and says TEXT.
+fails_alone() (
+    cp -r "$PWD" "$PWD-alone" && cd "$PWD-alone" || exit
+    ! sh -c "$1" >alone.log 2>&1 </dev/null || fail "it builds without help: $1"
+    assert_contains alone.log "$2"
+)
+
+# ends_built PATTERN [OPTION...] -- COMMAND...: the command is repaired, or it fails and the proposed line builds when
+# typed. The repairs, or the line, match PATTERN. AS names a function that runs things as another user.
+# shellcheck disable=SC2016
+ends_built() {
+    local pattern=$1
+    shift
+    ${AS:+"$AS"} cucanary build --format json -o /tmp/work/last.json "$@" >/tmp/work/rescue.log 2>&1 </dev/null || true
+    mv /tmp/work/last.json report.json
+    keep_report
+    jq -r '.story[]?, .proposal[]?, (.findings[] | .id + ": " + .summary)' report.json
+    assert_json --arg pattern "$pattern" \
+        'if .status == 0 then [.fixes[].summary] | join("; ") else .proposal.command // "" end | test($pattern)'
+    ! jq -e '.status != 0' report.json >/dev/null || type_the_line
+}
+
+# each_case FUNCTION...: each runs as a job, which keeps its settings to itself and `set -e` in force. So one miss does
+# not hide the next.
+each_case() {
+    local name missed='' started
+    for name; do
+        started=$SECONDS
+        "$name" &
+        wait $! || missed+=" $name"
+        echo "$name: $((SECONDS - started)) s"
+    done
+    [ -z "$missed" ] || fail "missed:$missed"
 }

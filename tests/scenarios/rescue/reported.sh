@@ -20,13 +20,6 @@ load_innocent_modules() {
     export OMP_NUM_THREADS=2 EDITOR=vi
 }
 
-# fails_alone COMMAND TEXT: in a copy of the current folder it fails, and says TEXT.
-fails_alone() (
-    cp -r "$PWD" "$PWD-alone" && cd "$PWD-alone" || exit
-    ! sh -c "$1" >alone.log 2>&1 </dev/null || fail "it builds without help: $1"
-    assert_contains alone.log "$2"
-)
-
 # cured COMMAND TEXT PATTERN: it fails with TEXT, and passes under `build` with one fix, which matches PATTERN.
 cured() {
     fails_alone "$1" "$2"
@@ -140,14 +133,8 @@ wrapper_scratch() {
     proposed make 'Could not open output file' NVCC_WRAPPER_TMPDIR
 }
 
-# Each runs as a job, which keeps its settings to itself and `set -e` in force. So one miss does not hide the next.
 steps() {
-    local fault missed=''
     load_innocent_modules
-    for fault in conda_wrapper make_variable foreign_header wrapper_override conda_package translated_tool \
-        forgotten_module home_as_list hidden_include wrapper_scratch; do
-        "$fault" &
-        wait $! || missed+=" $fault"
-    done
-    [ -z "$missed" ] || fail "missed:$missed"
+    each_case conda_wrapper make_variable foreign_header wrapper_override conda_package translated_tool \
+        forgotten_module home_as_list hidden_include wrapper_scratch
 }
