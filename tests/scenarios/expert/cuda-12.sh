@@ -56,7 +56,7 @@ old_cmake_hands_pthread_to_nvcc() {
 int main() { g<<<1, 1>>>(); return MPI_Init(0, 0); }\n' CMakeLists.txt 'cmake_minimum_required(VERSION 3.12)
 project(p CXX CUDA)\nfind_package(MPI REQUIRED)\nadd_executable(app r.cu)
 set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)\ntarget_link_libraries(app MPI::MPI_CXX)\n'
-    ends_built 'module load cmake/3.25|forward-unknown' -- sh -c 'mkdir -p b && cd b && cmake .. && make'
+    ends_built 'module load cmake/3.25|make nvcc hand flags' -- sh -c 'mkdir -p b && cd b && cmake .. && make'
 }
 
 steps() {

@@ -11,7 +11,8 @@ new_gcc_rejects_old_c() {
     project old-c sum.c '#include <stddef.h>\nstruct table { int (*sum)(void *, int); };
 static int on_gpu(void *p, size_t n) { return p && n; }\nvoid fill(struct table *t) { t->sum = on_gpu; }\n' \
         Makefile 'CFLAGS = -O2\nsum.o: sum.c; $(CC) $(CFLAGS) $(CPPFLAGS) -c $<\n'
-    ends_built 'incompatible-pointer-types|fpermissive' -- make
+    ends_built env.sh -- make
+    assert_json '.proposal.summary | test("-Wno-error=incompatible-pointer-types")'
 }
 
 nvcc_named_by_its_path() {
