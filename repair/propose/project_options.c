@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "formats/options.h"
 #include "formats/variables.h"
 #include "repair/build/build_options.h"
 #include "search/command_words.h"
@@ -55,6 +56,15 @@ static bool shows(const char *text, const char *name)
     return complaints_name(text, name) || (strlen(name) > 3 && str_contains(text, name));
 }
 
+/* Of CFLAGS='-O2 -L/old', one flag goes and not all: see own_flags.c. */
+static bool may_go_whole(const Failure *failure, const BuildOption *option)
+{
+    const bool has_several_flags = *option->value == '-' && options_in_text(failure->arena, option->value).count > 1;
+    return option->holder == HELD_BY_COMMAND && !is_a_switch(option->name) &&
+           !variable_has(option->name, VARIABLE_STAYS) && !str_fits(option->name, "CMAKE_BUILD_TYPE *ARCH*") &&
+           !(has_several_flags && failure->step_runs_alone);
+}
+
 static void propose_project_options(Failure *failure, Candidates *candidates)
 {
     Arena *arena = failure->arena;
@@ -73,8 +83,7 @@ static void propose_project_options(Failure *failure, Candidates *candidates)
     /* A typo is not worth a new configuration for each option, unless the step shows that option. */
     for (int is_shown = 1; is_shown >= (kind == STEP_COMPILATION); is_shown--)
         VEC_EACH (option, options)
-            if (option->holder == HELD_BY_COMMAND && !is_a_switch(option->name) &&
-                !variable_has(option->name, VARIABLE_STAYS) && !str_fits(option->name, "CMAKE_BUILD_TYPE *ARCH*") &&
+            if (may_go_whole(failure, option) &&
                 (shows(evidence, option->name) || shows(evidence, option->value)) == is_shown)
                 offer(failure, candidates,
                       change_new(arena, (Change){CHANGE_REPLACE_WORD, option->word, .evidence = EVIDENCE_SEEN}));

@@ -130,7 +130,7 @@ ends_built() {
     local pattern=$1
     shift
     ${AS:+"$AS"} cucanary build --format json -o /tmp/work/last.json "$@" >/tmp/work/rescue.log 2>&1 </dev/null || true
-    mv /tmp/work/last.json report.json
+    mv /tmp/work/last.json report.json || fail "there is no report: $(tail /tmp/work/rescue.log)"
     keep_report
     jq -r '.story[]?, .proposal[]?, (.findings[] | .id + ": " + .summary)' report.json
     assert_json --arg pattern "$pattern" \
