@@ -88,6 +88,10 @@ static void add_toolkit(Buf *key, const Cell *cell)
     const RuntimeLibrary *device = runtime_library_used(facts->libraries.cudadevrt),
                          *host = runtime_library_used(facts->libraries.cudart);
     add(key, cell->offered.parts.toolkit);
+    /* Those of libraries, as NCCL. */
+    VEC_EACH (load, cell->offered.stack.loads)
+        if (!load->roles)
+            add(key, load->name);
     add(key, facts->nvcc.place.path);
     add(key, facts->headers.used);
     add(key, device ? device->path : NULL);

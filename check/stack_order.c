@@ -63,11 +63,11 @@ static int later_name_first(const char *a, const char *b)
     return a && b ? strverscmp(b, a) : !!a - !!b;
 }
 
-/* A compiler module before the system's compiler, which the site's libraries were not built with. A toolkit's own
- * choice before one that has to be named. */
+/* A compiler module before the system's compiler, which the site's libraries were not built with. Both before
+ * one that has to be named to nvcc. */
 static int compiler_rank(const OfferedStack *offered)
 {
-    return offered->parts.compiler ? 0 : offered->stack.ccbin ? 2 : 1;
+    return offered->stack.ccbin ? 2 : offered->parts.compiler ? 0 : 1;
 }
 
 static int compare_ranked(const void *first, const void *second)

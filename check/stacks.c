@@ -123,7 +123,7 @@ static void offer_each(Arena *arena, ModuleStack from, const Axes *axes, StrList
             VEC_EACH (mpi, mpis) {
                 OfferedStack offered = {from.stack, from.parts};
                 offered.stack.nvcc = *nvcc;
-                offered.stack.ccbin = *compiler;
+                offered.stack.ccbin = *compiler ? *compiler : from.compiler;
                 offered.stack.mpi = mpi->wrapper;
                 offered.stack.mpiexec = mpi->is_none ? NULL : mpi->launcher ? mpi->launcher : from.stack.mpiexec;
                 offered.stack.no_mpi = mpi->is_none;
@@ -171,12 +171,16 @@ static void offer_modules(const Trial *base, const StackQuery *query, const Modu
     Axes axes = {query->nvccs, or_from_environment(arena, query->compilers), mpi_options(bare, query, has_mpi)};
     axes.nvccs = axes.nvccs.count || has_toolkit ? or_from_environment(arena, axes.nvccs)
                                                  : survey_toolkits(bare, axes.nvccs, &(StrList){0});
+    /* One who looks for a stack near their own goes on using their compiler module as they did. */
+    const char *own_compiler = query->search.replaces_modules ? stack_parts(arena, &base->stack).compiler : NULL;
     VEC_EACH (listed, found->stacks) {
         const ModuleLoads loads = listed->stack.loads;
+        ModuleStack from = *listed;
+        from.compiler = str_equal(from.parts.compiler, own_compiler) ? NULL : from.compiler;
         /* An MPI that nobody asked for is left out, unless --module named it or the toolkit comes with it. */
         if (wants_mpi || !loads.count || loads.items[loads.count - 1].roles != ROLE_MPI ||
             strlist_has(base->stack.modules, listed->parts.mpi))
-            offer_each(arena, *listed, &axes, found->unloaded, stacks);
+            offer_each(arena, from, &axes, found->unloaded, stacks);
     }
 }
 
@@ -189,6 +193,12 @@ static void note_unused_modules(const ModuleStacks *found, Findings *findings)
         finding_evidence(finding, "%s", module->file);
         strlist_extend(findings->arena, &finding->evidence, said);
     }
+    VEC_EACH (name, found->sticky)
+        finding_evidence(finding_add(findings, FINDING_MODULE_STICKY, SEVERITY_NOTE, "the module %s stays loaded", *name),
+                         "the module system does not unload it, so a module that conflicts with it is in no stack");
+    if (found->hidden.count)
+        finding_evidence(finding_add(findings, FINDING_MODULES_HIDDEN, SEVERITY_NOTE, "hidden modules are in no stack"),
+                         "%s", strlist_join(findings->arena, found->hidden, " "));
     if (found->unread)
         finding_evidence(finding_add(findings, FINDING_MODULES_NOT_READ, SEVERITY_NOTE,
                                      "%zu module files do not show what they give", found->unread),
@@ -201,6 +211,11 @@ bool stacks_load_modules(const Trial *base, const StackQuery *query, ModuleStack
     const bool wants_mpi = !query->mpis.count && (needs_mpi(base, query) || query->mpi == MPI_EITHER);
     search.left_out = (query->nvccs.count ? ROLE_TOOLKIT : 0) | (query->compilers.count ? ROLE_COMPILER : 0) |
                       (wants_mpi ? 0 : ROLE_MPI);
+    Arena *arena = base->examiner->workspace->arena;
+    VEC_EACH (name, base->workload.libraries)
+        strlist_push(arena, &search.libraries, path_join(arena, "include", cuda_library_named(*name)->header));
+    /* EasyBuild keeps UCX's CUDA transports in a module of their own. */
+    search.mpi_library = workload_requires(&base->workload, CAPABILITY_CUDA_AWARE_MPI) ? "ucx/libuct_cuda.so" : NULL;
     return module_stacks_find(base->examiner->workspace, base->stack, &search, found, error);
 }
 

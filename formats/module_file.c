@@ -42,14 +42,35 @@ void module_text_add(Arena *arena, ModuleText *module, const char *variable, con
     }
 }
 
+/* Of the module systems and their languages. Any other may be the site's own, as from Lmod's SitePackage.lua. */
+static bool adds_no_program(const char *command)
+{
+    return str_fits(command, "help whatis module_* conflict prereq* family extensions *_property is* mode my* Lmod* "
+                             "unload unsetenv remove_path set_* unset* complete version* getenv uname hierarchyA "
+                             "if elseif not and or return function print tostring tonumber pairs ipairs string.* "
+                             "os.* io.* match gsub sub find lower upper proc global puts string regexp regsub expr "
+                             "info list lindex split join exit break");
+}
+
 void reader_command(ModuleReader *reader, const char *command, StrList arguments)
 {
+    if (str_fits(command, "load load_any always_load try_load depends_on depends_on_any")) {
+        VEC_EACH (name, arguments) {
+            if (str_contains(*name, UNKNOWN_PART))
+                reader->met_unknown = true;
+            else
+                strlist_push(reader->arena, &reader->module.loads, *name);
+        }
+        return;
+    }
     if (str_fits(command, "source source_sh include dofile loadfile require inherit eval"))
         reader->module.is_opaque = true;
     if (str_equal(command, "family") && arguments.count)
         reader->module.family = arguments.items[0];
-    if (!str_fits(command, "prepend_path append_path setenv pushenv"))
+    if (!str_fits(command, "prepend_path append_path setenv pushenv")) {
+        reader->met_unknown |= !adds_no_program(command);
         return;
+    }
     for (size_t i = 1; i < arguments.count; i++)
         module_text_add(reader->arena, &reader->module, arguments.items[0], arguments.items[i]);
     if (str_ends(command, "env") && arguments.count == 2 && strlen(arguments.items[1]) <= VALUE_LIMIT)
@@ -63,5 +84,7 @@ ModuleText module_text_read(Arena *arena, const char *name, const char *path, co
         read_lua(&reader, text);
     else
         read_tcl(&reader, text);
+    /* One that shows its programs is known by them, whatever else it calls. */
+    reader.module.is_opaque |= reader.met_unknown && !reader.module.program_folders.count;
     return reader.module;
 }

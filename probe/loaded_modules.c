@@ -24,7 +24,7 @@ LoadedModules modules_loaded_in(Arena *arena, Env env)
     return loaded;
 }
 
-static ModuleText text_of(Arena *arena, const LoadedModule *module, Env env)
+ModuleText loaded_module_text(Arena *arena, const LoadedModule *module, Env env)
 {
     return module && module->text ? module_text_read(arena, module->name, module->file, module->text, env)
                                   : (ModuleText){.is_opaque = true};
@@ -33,7 +33,7 @@ static ModuleText text_of(Arena *arena, const LoadedModule *module, Env env)
 unsigned loaded_module_roles(Arena *arena, const LoadedModule *module, Env env)
 {
     Arena *reading = arena_new();
-    const ModuleText text = text_of(reading, module, env);
+    const ModuleText text = loaded_module_text(reading, module, env);
     unsigned roles = module_roles_given(reading, module->name, &text);
     if (!roles && (text.is_opaque || text.trees.count || module_gone_folder(reading, module->name, &text)))
         roles = module_roles_claimed(arena, module->name, &text);
@@ -55,7 +55,7 @@ static void note_if_dead(Probe *probe, const char *name, const LoadedModule *mod
 {
     Arena *arena = probe->arena;
     const Env env = probe->stack.env;
-    ModuleText text = text_of(arena, module, env);
+    ModuleText text = loaded_module_text(arena, module, env);
     if (load && (text.is_opaque || !text.program_folders.count))
         text = load->effect;
     const char *folder = module_gone_folder(arena, name, &text);

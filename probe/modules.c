@@ -74,7 +74,7 @@ bool modules_set_up(Arena *arena, Env *env, Error *error)
                      "and no init file in /etc/profile.d or the usual places sets one up");
 }
 
-static const char *loaded_as(Arena *arena, Env env, const char *name)
+const char *modules_loaded_as(Arena *arena, Env env, const char *name)
 {
     const StrList loaded = env_list(arena, env, "LOADEDMODULES");
     VEC_EACH (module, loaded)
@@ -96,27 +96,50 @@ static bool refuse_module(Arena *arena, const char *action, const char *name, co
                      text_shorten(arena, strlist_join(arena, lines, "\n"), MESSAGE_LIMIT));
 }
 
-static bool run_system(Workspace *workspace, const char *action, const char *name, Env *env, Error *error)
+/* Adds to `unchanged` the variables that it sets for itself. */
+static const Run *run_module_command(Workspace *workspace, StrList words, Env env, StrList *unchanged)
 {
-    /* For this command alone: no start-up script, no colour, and no cache written to the user's home. */
+    /* For this command alone: no start-up script, no colour, no cache written to the user's home, and whole lists. */
     static const char *const settings[][2] = {
-        {"BASH_ENV", NULL}, {"LMOD_COLORIZE", "no"}, {"MODULES_COLOR", "never"}, {"LMOD_SHORT_TIME", "86400"}};
+        {"BASH_ENV", NULL}, {"LMOD_COLORIZE", "no"}, {"MODULES_COLOR", "never"}, {"LMOD_SHORT_TIME", "86400"},
+{"MODULES_AVAIL_INDEPTH", "1"}, {"MODULES_AVAIL_TERSE_OUTPUT", "sym"}};
     Arena *arena = workspace->arena;
     const bool has_bash = path_is_program("/bin/bash");
     Command command = {.argv = STRLIST(arena, has_bash ? "/bin/bash" : "/bin/sh", "-c",
                                        embedded_text("probe/templates/module-load.sh"), "module"),
-                       .env = *env,
+                       .env = env,
                        .timeout = workspace->timeout,
                        .output_kept = ENVIRONMENT_LIMIT,
                        .split_streams = true};
-    strlist_extend(arena, &command.argv, system_command(arena, *env));
-    STRLIST_ADD(arena, &command.argv, has_bash ? "bash" : "sh", action, name);
-    StrList unchanged = shell_variables(arena);
+    strlist_extend(arena, &command.argv, system_command(arena, env));
+    STRLIST_ADD(arena, &command.argv, has_bash ? "bash" : "sh");
+    strlist_extend(arena, &command.argv, words);
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         command.env = env_with(arena, command.env, settings[i][0], settings[i][1]);
-        strlist_push(arena, &unchanged, settings[i][0]);
+        strlist_push(arena, unchanged, settings[i][0]);
     }
-    const Run *run = scheduler_run(workspace->scheduler, &command);
+    return scheduler_run(workspace->scheduler, &command);
+}
+
+bool modules_available(Workspace *workspace, Env env, StrList *names)
+{
+    Arena *arena = workspace->arena;
+    const Run *run = run_module_command(workspace, STRLIST(arena, "-t", "avail"), env, &(StrList){0});
+    if (!run_passed(run))
+        return false;
+    const StrList lines = str_split(arena, run->errors, "\r\n");
+    /* Besides "name" and "name(default)" there are headings, folders, aliases and messages. */
+    VEC_EACH (line, lines)
+        if (!str_fits(*line, "*: */ *(@*") && !memchr(*line, ' ', strcspn(*line, "(")))
+            strlist_push(arena, names, str_slice(arena, *line, strcspn(*line, "(")));
+    return true;
+}
+
+static bool run_system(Workspace *workspace, const char *action, const char *name, Env *env, Error *error)
+{
+    Arena *arena = workspace->arena;
+    StrList unchanged = shell_variables(arena);
+    const Run *run = run_module_command(workspace, STRLIST(arena, action, name), *env, &unchanged);
     if (!run_passed(run) || !run->output_size)
         return scheduler_had_enough(workspace->scheduler, error) && shortage_ruled_out(arena, run, error) &&
                refuse_module(arena, action, name, run, error);
@@ -125,7 +148,7 @@ static bool run_system(Workspace *workspace, const char *action, const char *nam
         strlist_push(arena, &after.entries, entry);
     /* A module file can decline to load and yet not fail. An alias of what is already loaded says nothing. */
     const StrList was = env_list(arena, *env, "LOADEDMODULES"), is = env_list(arena, after, "LOADEDMODULES");
-    if (str_equal(action, "load") && !loaded_as(arena, after, name) && (*run->errors || !is.count) &&
+    if (str_equal(action, "load") && !modules_loaded_as(arena, after, name) && (*run->errors || !is.count) &&
         str_equal(strlist_join(arena, was, ":"), strlist_join(arena, is, ":")))
         return refuse_module(arena, action, name, run, error);
     *env = with_values_of(arena, after, *env, unchanged);
@@ -167,7 +190,7 @@ bool modules_load_one(Workspace *workspace, const char *name, Stack *stack, Erro
     Env env = stack->env;
     if (!run_system(workspace, "load", name, &env, error))
         return false;
-    const char *full = loaded_as(arena, env, name);
+    const char *full = modules_loaded_as(arena, env, name);
     ModuleLoad load = {full ? full : name, .effect = module_effect(arena, stack->env, env)};
     load.roles = roles_of_load(arena, &load, env);
     load.replaces = strlist_has(stack->modules, load.name) ? NULL : replaced_by(arena, &load, stack, env);

@@ -21,6 +21,20 @@
     in no stack. Its file may have a mistake, or need a module that is gone.
   remedy: Correct the module file. If it needs another module first, name that one with --module.
 
+- id: module-sticky
+  title: a loaded module cannot be unloaded
+  explanation: >-
+    The site made this module sticky, or another module needs it. Every stack starts with it loaded, and other modules of its
+    kind are offered only where the module system lets them load.
+  remedy: To see every stack, run cucanary in a shell without it, as after `module --force purge`.
+
+- id: modules-hidden
+  title: some compiler, toolkit or MPI modules are hidden
+  explanation: >-
+    `module avail` does not show these modules, and no module that it shows loads them. Sites hide what they have retired or
+    not yet released, so they are not offered.
+  remedy: To judge one of them, name it with --module.
+
 - id: modules-not-read
   title: some module files do not show what they give
   explanation: >-

@@ -14,6 +14,7 @@ typedef struct {
     Env env;
     Env variables; /* the file's own */
     ModuleText module;
+    bool met_unknown; /* a command, or the name of a module to load */
 } ModuleReader;
 
 void reader_assign(ModuleReader *reader, const char *variable, const char *value);

@@ -86,6 +86,16 @@ static const char *file_command(Arena *arena, const char *action, StrList paths)
                                           : UNKNOWN_PART;
 }
 
+/* Rather than a condition, a keyword or a variable's name. */
+static bool is_body(StrList words, size_t at)
+{
+    if (str_equal(words.items[0], "foreach"))
+        return at == words.count - 1;
+    if (str_equal(words.items[0], "catch"))
+        return at == 1;
+    return !str_fits(words.items[at - 1], "if elseif") && !str_fits(words.items[at], "then else elseif");
+}
+
 static const char *command(const Tcl *tcl, StrList words)
 {
     ModuleReader *reader = tcl->reader;
@@ -107,9 +117,13 @@ static const char *command(const Tcl *tcl, StrList words)
     } else if (str_equal(name, "module") && str_equal(first, "use") && arguments.count) {
         arguments.items[0] = "MODULEPATH";
         reader_command(reader, "prepend_path", arguments);
-    } else if (strlist_has(STRLIST(arena, "if", "else", "elseif", "foreach", "catch"), name)) {
-        VEC_EACH (body, arguments)
-            script(&(Tcl){reader, *body, tcl->depth}, '\0');
+    } else if (str_equal(name, "module") && arguments.count) {
+        if (str_fits(arguments.items[0], "load load-any add add-any try-load try-add"))
+            reader_command(reader, "load", (StrList){arguments.items + 1, arguments.count - 1});
+    } else if (str_fits(name, "if else elseif foreach catch")) {
+        for (size_t i = 1; i < words.count; i++)
+            if (is_body(words, i))
+                script(&(Tcl){reader, words.items[i], tcl->depth}, '\0');
     } else {
         reader_command(reader, str_replace(arena, name, "-", "_"), arguments);
     }

@@ -10,8 +10,9 @@ typedef struct {
     StrList trees;           /* added to MODULEPATH */
     StrList variables;       /* the names that it sets */
     StrList prefixes;        /* absolute paths in its own variables, which a file that it includes may use */
+    StrList loads;           /* the modules that it loads or depends on, as it names them */
     const char *family;
-    bool is_opaque;        /* it includes another file, or adds something to PATH that could not be worked out */
+    bool is_opaque;        /* it may add something to PATH that could not be worked out, as by including another file */
     bool has_unknown_tree; /* the same for MODULEPATH */
 } ModuleText;
 

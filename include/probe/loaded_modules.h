@@ -1,7 +1,7 @@
 /* The modules that the environment has loaded, so that a finding can name the line that did harm. */
 #pragma once
 
-#include "base/env.h"
+#include "formats/module_file.h"
 
 typedef struct {
     const char *name, *file;
@@ -31,5 +31,7 @@ typedef struct {
 } ModuleFacts;
 
 LoadedModules modules_loaded_in(Arena *arena, Env env);
+/* Opaque for a NULL module, and for one whose file cannot be read. */
+ModuleText loaded_module_text(Arena *arena, const LoadedModule *module, Env env);
 /* The Role bits of what its file gives, or should have given. */
 unsigned loaded_module_roles(Arena *arena, const LoadedModule *module, Env env);

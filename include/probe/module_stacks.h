@@ -1,5 +1,6 @@
 /* The stacks that a site's modules give: each line of a compiler, a toolkit and an MPI that really loads, in a flat
- * tree or through a hierarchy. Modules are known by the programs that they give. The others are read, never run. */
+ * tree or through a hierarchy. Modules are known by the programs that they give. The others are read, never run.
+ * A line names the outermost module, as GCC or gompi, and not those that it loads. */
 #pragma once
 
 #include "probe/stack.h"
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     Stack stack; /* with the modules loaded */
     StackParts parts;
+    const char *compiler; /* the program of its compiler module, if nvcc runs that only when told to; else NULL */
 } ModuleStack;
 
 typedef struct {
@@ -26,12 +28,16 @@ typedef struct {
     StrList unloaded;           /* what the caller's shell has to unload first */
     Env start;                  /* the environment without those */
     VEC(RefusedModule) refused; /* they give a part, and load in no stack */
+    StrList sticky;             /* the shell has them, and the module system does not unload them */
+    StrList hidden;             /* they give a part, and are in no stack because the site hides them */
     size_t unread;              /* files that neither their text nor their name explains, too many to load */
 } ModuleStacks;
 
 typedef struct {
     unsigned left_out;     /* Role bits for which no module is loaded */
     StackParts only;       /* no other module is tried for these parts */
+    StrList libraries;     /* files such as include/nccl.h: a stack that lacks one gets a module that has it */
+    const char *mpi_library; /* one more, for the stacks with an MPI module; or NULL */
     bool replaces_modules; /* those of --module are not kept either */
     double deadline;       /* by clock_now(), after which nothing more is loaded; 0: none */
 } ModuleSearch;

@@ -12,6 +12,10 @@ bool modules_load(Workspace *workspace, StrList names, Stack *stack, Error *erro
 bool modules_set_up(Arena *arena, Env *env, Error *error);
 bool modules_load_one(Workspace *workspace, const char *name, Stack *stack, Error *error);
 bool modules_unload_one(Workspace *workspace, const char *name, Env *env, Error *error);
+/* The modules that `module avail` shows. False if the system gave no answer. */
+bool modules_available(Workspace *workspace, Env env, StrList *names);
+/* The full name of a loaded module, as GCC/12 for GCC; or NULL. */
+const char *modules_loaded_as(Arena *arena, Env env, const char *name);
 /* Whether the system that is set up is Lmod. */
 bool modules_read_lua(Arena *arena, Env env);
 /* Whether a variable is one of a module system's own. */

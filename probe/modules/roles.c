@@ -14,7 +14,7 @@ static unsigned roles_by_name(Arena *arena, const char *name)
     } kinds[] = {
         {ROLE_TOOLKIT, "cuda|cuda-?toolkit|cudacore|nvhpc"},
         {ROLE_MPI, "open-?mpi|mpich|mvapich|impi|intel-?mpi|intel-oneapi-mpi|hpcx|spectrum[-_]mpi|mpi(?=/[^/]*$)"},
-        {ROLE_COMPILER, "gcc|gcccore|gnu|gcc-toolset|devtoolset|clang|llvm|aocc|intel|intel-compilers"},
+        {ROLE_COMPILER, "gcc|gcccore|gnu|gcc-toolset|devtoolset|clang|llvm|aocc|intel|intel-compilers|prgenv-[a-z]+"},
     };
     const char *lower = str_lower(arena, name);
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
@@ -58,6 +58,12 @@ static bool holds_any(Arena *arena, const char *folder, StrList programs)
     return false;
 }
 
+/* Those that nvcc runs only when it is told to. */
+static StrList other_compilers(Arena *arena)
+{
+    return STRLIST(arena, "icpx", "icpc", "nvc++", "clang++");
+}
+
 static unsigned roles_in_folder(Arena *arena, const char *folder)
 {
     if (!path_is_folder(folder))
@@ -65,8 +71,9 @@ static unsigned roles_in_folder(Arena *arena, const char *folder)
     if (holds_any(arena, folder, STRLIST(arena, "nvcc")))
         return ROLE_TOOLKIT | (holds_any(arena, folder, STRLIST(arena, "g++")) ? ROLE_COMPILER : 0) |
                (holds_any(arena, folder, STRLIST(arena, "mpicc")) ? ROLE_MPI : 0);
-    return (holds_any(arena, folder, STRLIST(arena, "gcc", "g++", "clang++", "nvc++", "icpx", "icpc")) ? ROLE_COMPILER
-                                                                                                       : 0) |
+    const bool has_compiler =
+        holds_any(arena, folder, STRLIST(arena, "gcc", "g++")) || holds_any(arena, folder, other_compilers(arena));
+    return (has_compiler ? ROLE_COMPILER : 0) |
            (holds_any(arena, folder, STRLIST(arena, "mpicc", "mpicxx")) ? ROLE_MPI : 0);
 }
 
@@ -106,6 +113,49 @@ const char *module_gone_folder(Arena *arena, const char *name, const ModuleText 
         if (needs_nvcc ? path_exists(path_join(arena, *folder, "nvcc")) : holds_something(*folder))
             return NULL;
     return module->program_folders.items[0];
+}
+
+unsigned module_roles(Arena *arena, const char *name, const ModuleText *module)
+{
+    const unsigned given = module_roles_given(arena, name, module);
+    /* The module of the system's own compiler only opens its part of the hierarchy. */
+    const bool stands_for_system = !module->program_folders.count && (module->trees.count || module->has_unknown_tree);
+    if (given || !(stands_for_system || module->is_opaque || module_gone_folder(arena, name, module)))
+        return given;
+    return module_roles_claimed(arena, name, module);
+}
+
+bool module_holds(Arena *arena, const ModuleText *module, const char *file)
+{
+    StrList folders = strlist_copy(arena, module->other_paths);
+    VEC_EACH (folder, module->program_folders)
+        strlist_push(arena, &folders, path_parent(arena, *folder));
+    return path_first_holding(arena, folders, file) || path_first_holding(arena, folders, path_name(file));
+}
+
+const char *compiler_to_name(Arena *arena, StrList folders, Env before, Env after)
+{
+    const ModuleText effect = module_effect(arena, before, after);
+    const StrList others = other_compilers(arena);
+    if (sets_any(&effect, STRLIST(arena, "CUDAHOSTCXX", "NVCC_CCBIN")))
+        return NULL;
+    folders = strlist_copy(arena, folders);
+    strlist_extend(arena, &folders, effect.program_folders);
+    VEC_EACH (folder, folders) {
+        if (holds_any(arena, *folder, STRLIST(arena, "gcc", "g++")))
+            return NULL;
+        VEC_EACH (name, others)
+            if (path_is_file(path_join(arena, *folder, *name)) && !holds_any(arena, *folder, STRLIST(arena, "nvcc")))
+                return *name;
+    }
+    const char *named = strlist_has(effect.variables, "CXX") ? env_get(after, "CXX") : NULL;
+    const char *program = named ? env_which(arena, after, named) : NULL;
+    return program && !path_same_file(program, role_program(arena, after, ROLE_COMPILER)) ? named : NULL;
+}
+
+unsigned main_role(unsigned roles)
+{
+    return roles & ROLE_TOOLKIT ? ROLE_TOOLKIT : roles & ROLE_MPI ? ROLE_MPI : roles;
 }
 
 const char *role_program(Arena *arena, Env env, Role role)

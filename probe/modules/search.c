@@ -5,7 +5,9 @@
 
 #include "base/path.h"
 #include "probe/modules.h"
-#include "probe/modules/tree.h"
+#include "probe/modules/libraries.h"
+#include "probe/modules/start.h"
+#include "probe/modules/units.h"
 
 enum { LINE_LIMIT = 8, LOAD_LIMIT = 16 * STACK_LIMIT, ALL_ROLES = ROLE_COMPILER | ROLE_TOOLKIT | ROLE_MPI };
 
@@ -16,6 +18,9 @@ typedef struct {
     StrList opened; /* the folders that its last module added */
     bool ends_in_gate;
     const char *identity; /* all the files that it has loaded */
+    const char *givers;   /* the modules among those that really give the parts */
+    bool names_a_bundle;
+    bool is_covered; /* by a line that names a bundle in place of its modules */
 } Line;
 
 typedef struct {
@@ -33,19 +38,21 @@ typedef struct {
     Workspace *workspace;
     Arena *arena;
     const ModuleSearch *asked;
-    VEC(const ModuleTree *) trees;
+    StrList wanted; /* the files of libraries */
+    StrList sticky;
+    ModuleTrees trees;
     Lines lines;
     Attempts done, round;
     Error shortage;
 } Search;
 
-static const ModuleTree *tree_at(Search *search, const char *folder, Env env)
+static ModuleTree *tree_at(Search *search, const char *folder, Env env)
 {
     VEC_EACH (tree, search->trees)
         if (str_equal((*tree)->folder, folder))
             return *tree;
     ModuleTree *tree = ARENA_NEW(search->arena, ModuleTree);
-    *tree = module_tree_read(search->arena, str_copy(search->arena, folder), env, modules_read_lua(search->arena, env));
+    *tree = module_tree_read(search->arena, str_copy(search->arena, folder), env, search->wanted);
     VEC_PUSH(search->arena, &search->trees, tree);
     return tree;
 }
@@ -62,29 +69,30 @@ static unsigned roles_behind(Search *search, const TreeModule *module, Env env, 
     return roles;
 }
 
-static unsigned main_role(unsigned roles)
+/* Its place in a line. A toolchain such as gompi comes where its compiler would. */
+static unsigned leading_role(unsigned roles, bool is_bundle)
 {
-    return roles & ROLE_TOOLKIT ? ROLE_TOOLKIT : roles & ROLE_MPI ? ROLE_MPI : roles;
+    return is_bundle && roles == (ROLE_COMPILER | ROLE_MPI) ? ROLE_COMPILER : main_role(roles);
 }
 
-static const char **part_for(StackParts *parts, unsigned role)
+/* Whether the parts are those that were asked for, as far as they are known. */
+static bool suits(const Search *search, StackParts parts)
 {
-    return role == ROLE_TOOLKIT ? &parts->toolkit : role == ROLE_MPI ? &parts->mpi : &parts->compiler;
-}
-
-static void name_parts(StackParts *parts, unsigned roles, const char *name)
-{
+    StackParts only = search->asked->only;
     for (unsigned role = ROLE_COMPILER; role <= ROLE_MPI; role <<= 1)
-        if (roles & role)
-            *part_for(parts, role) = name;
+        if (*part_for(&only, role) && *part_for(&parts, role) &&
+            !str_equal(*part_for(&only, role), *part_for(&parts, role)))
+            return false;
+    return true;
 }
 
 static bool may_follow(Search *search, const Line *line, const TreeModule *module, bool is_opened, bool any_order)
 {
     StackParts only = search->asked->only;
-    const unsigned role = main_role(module->roles), open = ~(line->filled | search->asked->left_out);
-    if ((role & ~open) || (module->roles & line->filled & ROLE_COMPILER) || (line->ends_in_gate && !is_opened) ||
-        (role && *part_for(&only, role) && !str_equal(*part_for(&only, role), module->name)))
+    const unsigned role = leading_role(module->roles, module->is_bundle), open = ~(line->filled | search->asked->left_out);
+    const char *asked = role && (!module->is_bundle || role == module->roles) ? *part_for(&only, role) : NULL;
+    if (((module->is_bundle ? module->roles : role) & ~open) || (module->roles & line->filled & ROLE_COMPILER) ||
+        (line->ends_in_gate && !is_opened) || (asked ? !str_equal(asked, module->name) : module->is_hidden))
         return false;
     if (role && any_order)
         return true;
@@ -122,17 +130,26 @@ static void plan_attempts(Search *search, const Line *line, bool retry)
     Arena *arena = search->arena;
     const Env env = line->at.stack.env;
     const StrList folders = env_list(arena, env, "MODULEPATH");
-    StrList names = env_list(arena, env, "LOADEDMODULES");
+    const StrList loaded = env_list(arena, env, "LOADEDMODULES");
+    StrList names = {0};
+    VEC_EACH (name, loaded)
+        STRLIST_ADD(arena, &names, strlist_has(search->sticky, *name) ? NULL : *name);
+    ModuleTrees trees = {0};
     VEC_EACH (folder, folders) {
-        const ModuleTree *tree = tree_at(search, *folder, env);
-        VEC_EACH (module, tree->modules) {
+        ModuleTree *tree = tree_at(search, *folder, env);
+        VEC_PUSH(arena, &trees, tree);
+    }
+    module_trees_ask(search->workspace, env, trees);
+    VEC_EACH (tree, trees) {
+        const char *folder = (*tree)->folder;
+        VEC_EACH (module, (*tree)->modules) {
             if (strlist_has(names, module->name))
                 continue;
             strlist_push(arena, &names, module->name);
             if (line->at.stack.modules.count < LINE_LIMIT &&
-                may_follow(search, line, module, strlist_has(line->opened, *folder), retry) &&
+                may_follow(search, line, module, strlist_has(line->opened, folder), retry) &&
                 (!retry || (only_refused(search, module) && !was_tried(search, line, module))))
-                VEC_PUSH(arena, &search->round, {line, module, *folder});
+                VEC_PUSH(arena, &search->round, {line, module, folder});
         }
     }
 }
@@ -145,19 +162,31 @@ static const char *identity_of(Arena *arena, Env env)
 }
 
 /* Names the parts that came as dependencies of the last module, and gives their roles. */
-static unsigned take_dependencies(Arena *arena, Line *line, const Line *from, const char *last)
+static unsigned take_dependencies(Arena *arena, Line *line, const Line *from, Units units, const char *last)
 {
     const StrList before = env_list(arena, from->at.stack.env, "LOADEDMODULES");
-    const LoadedModules loaded = modules_loaded_in(arena, line->at.stack.env);
     unsigned roles = 0;
-    VEC_EACH (module, loaded) {
-        if (strlist_has(before, module->name) || str_equal(module->name, last))
+    VEC_EACH (unit, units) {
+        if (strlist_has(before, unit->name) || str_equal(unit->name, last))
             continue;
-        const unsigned given = loaded_module_roles(arena, module, line->at.stack.env);
-        name_parts(&line->at.parts, given & ~from->filled, module->name);
-        roles |= given;
+        name_parts(&line->at.parts, unit_named_roles(unit) & ~from->filled, unit->name);
+        roles |= unit->roles;
     }
     return roles;
+}
+
+/* Intel's compiler loads GCC's core, so an Open MPI of that GCC loads beside it without complaint. */
+static bool has_mpi_of_another_compiler(Arena *arena, const Line *from, Units units, const char *mpi)
+{
+    const StrList before = env_list(arena, from->at.stack.env, "LOADEDMODULES"), own = units_below(arena, units, mpi);
+    bool has_own = false, differs = false;
+    VEC_EACH (unit, units) {
+        if (unit->is_bundle || unit->roles != ROLE_COMPILER)
+            continue;
+        has_own |= strlist_has(own, unit->name);
+        differs |= strlist_has(own, unit->name) != strlist_has(before, unit->name);
+    }
+    return (from->filled & ROLE_COMPILER) && has_own && differs;
 }
 
 /* As when an MPI loads the compiler that it was built with, in place of the line's. */
@@ -179,8 +208,11 @@ static Line *line_after(Search *search, const Attempt *attempt, Stack stack)
     ModuleLoad *load = &stack.loads.items[stack.loads.count - 1];
     Line *line = ARENA_NEW(arena, Line);
     *line = (Line){{stack, from->at.parts}, .opened = load->effect.trees, .identity = identity_of(arena, stack.env)};
-    const unsigned brought = take_dependencies(arena, line, from, load->name);
+    const Units units = units_loaded(arena, stack.env, NULL);
+    const unsigned brought = take_dependencies(arena, line, from, units, load->name);
     TreeModule *module = attempt->module;
+    line->givers = units_giving_parts(arena, units);
+    line->names_a_bundle = from->names_a_bundle || module->is_bundle;
     /* A compiler that is only a name for the one that it loads still stands for it. */
     const unsigned seen = module->is_opaque ? load->roles & ~brought : line->opened.count ? brought & ROLE_COMPILER : 0;
     load->roles = module->roles ? module->roles : seen;
@@ -191,12 +223,15 @@ static Line *line_after(Search *search, const Attempt *attempt, Stack stack)
         module->has_unknown_tree = line->opened.count > 0;
     }
     if (undoes_the_line(arena, line, from, brought) ||
-        (main_role(load->roles) & (from->filled | search->asked->left_out)) || (!load->roles && !line->opened.count))
+        (main_role(load->roles) & (from->filled | search->asked->left_out)) || (!load->roles && !line->opened.count) ||
+        ((load->roles & ROLE_MPI) && has_mpi_of_another_compiler(arena, from, units, load->name)))
         return NULL;
-    name_parts(&line->at.parts, load->roles, load->name);
+    name_parts(&line->at.parts, unit_named_roles(&(Unit){.roles = load->roles, .is_bundle = module->is_bundle}), load->name);
+    if (module->is_bundle && !suits(search, line->at.parts))
+        return NULL;
     line->filled = from->filled | load->roles | brought;
     line->ends_in_gate = !load->roles;
-    line->last = load->roles                                                         ? main_role(load->roles)
+    line->last = load->roles                                                         ? leading_role(load->roles, module->is_bundle)
                  : strlist_has(from->opened, attempt->folder) && !from->ends_in_gate ? 0
                                                                                      : from->last;
     return line;
@@ -238,9 +273,25 @@ static bool keep_line(Search *search, Line *line)
     return true;
 }
 
+/* GCC covers GCCcore, and gompi covers GCC with OpenMPI. foss loads gompi, and yet people load either. */
+static bool covers(const Line *outer, const Line *inner)
+{
+    const size_t outer_count = outer->at.stack.modules.count, inner_count = inner->at.stack.modules.count;
+    if (!outer->names_a_bundle || !str_equal(outer->givers, inner->givers) ||
+        (inner->names_a_bundle && inner_count <= outer_count))
+        return false;
+    Arena *arena = arena_new();
+    const StrList all = str_split(arena, outer->identity, ":"), some = str_split(arena, inner->identity, ":");
+    bool has_all = true;
+    VEC_EACH (file, some)
+        has_all &= strlist_has(all, *file);
+    arena_free(arena);
+    return has_all;
+}
+
 static bool is_a_stack(const Search *search, const Line *line)
 {
-    return !line->ends_in_gate && ((line->filled | search->asked->left_out) & ROLE_TOOLKIT);
+    return !line->ends_in_gate && !line->is_covered && ((line->filled | search->asked->left_out) & ROLE_TOOLKIT);
 }
 
 static bool within_limits(const Search *search, Error *error)
@@ -267,7 +318,8 @@ static bool grow_lines(Search *search, Line *start, Error *error)
         retried |= retry;
         search->round = (Attempts){0};
         VEC_EACH (line, growing)
-            plan_attempts(search, *line, retry);
+            if (!(*line)->is_covered)
+                plan_attempts(search, *line, retry);
         if (!within_limits(search, error))
             return false;
         workspace_each(search->workspace, search->round.count, try_load, search);
@@ -279,79 +331,70 @@ static bool grow_lines(Search *search, Line *start, Error *error)
             if (attempt->line && keep_line(search, attempt->line))
                 VEC_PUSH(search->arena, &newest, attempt->line);
         }
+        VEC_EACH (line, newest) {
+            VEC_EACH (other, search->lines) {
+                (*line)->is_covered = (*line)->is_covered || covers(*other, *line);
+                (*other)->is_covered = (*other)->is_covered || covers(*line, *other);
+            }
+        }
     }
     return workspace_is_sound(search->workspace, error);
 }
 
-static unsigned roles_in(Arena *arena, const LoadedModule *module, const Stack *stack)
-{
-    VEC_EACH (load, stack->loads)
-        if (load->roles && str_equal(load->name, module->name) && !module->text)
-            return load->roles;
-    return loaded_module_roles(arena, module, stack->env);
-}
-
-StackParts stack_parts(Arena *arena, const Stack *stack)
-{
-    StackParts parts = {0};
-    const LoadedModules loaded = modules_loaded_in(arena, stack->env);
-    VEC_EACH (module, loaded)
-        name_parts(&parts, roles_in(arena, module, stack), module->name);
-    return parts;
-}
-
-/* Unloads the parts of the caller's shell, and then loads again what --module named. */
 static bool make_start(Search *search, Stack base, Line *start, ModuleStacks *found, Error *error)
 {
-    Arena *arena = search->arena;
-    const LoadedModules loaded = modules_loaded_in(arena, base.env);
-    Stack stack = base;
-    StrList named = {0};
-    stack.env = base.before_modules;
-    stack.modules = (StrList){0};
-    stack.loads = (ModuleLoads){0};
-    if (!modules_set_up(arena, &stack.env, error))
+    Stack stack;
+    if (!start_without_parts(search->workspace, base, search->asked, search->wanted, &stack, found, error))
         return false;
-    const LoadedModules in_shell = modules_loaded_in(arena, stack.env);
-    for (size_t i = in_shell.count; i-- > 0;) {
-        const char *name = in_shell.items[i].name;
-        if (!(loaded_module_roles(arena, &in_shell.items[i], stack.env) & ~search->asked->left_out) ||
-            !strlist_has(env_list(arena, stack.env, "LOADEDMODULES"), name))
-            continue;
-        if (!modules_unload_one(search->workspace, name, &stack.env, error))
-            return false;
-        strlist_push(arena, &found->unloaded, name);
+    *start = (Line){{stack, stack_parts(search->arena, &stack)}, .identity = identity_of(search->arena, stack.env)};
+    /* Another version may still load in a sticky module's place. */
+    for (unsigned role = ROLE_COMPILER; role <= ROLE_MPI; role <<= 1) {
+        const char *part = *part_for(&start->at.parts, role);
+        start->filled |= part && (!strlist_has(found->sticky, part) || strlist_has(stack.modules, part)) ? role : 0;
     }
-    VEC_EACH (name, base.modules) {
-        bool is_part = false;
-        VEC_EACH (module, loaded)
-            is_part |= str_equal(module->name, *name) && roles_in(arena, module, &base);
-        STRLIST_ADD(arena, &named, is_part && search->asked->replaces_modules ? NULL : *name);
-    }
-    found->start = stack.before_modules = stack.env;
-    VEC_EACH (name, named) {
-        Error refusal = {0};
-        /* One that only a replaced compiler's folder had cannot stay. */
-        if (!modules_load_one(search->workspace, *name, &stack, &refusal) && !search->asked->replaces_modules)
-            return error_set(error, refusal.kind, "%s", refusal.message);
-    }
-    const StackParts parts = stack_parts(arena, &stack);
-    *start =
-        (Line){{stack, parts},
-               (parts.compiler ? ROLE_COMPILER : 0) | (parts.toolkit ? ROLE_TOOLKIT : 0) | (parts.mpi ? ROLE_MPI : 0),
-               .identity = identity_of(arena, stack.env)};
+    search->sticky = found->sticky;
     return true;
 }
 
-static void collect(const Search *search, const Line *start, ModuleStacks *found)
+static void collect_stack(Search *search, const Line *line, ModuleStacks *found)
+{
+    Arena *arena = search->arena;
+    ModuleStack listed = line->at;
+    if (listed.parts.compiler) {
+        Arena *reading = arena_new();
+        const Units units = units_loaded(reading, listed.stack.env, NULL);
+        StrList folders = {0};
+        VEC_EACH (unit, units)
+            folders = (unit->roles & ROLE_COMPILER) && !unit->is_bundle ? unit->folders : folders;
+        const char *compiler = compiler_to_name(reading, folders, found->start, listed.stack.env);
+        listed.compiler = compiler ? str_copy(arena, compiler) : NULL;
+        arena_free(reading);
+    }
+    VEC_PUSH(arena, &found->stacks, listed);
+}
+
+static void collect_hidden(const Search *search, const ModuleTree *tree, ModuleStacks *found)
+{
+    VEC_EACH (module, tree->modules) {
+        bool is_unused = module->is_hidden && (module->roles & ~search->asked->left_out);
+        VEC_EACH (line, search->lines)
+            is_unused = is_unused && !str_contains((*line)->identity, module->file);
+        if (is_unused)
+            strlist_push_new(search->arena, &found->hidden, module->name);
+    }
+}
+
+static void collect(Search *search, const Line *start, ModuleStacks *found)
 {
     VEC_EACH (line, search->lines)
         if (is_a_stack(search, *line))
-            VEC_PUSH(search->arena, &found->stacks, (*line)->at);
-    VEC_EACH (tree, search->trees)
+            collect_stack(search, *line, found);
+    VEC_EACH (tree, search->trees) {
         found->unread += (*tree)->unread;
+        collect_hidden(search, *tree, found);
+    }
     /* With a part fixed or left out, a module may have been refused only for lack of the one that it needs. */
-    if (start->filled || (search->asked->left_out & ROLE_COMPILER))
+    if (start->filled || search->sticky.count || (search->asked->left_out & ROLE_COMPILER))
         return;
     VEC_EACH (attempt, search->done) {
         const TreeModule *module = attempt->module;
@@ -366,7 +409,8 @@ static void collect(const Search *search, const Line *start, ModuleStacks *found
 bool module_stacks_find(Workspace *workspace, Stack base, const ModuleSearch *asked, ModuleStacks *found, Error *error)
 {
     ModuleSearch without_toolkit = *asked;
-    Search search = {workspace, workspace->arena, asked};
+    Search search = {workspace, workspace->arena, asked, strlist_copy(workspace->arena, asked->libraries)};
+    STRLIST_ADD(search.arena, &search.wanted, asked->mpi_library);
     Line *start = ARENA_NEW(workspace->arena, Line);
     *found = (ModuleStacks){0};
     if (!modules_set_up(workspace->arena, &(Env){base.env.entries}, NULL))
@@ -387,5 +431,5 @@ bool module_stacks_find(Workspace *workspace, Stack base, const ModuleSearch *as
             return false;
     }
     collect(&search, start, found);
-    return true;
+    return libraries_add(workspace, asked, search.trees, found, error);
 }

@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "probe/modules.h"
+#include "probe/modules/units.h"
 
 #include <string.h>
 
@@ -14,6 +16,7 @@ typedef struct {
     const char *top;
     Env env;
     bool reads_lua;
+    StrList wanted;
     TreeModules found;
     TreeModules doubtful; /* opaque, and nothing suggests a role */
 } Walk;
@@ -32,12 +35,7 @@ static unsigned roles_of(Arena *arena, const char *name, ModuleText text)
     VEC_EACH (prefix, text.prefixes)
         if (text.is_opaque)
             strlist_push(arena, &text.program_folders, path_join(arena, *prefix, "bin"));
-    const unsigned given = module_roles_given(arena, name, &text);
-    /* The module of the system's own compiler only opens its part of the hierarchy. */
-    const bool stands_for_system = !text.program_folders.count && (text.trees.count || text.has_unknown_tree);
-    if (given || !(stands_for_system || text.is_opaque || module_gone_folder(arena, name, &text)))
-        return given;
-    return module_roles_claimed(arena, name, &text);
+    return module_roles(arena, name, &text);
 }
 
 /* A link such as 12 -> 12.4, unless the file that they share goes by the name that it was loaded under. */
@@ -62,15 +60,21 @@ static void read_file(Walk *walk, Arena *arena, const char *relative, TreeModule
     if (!source || hidden_by_lua || (is_lua ? !walk->reads_lua : !str_starts(source, "#%Module")))
         return;
     const ModuleText text = module_text_read(arena, name, file, source, walk->env);
-    const unsigned roles = roles_of(arena, name, text);
-    TreeModules *list = roles || text.trees.count || text.has_unknown_tree ? &walk->found
+    const unsigned bundled = bundle_roles(arena, name, &text, walk->env);
+    const unsigned roles = bundled ? bundled : roles_of(arena, name, text);
+    StrList holds = {0};
+    VEC_EACH (wanted, walk->wanted)
+        if (!roles && module_holds(arena, &text, *wanted))
+            strlist_push(walk->arena, &holds, *wanted);
+    TreeModules *list = roles || holds.count || text.trees.count || text.has_unknown_tree ? &walk->found
                         : text.is_opaque                                   ? &walk->doubtful
                         : module_gone_folder(arena, name, &text)           ? gone
                                                                            : NULL;
     if (list && !is_alias(walk, arena, name, file, source, &text))
         VEC_PUSH(walk->arena, list,
                  {str_copy(walk->arena, name), str_copy(walk->arena, file), roles, text.is_opaque,
-                  kept_texts(walk->arena, text.trees), text.has_unknown_tree});
+                  kept_texts(walk->arena, text.trees), text.has_unknown_tree, .is_bundle = bundled != 0,
+                  .is_hidden = *path_name(name) == '.', .holds = holds});
 }
 
 static void read_folder(Walk *walk, const char *relative, int depth)
@@ -81,7 +85,7 @@ static void read_folder(Walk *walk, const char *relative, int depth)
     unsigned roles_here = 0;
     VEC_EACH (name, names) {
         const char *below = relative ? path_join(arena, relative, *name) : *name;
-        if (**name == '.' || **name == '-' || str_ends(*name, "~") || str_equal(*name, "default"))
+        if (str_fits(*name, ".modulerc* .modulecache .version* -* *~ default"))
             continue;
         if (!path_is_folder(path_join(arena, walk->top, below))) {
             const size_t before = walk->found.count;
@@ -89,7 +93,7 @@ static void read_folder(Walk *walk, const char *relative, int depth)
             read_file(walk, reading, below, &gone);
             arena_free(reading);
             roles_here |= relative && walk->found.count > before ? walk->found.items[before].roles : 0;
-        } else if (depth < DEPTH_LIMIT) {
+        } else if (depth < DEPTH_LIMIT && **name != '.') {
             read_folder(walk, below, depth + 1);
         }
     }
@@ -102,9 +106,9 @@ static void read_folder(Walk *walk, const char *relative, int depth)
     arena_free(arena);
 }
 
-ModuleTree module_tree_read(Arena *arena, const char *folder, Env env, bool reads_lua)
+ModuleTree module_tree_read(Arena *arena, const char *folder, Env env, StrList wanted)
 {
-    Walk walk = {arena, folder, env, reads_lua};
+    Walk walk = {arena, folder, env, modules_read_lua(arena, env), wanted};
     ModuleTree tree = {folder};
     read_folder(&walk, NULL, 0);
     VEC_EACH (module, walk.found)
@@ -114,4 +118,45 @@ ModuleTree module_tree_read(Arena *arena, const char *folder, Env env, bool read
         if (!tree.unread)
             VEC_PUSH(arena, &tree.modules, *module);
     return tree;
+}
+
+static bool has_file(StrList folders, const char *name)
+{
+    Arena *arena = arena_new();
+    const bool found = path_first_holding(arena, folders, str_format(arena, "%s.lua", name)) ||
+                       path_first_holding(arena, folders, name);
+    arena_free(arena);
+    return found;
+}
+
+void module_trees_ask(Workspace *workspace, Env env, ModuleTrees trees)
+{
+    Arena *arena = workspace->arena;
+    ModuleTree *first = NULL;
+    VEC_EACH (tree, trees)
+        if (!first && !(*tree)->was_asked &&
+            ((*tree)->modules.count || path_exists(path_join(arena, (*tree)->folder, ".modulerc"))))
+            first = *tree;
+    StrList shown = {0};
+    const bool answered = first && modules_available(workspace, env, &shown);
+    VEC_EACH (tree, trees) {
+        VEC_EACH (module, (*tree)->modules)
+            module->is_hidden |= answered && !(*tree)->was_asked && !strlist_has(shown, module->name);
+        (*tree)->was_asked = true;
+    }
+    const StrList folders = env_list(arena, env, "MODULEPATH");
+    size_t doubtful = 0;
+    VEC_EACH (name, shown) {
+        bool is_known = has_file(folders, *name);
+        VEC_EACH (tree, trees)
+            is_known = is_known || strlist_has((*tree)->virtuals, *name);
+        if (is_known || !first)
+            continue;
+        strlist_push(arena, &first->virtuals, *name);
+        const unsigned roles = module_roles_claimed(arena, *name, &(ModuleText){0});
+        if (roles || ++doubtful <= OPAQUE_LOAD_LIMIT)
+            VEC_PUSH(arena, &first->modules, {*name, first->folder, roles, .is_opaque = true});
+        else
+            first->unread++;
+    }
 }

@@ -1,0 +1,8 @@
+# shellcheck shell=bash
+# A tree with a hidden core, as real EasyBuild writes it: every verdict is that of a real build after the printed line.
+suite=wide
+needs='cuda-12.4 easybuild environment-modules'
+# shellcheck source=tests/support/easybuild.sh
+. /opt/project/tests/support/easybuild.sh
+
+steps() { assert_easybuild_site all --hide-deps=GCCcore,binutils --hide-toolchains=GCCcore; }
