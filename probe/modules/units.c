@@ -38,6 +38,18 @@ static bool only_loads_others(const ModuleText *module)
     return module->loads.count && !module->is_opaque && !module->program_folders.count;
 }
 
+/* As a library does with UCX_MODULE_DIR. The folder of a toolchain holds only EasyBuild's logs. */
+static bool names_files_of_its_own(Arena *arena, const ModuleText *module)
+{
+    VEC_EACH (folder, module->other_paths) {
+        const StrList names = path_list(arena, *folder);
+        VEC_EACH (name, names)
+            if (!str_equal(*name, "easybuild"))
+                return true;
+    }
+    return false;
+}
+
 /* Autotools only loads others too, with a compiler among them. A toolchain is named as one, or joins different parts,
  * or loads nothing but parts and a linker. */
 static unsigned roles_loaded_by(Reading *reading, const char *name, const ModuleText *module)
@@ -59,7 +71,9 @@ static unsigned roles_loaded_by(Reading *reading, const char *name, const Module
         loads_more |= !roles && !path_first_holding(arena, text.program_folders, "ld");
         all |= roles;
     }
-    return joins_parts || !loads_more || module_roles_claimed(arena, name, module) ? all : 0;
+    const bool is_toolchain = all && (module_roles_claimed(arena, name, module) ||
+                                      ((joins_parts || !loads_more) && !names_files_of_its_own(arena, module)));
+    return is_toolchain ? all : 0;
 }
 
 unsigned bundle_roles(Arena *arena, const char *name, const ModuleText *module, Env env)

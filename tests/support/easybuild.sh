@@ -7,6 +7,8 @@
 install_easybuild_software() {
     local release tool folder
     install_toolkit software/CUDA/12.4.0 12.4
+    # EasyBuild refuses a folder that leads out of the prefix.
+    rm $APPS/software/CUDA/12.4.0/nvvm && cp -as "$LAB/cuda-12.4/nvvm" $APPS/software/CUDA/12.4.0/
     for release in 11.3.0:2.38 12.2.0:2.39; do
         install_compiler "software/GCCcore/${release%:*}" "/usr/bin/gcc-${release%%.*}" "/usr/bin/g++-${release%%.*}"
         folder=$APPS/software/binutils/${release#*:}-GCCcore-${release%:*}

@@ -51,6 +51,28 @@ TEST(what_cannot_be_worked_out_is_opaque)
     assert_false(read_as("m", "prepend-path MANPATH [exec where]").is_opaque);
 }
 
+TEST(a_call_of_the_sites_own_code_is_opaque)
+{
+    assert_true(read_as("m.lua", "site_paths('cuda')").is_opaque);
+    assert_true(read_as("m.lua", "load(compiler_of_the_year)").is_opaque);
+    assert_true(read_as("m", "switch $a { b { prepend-path PATH /b } }").is_opaque);
+    assert_true(read_as("m", "proc paths {} { prepend-path PATH /b }\nif {1} then { paths }").is_opaque);
+    assert_gives("m.lua", "log_usage() prepend_path('PATH', '/b')", "/b");
+}
+
+TEST(files_show_the_modules_that_they_load)
+{
+    static const char *const files[][2] = {
+        {"m.lua", "whatis('x') conflict('GCC') depends_on('core/1') if not (isloaded('ld')) then load('ld') end"},
+        {"m", "module-whatis x\nif { ![ is-loaded core/1 ] } { module load core/1 } else { }\ndepends-on ld"},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const ModuleText module = read_as(files[i][0], files[i][1]);
+        assert_false(module.is_opaque);
+        assert_string_equal(strlist_join(arena, module.loads, " "), "core/1 ld");
+    }
+}
+
 TEST(any_text_is_read_to_its_end)
 {
     const StrList pieces =
