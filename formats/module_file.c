@@ -49,7 +49,7 @@ static bool adds_no_program(const char *command)
                              "unload unsetenv remove_path set_* unset* complete version* getenv uname hierarchyA "
                              "if elseif not and or return function print tostring tonumber pairs ipairs string.* "
                              "os.* io.* match gsub sub find lower upper proc global puts string regexp regsub expr "
-                             "info list lindex split join exit break");
+                             "info list lindex split join exec capture subprocess exit break");
 }
 
 void reader_command(ModuleReader *reader, const char *command, StrList arguments)

@@ -133,24 +133,29 @@ bool module_holds(Arena *arena, const ModuleText *module, const char *file)
     return path_first_holding(arena, folders, file) || path_first_holding(arena, folders, path_name(file));
 }
 
+/* The C++ compiler in the first of the folders that has one. A toolkit's own, as the HPC SDK's nvc++, does not count. */
+static const char *first_compiler(Arena *arena, StrList folders)
+{
+    StrList names = STRLIST(arena, "g++");
+    strlist_extend(arena, &names, other_compilers(arena));
+    VEC_EACH (folder, folders)
+        VEC_EACH (name, names)
+            if (path_is_file(path_join(arena, *folder, *name)) && !holds_any(arena, *folder, STRLIST(arena, "nvcc")))
+                return path_join(arena, *folder, *name);
+    return NULL;
+}
+
 const char *compiler_to_name(Arena *arena, StrList folders, Env before, Env after)
 {
     const ModuleText effect = module_effect(arena, before, after);
-    const StrList others = other_compilers(arena);
-    if (sets_any(&effect, STRLIST(arena, "CUDAHOSTCXX", "NVCC_CCBIN")))
-        return NULL;
-    folders = strlist_copy(arena, folders);
-    strlist_extend(arena, &folders, effect.program_folders);
-    VEC_EACH (folder, folders) {
-        if (holds_any(arena, *folder, STRLIST(arena, "gcc", "g++")))
+    const char *own = first_compiler(arena, folders.count ? folders : effect.program_folders);
+    if (!own && strlist_has(effect.variables, "CXX"))
+        own = env_which(arena, after, env_get(after, "CXX"));
+    const StrList found_by_nvcc = STRLIST(arena, "g++", env_get(after, "NVCC_CCBIN"));
+    VEC_EACH (name, found_by_nvcc)
+        if (!own || path_same_file(own, env_which(arena, after, *name)))
             return NULL;
-        VEC_EACH (name, others)
-            if (path_is_file(path_join(arena, *folder, *name)) && !holds_any(arena, *folder, STRLIST(arena, "nvcc")))
-                return *name;
-    }
-    const char *named = strlist_has(effect.variables, "CXX") ? env_get(after, "CXX") : NULL;
-    const char *program = named ? env_which(arena, after, named) : NULL;
-    return program && !path_same_file(program, role_program(arena, after, ROLE_COMPILER)) ? named : NULL;
+    return path_same_file(own, env_which(arena, after, path_name(own))) ? path_name(own) : own;
 }
 
 unsigned main_role(unsigned roles)

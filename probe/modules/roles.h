@@ -14,7 +14,7 @@ unsigned module_roles(Arena *arena, const char *name, const ModuleText *module);
 unsigned main_role(unsigned roles);
 /* Whether a file such as include/nccl.h is in a prefix that it names, or nccl.h in a folder that it names. */
 bool module_holds(Arena *arena, const ModuleText *module, const char *file);
-/* The compiler that modules gave, if nvcc would pass it over for gcc, as it does icpx; otherwise NULL. `folders` are
+/* The compiler that modules gave, if nvcc would pass it over, as it does icpx; otherwise NULL. `folders` are
  * those of the compiler's own module, where they are known. */
 const char *compiler_to_name(Arena *arena, StrList folders, Env before, Env after);
 /* The folder that should have held its programs, when it gives none because they are gone; otherwise NULL. */

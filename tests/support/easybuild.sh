@@ -30,12 +30,12 @@ easybuild_tree() (
         CUDA-12.4.0.eb GCC-11.3.0.eb gompi-2022b.eb >eb.log 2>&1 || { tail -n 30 eb.log && fail "EasyBuild failed"; }
 )
 
-# survey_easybuild lua|tcl MODULEPATH: the rows are those that people load, also from a shell that has a toolchain.
+# survey_easybuild lua|tcl MODULEPATH [OPTION...]: the rows are those that people load, from a shell with a toolchain.
 survey_easybuild() (
     start_modules "$1"
     export MODULEPATH=$2
     module load gompi/2022b
-    report 0 matrix --site
+    report 0 matrix --site "${@:3}"
     assert_json '[.cells[].modules | join(" ")] | sort ==
         ["CUDA/12.4.0", "GCC/11.3.0 CUDA/12.4.0", "GCC/12.2.0 CUDA/12.4.0", "gompi/2022b CUDA/12.4.0"]'
     assert_json 'all(.cells[]; .verdict == "pass" and (.load | startswith("module unload gompi/2022b ")))'
@@ -49,6 +49,6 @@ assert_easybuild_site() {
     easybuild_tree $APPS/lua Lua "${@:2}"
     survey_easybuild lua "$APPS/lua/$1"
     easybuild_tree $APPS/tcl Tcl "${@:2}"
-    survey_easybuild lua "$APPS/tcl/$1"
-    survey_easybuild tcl "$APPS/tcl/$1"
+    survey_easybuild lua "$APPS/tcl/$1" --quick
+    survey_easybuild tcl "$APPS/tcl/$1" --quick
 }
