@@ -194,8 +194,9 @@ static void note_unused_modules(const ModuleStacks *found, Findings *findings)
         strlist_extend(findings->arena, &finding->evidence, said);
     }
     VEC_EACH (name, found->sticky)
-        finding_evidence(finding_add(findings, FINDING_MODULE_STICKY, SEVERITY_NOTE, "the module %s stays loaded", *name),
-                         "the module system does not unload it, so a module that conflicts with it is in no stack");
+        finding_evidence(
+            finding_add(findings, FINDING_MODULE_STICKY, SEVERITY_NOTE, "the module %s stays loaded", *name),
+            "the module system does not unload it, so a module that conflicts with it is in no stack");
     if (found->hidden.count)
         finding_evidence(finding_add(findings, FINDING_MODULES_HIDDEN, SEVERITY_NOTE, "hidden modules are in no stack"),
                          "%s", strlist_join(findings->arena, found->hidden, " "));

@@ -101,8 +101,8 @@ static const Run *run_module_command(Workspace *workspace, StrList words, Env en
 {
     /* For this command alone: no start-up script, no colour, no cache written to the user's home, and whole lists. */
     static const char *const settings[][2] = {
-        {"BASH_ENV", NULL}, {"LMOD_COLORIZE", "no"}, {"MODULES_COLOR", "never"}, {"LMOD_SHORT_TIME", "86400"},
-{"MODULES_AVAIL_INDEPTH", "1"}, {"MODULES_AVAIL_TERSE_OUTPUT", "sym"}};
+        {"BASH_ENV", NULL},           {"LMOD_COLORIZE", "no"},        {"MODULES_COLOR", "never"},
+        {"LMOD_SHORT_TIME", "86400"}, {"MODULES_AVAIL_INDEPTH", "1"}, {"MODULES_AVAIL_TERSE_OUTPUT", "sym"}};
     Arena *arena = workspace->arena;
     const bool has_bash = path_is_program("/bin/bash");
     Command command = {.argv = STRLIST(arena, has_bash ? "/bin/bash" : "/bin/sh", "-c",

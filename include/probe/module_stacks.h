@@ -34,12 +34,12 @@ typedef struct {
 } ModuleStacks;
 
 typedef struct {
-    unsigned left_out;     /* Role bits for which no module is loaded */
-    StackParts only;       /* no other module is tried for these parts */
-    StrList libraries;     /* files such as include/nccl.h: a stack that lacks one gets a module that has it */
+    unsigned left_out;       /* Role bits for which no module is loaded */
+    StackParts only;         /* no other module is tried for these parts */
+    StrList libraries;       /* files such as include/nccl.h: a stack that lacks one gets a module that has it */
     const char *mpi_library; /* one more, for the stacks with an MPI module; or NULL */
-    bool replaces_modules; /* those of --module are not kept either */
-    double deadline;       /* by clock_now(), after which nothing more is loaded; 0: none */
+    bool replaces_modules;   /* those of --module are not kept either */
+    double deadline;         /* by clock_now(), after which nothing more is loaded; 0: none */
 } ModuleSearch;
 
 /* Starts from `base` without the compiler, toolkit and MPI modules that its shell had loaded. Finds none where there is

@@ -133,7 +133,8 @@ bool module_holds(Arena *arena, const ModuleText *module, const char *file)
     return path_first_holding(arena, folders, file) || path_first_holding(arena, folders, path_name(file));
 }
 
-/* The C++ compiler in the first of the folders that has one. A toolkit's own, as the HPC SDK's nvc++, does not count. */
+/* The C++ compiler in the first of the folders that has one. A toolkit's own, as the HPC SDK's nvc++, does not count.
+ */
 static const char *first_compiler(Arena *arena, StrList folders)
 {
     StrList names = STRLIST(arena, "g++");
@@ -149,7 +150,7 @@ const char *compiler_to_name(Arena *arena, StrList folders, Env before, Env afte
 {
     const ModuleText effect = module_effect(arena, before, after);
     const char *own = first_compiler(arena, folders.count ? folders : effect.program_folders);
-    if (!own && strlist_has(effect.variables, "CXX"))
+    if (!own && strlist_has(effect.variables, "CXX") && !str_starts(path_name(env_get(after, "CXX")), "mpi"))
         own = env_which(arena, after, env_get(after, "CXX"));
     const StrList found_by_nvcc = STRLIST(arena, "g++", env_get(after, "NVCC_CCBIN"));
     VEC_EACH (name, found_by_nvcc)

@@ -89,7 +89,8 @@ static bool suits(const Search *search, StackParts parts)
 static bool may_follow(Search *search, const Line *line, const TreeModule *module, bool is_opened, bool any_order)
 {
     StackParts only = search->asked->only;
-    const unsigned role = leading_role(module->roles, module->is_bundle), open = ~(line->filled | search->asked->left_out);
+    const unsigned role = leading_role(module->roles, module->is_bundle),
+                   open = ~(line->filled | search->asked->left_out);
     const char *asked = role && (!module->is_bundle || role == module->roles) ? *part_for(&only, role) : NULL;
     if (((module->is_bundle ? module->roles : role) & ~open) || (module->roles & line->filled & ROLE_COMPILER) ||
         (line->ends_in_gate && !is_opened) || (asked ? !str_equal(asked, module->name) : module->is_hidden))
@@ -226,12 +227,13 @@ static Line *line_after(Search *search, const Attempt *attempt, Stack stack)
         (main_role(load->roles) & (from->filled | search->asked->left_out)) || (!load->roles && !line->opened.count) ||
         ((load->roles & ROLE_MPI) && has_mpi_of_another_compiler(arena, from, units, load->name)))
         return NULL;
-    name_parts(&line->at.parts, unit_named_roles(&(Unit){.roles = load->roles, .is_bundle = module->is_bundle}), load->name);
+    name_parts(&line->at.parts, unit_named_roles(&(Unit){.roles = load->roles, .is_bundle = module->is_bundle}),
+               load->name);
     if (module->is_bundle && !suits(search, line->at.parts))
         return NULL;
     line->filled = from->filled | load->roles | brought;
     line->ends_in_gate = !load->roles;
-    line->last = load->roles                                                         ? leading_role(load->roles, module->is_bundle)
+    line->last = load->roles ? leading_role(load->roles, module->is_bundle)
                  : strlist_has(from->opened, attempt->folder) && !from->ends_in_gate ? 0
                                                                                      : from->last;
     return line;

@@ -44,7 +44,8 @@ static bool unload_parts(Workspace *workspace, unsigned roles, StrList wanted, E
         /* An MPI or a library is of no use without the compiler that it was built with. */
         const bool follows = unit->roles == ROLE_MPI || (unit->holds_wanted && !unit->roles);
         const bool is_part = (follows ? roles_among(units, below) : unit->roles) & roles;
-        const bool goes = is_part || (!unit->roles && strlist_has(left_behind, unit->name) && !strlist_has(needed, unit->name));
+        const bool goes =
+            is_part || (!unit->roles && strlist_has(left_behind, unit->name) && !strlist_has(needed, unit->name));
         if (goes && !strlist_has(held, unit->name) && is_loaded(arena, *env, unit->name) &&
             !try_to_unload(workspace, unit->name, env, found, error))
             return false;

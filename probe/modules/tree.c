@@ -67,9 +67,9 @@ static void read_file(Walk *walk, Arena *arena, const char *relative, TreeModule
         if (!roles && module_holds(arena, &text, *wanted))
             strlist_push(walk->arena, &holds, *wanted);
     TreeModules *list = roles || holds.count || text.trees.count || text.has_unknown_tree ? &walk->found
-                        : text.is_opaque                                   ? &walk->doubtful
-                        : module_gone_folder(arena, name, &text)           ? gone
-                                                                           : NULL;
+                        : text.is_opaque                                                  ? &walk->doubtful
+                        : module_gone_folder(arena, name, &text)                          ? gone
+                                                                                          : NULL;
     if (list && !is_alias(walk, arena, name, file, source, &text))
         VEC_PUSH(walk->arena, list,
                  {str_copy(walk->arena, name), str_copy(walk->arena, file), roles, text.is_opaque,

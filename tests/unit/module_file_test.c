@@ -94,10 +94,9 @@ TEST(any_text_is_read_to_its_end)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        UNIT(lua_files_show_their_programs),
-        UNIT(tcl_files_show_their_programs),
-        UNIT(what_cannot_be_worked_out_is_opaque),
-        UNIT(any_text_is_read_to_its_end),
+        UNIT(lua_files_show_their_programs),         UNIT(tcl_files_show_their_programs),
+        UNIT(what_cannot_be_worked_out_is_opaque),   UNIT(a_call_of_the_sites_own_code_is_opaque),
+        UNIT(files_show_the_modules_that_they_load), UNIT(any_text_is_read_to_its_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
