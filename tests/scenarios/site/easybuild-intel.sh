@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2030,SC2031
 # Intel's real compilers in a flat tree of EasyBuild: their row is judged by icpx, and never gets GCC's MPI.
 suite=wide
 needs='cuda-12.4 easybuild environment-modules conda-dpcpp_impl_linux-64-2025.3'
@@ -8,7 +8,7 @@ needs='cuda-12.4 easybuild environment-modules conda-dpcpp_impl_linux-64-2025.3'
 survey() (
     start_modules "$1"
     export MODULEPATH=$APPS/tcl/all
-    report 0 matrix --site
+    report 0 matrix --site --quick
     assert_json '[.cells[] | select(.load | contains("intel")) | [.load, .verdict]] ==
         [["module load intel-compilers/2022.2.1 CUDA/12.4.0 && eval \"$(cucanary env --ccbin icpx)\"", "fail"]]'
     assert_verdicts_agree

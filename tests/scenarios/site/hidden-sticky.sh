@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2030,SC2031
 # What only the module system knows: which modules are hidden, sticky or virtual, and what the site's own code gives.
 needs='cuda-12.4 environment-modules'
 # shellcheck source=tests/support/site.sh

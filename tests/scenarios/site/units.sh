@@ -57,5 +57,6 @@ steps() {
     report 0 pick --quick
     assert_json '.stack.load == "module unload gompi/2022b && module load GCC/12 CUDA/12.4"'
     eval "$(jq -r .stack.load report.json)" 2>said
-    [ ! -s said ] && [ "$LOADEDMODULES" = GCCcore/12:binutils/2.40:GCC/12:CUDA/12.4 ] || fail "$LOADEDMODULES: $(cat said)"
+    [ ! -s said ] || fail "Lmod complains: $(cat said)"
+    [ "$LOADEDMODULES" = GCCcore/12:binutils/2.40:GCC/12:CUDA/12.4 ] || fail "loaded: $LOADEDMODULES"
 }
