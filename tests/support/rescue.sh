@@ -27,7 +27,7 @@ type_the_line() {
     local line
     line=$(jq -r .proposal.command report.json)
     # `module` is a function of this shell.
-    if [[ $line = *'module '* ]]; then (eval "$line"); else ${AS:+"$AS"} sh -c "$line"; fi ||
+    if [[ $line = *'module '* ]]; then (eval "$line"); else ${RUN_AS:+"$RUN_AS"} sh -c "$line"; fi ||
         fail "the line fails when typed: $line"
 }
 
@@ -124,12 +124,12 @@ fails_alone() (
 )
 
 # ends_built PATTERN [OPTION...] -- COMMAND...: the command is repaired, or it fails and the proposed line builds when
-# typed. The repairs, or the line, match PATTERN. AS names a function that runs things as another user.
+# typed. The repairs, or the line, match PATTERN. RUN_AS names a function that runs things as another user.
 # shellcheck disable=SC2016
 ends_built() {
     local pattern=$1
     shift
-    ${AS:+"$AS"} cucanary build --format json -o /tmp/work/last.json "$@" >/tmp/work/rescue.log 2>&1 </dev/null || true
+    ${RUN_AS:+"$RUN_AS"} cucanary build --format json -o /tmp/work/last.json "$@" >/tmp/work/rescue.log 2>&1 </dev/null || true
     mv /tmp/work/last.json report.json || fail "there is no report: $(tail /tmp/work/rescue.log)"
     keep_report
     jq -r '.story[]?, .proposal[]?, (.findings[] | .id + ": " + .summary)' report.json

@@ -30,7 +30,7 @@ build_folder_is_roots() {
     cmake_project roots C 'add_executable(app m.c)' m.c 'int main(void) { return 0; }\n'
     cmake -S . -B b >/dev/null
     chmod 1777 .
-    AS=as_user ends_built cmake -- make -C b
+    RUN_AS=as_user ends_built cmake -- make -C b
     assert_json '.findings[0].id == "folder-not-writable"'
 }
 
