@@ -43,9 +43,6 @@ const char *diagnosis_profile_place(const Diagnosis *diagnosis, const char *vari
 
 /* How to get a part of this toolkit back, naming the package for its layout. */
 const char *diagnosis_reinstall(const Diagnosis *diagnosis, ToolkitPart part);
-/* One command that installs these libraries, by their names; one that ends in _static asks for the archives too. NULL
- * when none of them has a package for this toolkit. Those without one are added to `left_out`. */
-const char *diagnosis_install_libraries(const Diagnosis *diagnosis, StrList libraries, StrList *left_out);
 
 /* Where each group of detectors starts. The first finding to explain a failure keeps it, so causes come first. */
 enum {

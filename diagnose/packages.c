@@ -1,10 +1,16 @@
-/* The package that holds each part of a toolkit: by the machine's own records, or else by a table. */
-#include "diagnose/diagnosis.h"
+#include "diagnose/packages.h"
 
 #include "base/text.h"
+#include "diagnose/diagnosis.h"
+#include "diagnose/own_prefix.h"
+#include "formats/releases.h"
 #include "formats/rows.h"
 
 #include <string.h>
+
+enum { FIRST_CONDA_MAJOR = 12 };
+
+#define TOOLKIT_EXPORTS "export PATH=\"$p/bin:$PATH\" CUDA_HOME=\"$p\""
 
 static const struct {
     const char *install, *reinstall;
@@ -17,25 +23,38 @@ static const struct {
 };
 
 /* NULL where the table has none for this layout. */
-static const char *listed_packages(const Diagnosis *diagnosis, const char *part)
+static const char *listed_packages(Arena *arena, const Facts *facts, Layout layout, const char *part)
 {
     enum { PART, BEFORE, DEBIAN, CONDA, PIP, DEB, RPM };
-    Arena *arena = diagnosis->arena;
-    const NvccFacts *nvcc = &diagnosis->facts->nvcc;
-    const int column = nvcc->layout == LAYOUT_DEBIAN                          ? DEBIAN
-                       : nvcc->layout == LAYOUT_CONDA                         ? CONDA
-                       : nvcc->layout == LAYOUT_PIP                           ? PIP
-                       : diagnosis->facts->packages.installer > INSTALLER_APT ? RPM
-                                                                              : DEB;
+    const Version version = facts->nvcc.version;
+    const int column = layout == LAYOUT_DEBIAN                     ? DEBIAN
+                       : layout == LAYOUT_CONDA                    ? CONDA
+                       : layout == LAYOUT_PIP                      ? PIP
+                       : facts->packages.installer > INSTALLER_APT ? RPM
+                                                                   : DEB;
     const char *names = NULL;
     for (Rows rows = rows_open("diagnose/tables/packages.tsv"); rows_next(&rows);)
         if (str_equal(rows.cells[PART], part) && !str_equal(rows.cells[column], "=") &&
-            (!rows.cells[BEFORE] || version_compare(nvcc->version, version_parse(rows.cells[BEFORE])) < 0))
+            (!rows.cells[BEFORE] || version_compare(version, version_parse(rows.cells[BEFORE])) < 0))
             names = str_copy(arena, rows.cells[column]);
-    if (!names || nvcc->layout == LAYOUT_HPC_SDK)
+    if (!names || layout == LAYOUT_HPC_SDK)
         return NULL;
-    names = str_replace(arena, names, "X", str_format(arena, "%d", nvcc->version.major));
-    return str_replace(arena, names, "Y", str_format(arena, "%d", nvcc->version.minor));
+    names = str_replace(arena, names, "X", str_format(arena, "%d", version.major));
+    return str_replace(arena, names, "Y", str_format(arena, "%d", version.minor));
+}
+
+static bool may_change_toolkit(const Facts *facts)
+{
+    const bool needs_root = facts->nvcc.layout != LAYOUT_CONDA && facts->nvcc.layout != LAYOUT_PIP;
+    return !facts->packages.toolkit_is_read_only && !(needs_root && facts->packages.lacks_root);
+}
+
+static const char *conda_install(Arena *arena, const Facts *facts, const char *option, const char *names)
+{
+    const char *root = facts->nvcc.root;
+    return str_format(arena, "%s install%s%s -c conda-forge %s cuda-version=%s", own_prefix_client(arena, facts), option,
+                      root ? str_format(arena, " -p %s", text_shell_word(arena, root)) : "", names,
+                      version_release(arena, facts->nvcc.version));
 }
 
 static const char *reinstall_command(const Diagnosis *diagnosis, const char *names, bool is_recorded)
@@ -49,7 +68,7 @@ static const char *reinstall_command(const Diagnosis *diagnosis, const char *nam
                    ? str_format(arena, "run the HPC SDK's installer again, with CUDA %s", release)
                    : "the wheels have no such part, so install the driver";
     if (nvcc->layout == LAYOUT_CONDA)
-        return str_format(arena, "conda install --force-reinstall -c conda-forge %s cuda-version=%s", names, release);
+        return conda_install(arena, diagnosis->facts, " --force-reinstall", names);
     if (nvcc->layout == LAYOUT_PIP)
         return str_format(arena, "pip install --force-reinstall %s, of CUDA %s", names, release);
     if (is_recorded || nvcc->layout == LAYOUT_DEBIAN)
@@ -66,9 +85,16 @@ const char *diagnosis_reinstall(const Diagnosis *diagnosis, ToolkitPart part)
     if (part == PART_DRIVER_STUBS && diagnosis->facts->nvcc.layout == LAYOUT_PIP)
         return "the wheels have no libcuda.so: build where the driver is installed, or get conda-forge's "
                "cuda-driver-dev and add its stubs folder to LIBRARY_PATH";
-    const StrList owners = diagnosis->facts->packages.owners[part];
-    const char *names = owners.count ? text_shell_line(arena, owners) : listed_packages(diagnosis, parts[part]);
-    return str_format(arena, "reinstall it: %s", reinstall_command(diagnosis, names, owners.count > 0));
+    const Facts *facts = diagnosis->facts;
+    const StrList owners = facts->packages.owners[part];
+    const char *names =
+        owners.count ? text_shell_line(arena, owners) : listed_packages(arena, facts, facts->nvcc.layout, parts[part]);
+    const char *command = reinstall_command(diagnosis, names, owners.count > 0);
+    if (may_change_toolkit(facts) || !version_is_known(facts->nvcc.version))
+        return str_format(arena, "reinstall it: %s", command);
+    const char *own = part == PART_CCCL ? packages_install_libraries(arena, facts, STRLIST(arena, "thrust"))
+                                        : packages_get_toolkit(arena, facts, facts->nvcc.version, (StrList){0});
+    return part == PART_CCCL ? own : str_format(arena, "%s\nor have its owner reinstall it: %s", own, command);
 }
 
 static const char *conda_packages(Arena *arena, const CudaLibrary *library, const char *package, bool archives)
@@ -97,43 +123,138 @@ static const char *wheels_command(Arena *arena, StrList wheels, const char *rele
     return str_format(arena, "pip install %s", text_shell_line(arena, words));
 }
 
-static const char *package_of(const Diagnosis *diagnosis, const CudaLibrary *library, bool archives)
+static const CudaLibrary *library_asked(Arena *arena, const char *name)
 {
-    Arena *arena = diagnosis->arena;
-    const NvccFacts *nvcc = &diagnosis->facts->nvcc;
-    const char *names = listed_packages(diagnosis, library->name);
-    if (names && nvcc->layout == LAYOUT_CONDA)
-        return conda_packages(arena, library, names, archives);
-    /* From CUDA 13 the toolkit's own wheels have no suffix. */
-    if (names && nvcc->layout == LAYOUT_PIP && (nvcc->version.major < 13 || library->comes_apart))
-        return str_format(arena, "%s-cu%d", names, nvcc->version.major);
-    return names;
+    return cuda_library_named(str_replace(arena, name, "_static", ""));
 }
 
-const char *diagnosis_install_libraries(const Diagnosis *diagnosis, StrList libraries, StrList *left_out)
+/* Empty unless every library has one in this layout. */
+static StrList packages_of(Arena *arena, const Facts *facts, Layout layout, StrList libraries)
 {
-    Arena *arena = diagnosis->arena;
-    const NvccFacts *nvcc = &diagnosis->facts->nvcc;
+    const int major = facts->nvcc.version.major;
     StrList packages = {0};
     VEC_EACH (name, libraries) {
-        const CudaLibrary *library = cuda_library_named(str_replace(arena, *name, "_static", ""));
-        const StrList words = str_split(arena, package_of(diagnosis, library, str_ends(*name, "_static")), " ");
+        const CudaLibrary *library = library_asked(arena, *name);
+        const char *names = listed_packages(arena, facts, layout, library->name);
+        if (!names)
+            return (StrList){0};
+        if (layout == LAYOUT_CONDA)
+            names = conda_packages(arena, library, names, str_ends(*name, "_static"));
+        /* From CUDA 13 the toolkit's own wheels have no suffix. */
+        if (layout == LAYOUT_PIP && (major < 13 || library->comes_apart))
+            names = str_format(arena, "%s-cu%d", names, major);
+        const StrList words = str_split(arena, names, " ");
         VEC_EACH (word, words)
             strlist_push_new(arena, &packages, *word);
-        if (!words.count)
-            strlist_push_new(arena, left_out, library->name);
     }
-    const char *list = strlist_join(arena, packages, " "), *release = version_release(arena, nvcc->version);
-    if (!packages.count)
+    return packages;
+}
+
+/* Where conda-forge's packages of these libraries put their files. */
+static PrefixFolders folders_of(Arena *arena, StrList libraries)
+{
+    PrefixFolders folders = {0};
+    VEC_EACH (name, libraries) {
+        const CudaLibrary *library = library_asked(arena, *name);
+        folders.top |= library->comes_apart;
+        folders.target |= !library->comes_apart;
+        folders.stubs |= str_equal(library->name, "nvml");
+        folders.cccl |= str_equal(library->name, "thrust");
+    }
+    return folders;
+}
+
+/* By the toolkit's own installer. NULL when that lacks one of them. */
+static const char *install_in_place(Arena *arena, const Facts *facts, StrList libraries)
+{
+    const NvccFacts *nvcc = &facts->nvcc;
+    const StrList packages = packages_of(arena, facts, nvcc->layout, libraries);
+    const char *list = strlist_join(arena, packages, " ");
+    /* NVML's wheel holds only the header. */
+    if (!packages.count || (nvcc->layout == LAYOUT_PIP && strlist_has(libraries, "nvml")))
         return NULL;
+    if (nvcc->layout == LAYOUT_CONDA && nvcc->root && folders_of(arena, libraries).top)
+        return str_format(arena, "%s && p=%s && %s", conda_install(arena, facts, "", list),
+                          text_shell_word(arena, nvcc->root), own_prefix_exports(arena, (PrefixFolders){.top = true}));
     if (nvcc->layout == LAYOUT_CONDA)
-        return str_format(arena, "conda install -p %s -c conda-forge %s cuda-version=%s",
-                          text_shell_word(arena, nvcc->root), list, release);
+        return conda_install(arena, facts, "", list);
     if (nvcc->layout == LAYOUT_PIP && nvcc->version.major >= 13)
-        return wheels_command(arena, packages, release);
+        return wheels_command(arena, packages, version_release(arena, nvcc->version));
     if (nvcc->layout == LAYOUT_PIP)
         return str_format(arena, "pip install %s", list);
     if (nvcc->layout == LAYOUT_DEBIAN)
         return str_format(arena, "apt install --reinstall %s", list);
-    return str_format(arena, "%s %s", installers[diagnosis->facts->packages.installer].install, list);
+    return str_format(arena, "%s %s", installers[facts->packages.installer].install, list);
+}
+
+/* Before CUDA 12, conda-forge has only the libraries that come apart. NVML belongs to the driver, so that of an
+ * earlier release will do, and the first one there for any toolkit before it. */
+static const char *install_beside(Arena *arena, const Facts *facts, StrList libraries)
+{
+    const PrefixFolders folders = folders_of(arena, libraries);
+    const bool is_nvml = libraries.count == 1 && folders.stubs, is_early = facts->nvcc.version.major < FIRST_CONDA_MAJOR;
+    if (is_early && folders.target && !is_nvml)
+        return packages_get_toolkit(arena, facts, release_before(version_of(FIRST_CONDA_MAJOR + 1, 0)), libraries);
+    const char *release = version_release(arena, facts->nvcc.version);
+    StrList packages = packages_of(arena, facts, LAYOUT_CONDA, libraries);
+    strlist_push(arena, &packages,
+                 is_nvml && is_early ? str_format(arena, "cuda-version=%d.0", FIRST_CONDA_MAJOR)
+                                     : str_format(arena, "cuda-version%s=%s", is_nvml ? "<" : "", release));
+    return own_prefix_line(arena, facts, str_format(arena, "cuda-%s-%s", release, strlist_join(arena, libraries, "-")),
+                           packages, own_prefix_exports(arena, folders));
+}
+
+const char *packages_install_libraries(Arena *arena, const Facts *facts, StrList libraries)
+{
+    const char *in_place = install_in_place(arena, facts, libraries), *beside = install_beside(arena, facts, libraries);
+    const bool needs_root = facts->nvcc.layout != LAYOUT_CONDA && facts->nvcc.layout != LAYOUT_PIP;
+    if (!in_place)
+        return beside;
+    if (!may_change_toolkit(facts))
+        return needs_root ? str_format(arena, "%s\nor, as root: %s", beside, in_place) : beside;
+    /* A toolkit from NVIDIA's installer has no repository behind it. */
+    return needs_root ? str_format(arena, "%s\nor, in a folder of your own: %s", in_place, beside) : in_place;
+}
+
+const char *packages_get_toolkit(Arena *arena, const Facts *facts, Version release, StrList libraries)
+{
+    const char *name = version_is_known(release) ? version_release(arena, release) : NULL;
+    if (name && release.major < FIRST_CONDA_MAJOR)
+        return str_format(arena,
+                          "conda-forge has no nvcc %s, but NVIDIA's runfile needs no root: sh cuda_%s.*.run --silent "
+                          "--toolkit --installpath=\"$HOME/cuda-%s\" && p=\"$HOME/cuda-%s\" && " TOOLKIT_EXPORTS,
+                          name, name, name, name);
+    StrList packages = STRLIST(arena, "cuda-nvcc"), folder = STRLIST(arena, "cuda", name ? name : "toolkit");
+    strlist_extend(arena, &folder, libraries);
+    strlist_extend(arena, &packages, packages_of(arena, facts, LAYOUT_CONDA, libraries));
+    if (name)
+        strlist_push(arena, &packages, str_format(arena, "cuda-version=%s", name));
+    const char *exports = TOOLKIT_EXPORTS;
+    if (folders_of(arena, libraries).top)
+        exports = str_format(arena, "%s && %s", exports, own_prefix_exports(arena, (PrefixFolders){.top = true}));
+    return own_prefix_line(arena, facts, strlist_join(arena, folder, "-"), packages, exports);
+}
+
+const char *packages_get_compiler(Arena *arena, const Facts *facts, int major)
+{
+    return own_prefix_line(arena, facts, major ? str_format(arena, "gcc-%d", major) : "gcc",
+                           STRLIST(arena, major ? str_format(arena, "gxx=%d", major) : "gxx"),
+                           "export PATH=\"$p/bin:$PATH\" CC=gcc CXX=g++ CUDAHOSTCXX=g++");
+}
+
+const char *packages_get_third_party(Arena *arena, const Facts *facts, const char *sought)
+{
+    enum { NAMES, CONDA, DEBIAN };
+    const char *name = str_lower(arena, str_slice(arena, sought, strcspn(sought, "/.")));
+    for (Rows rows = rows_open("diagnose/tables/third-party.tsv"); rows_next(&rows);) {
+        if (!str_capture(arena, name, str_format(arena, "^(%s)$", rows.cells[NAMES])))
+            continue;
+        const char *package = str_copy(arena, rows.cells[CONDA]);
+        const char *line = own_prefix_line(arena, facts, package, STRLIST(arena, package),
+                                           own_prefix_exports(arena, (PrefixFolders){.top = true}));
+        return facts->packages.installer > INSTALLER_APT
+                   ? line
+                   : str_format(arena, "%s\nor, as root: apt install %s", line, rows.cells[DEBIAN]);
+    }
+    return NULL;
 }

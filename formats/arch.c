@@ -99,7 +99,7 @@ bool arch_parse(Arena *arena, const char *text, ArchRequest *request, Error *err
                 return error_set(
                     error, ERROR_INPUT,
                     "unknown architecture '%s': write it as sm_80, 80, 8.0+PTX, 90-real, H100, native or all",
-                    text_shorten(arena, *word, 60));
+                    text_shorten(arena, word == words.items ? str_trim(arena, *piece) : *word, 60));
     }
     return request->named.count <= ARCH_LIST_LIMIT ||
            error_set(error, ERROR_INPUT, "more than %d architectures", ARCH_LIST_LIMIT);

@@ -26,8 +26,9 @@ static const CudaLibrary libraries[] = {
     {"cupti", "cupti.h", "cuptiGetVersion", "cupti", "cupti.h cupti_*.h nvperf_*.h", "cupti nvperf_host nvperf_target"},
     {"profiler-api", "cuda_profiler_api.h", "cudaProfilerStart", NULL, "cuda_profiler_api.h cudaProfiler.h", ""},
     {"thrust", "thrust/version.h", NULL, NULL, "thrust/* cub/* cuda/std/*", ""},
-    {"cudnn", "cudnn.h", "cudnnGetVersion", "cudnn", "cudnn.h cudnn_version.h cudnn_backend.h", "cudnn", .comes_apart = true},
-    {"nccl", "nccl.h", "ncclGetVersion", "nccl", "nccl.h", "nccl", .comes_apart = true},
+    {"cudnn", "cudnn.h", "cudnnGetVersion", "cudnn", "cudnn.h cudnn_version.h cudnn_backend.h", "cudnn", .comes_apart = true,
+     .variable = "CUDNN"},
+    {"nccl", "nccl.h", "ncclGetVersion", "nccl", "nccl.h", "nccl", .comes_apart = true, .variable = "NCCL"},
 };
 /* clang-format on */
 

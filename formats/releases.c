@@ -20,6 +20,16 @@ ReleaseRange release_range_of(Arch arch)
     return (ReleaseRange){0};
 }
 
+Version release_before(Version release)
+{
+    Version found = {0};
+    /* One without a compiler was only ever a driver. */
+    for (Rows rows = rows_open(RELEASES); version_is_known(release) && rows_next(&rows);)
+        if (rows.cells[GCC] && version_compare(cell(&rows, CUDA), release) < 0)
+            found = cell(&rows, CUDA);
+    return found;
+}
+
 Version release_of_ptx(Version ptx, Version preferred)
 {
     Version found = {0};

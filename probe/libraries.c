@@ -154,6 +154,41 @@ static void find_sdk_libraries(Arena *arena, const NvccFacts *nvcc, LibraryFacts
             strlist_push(arena, &libraries->sdk_has, *name);
 }
 
+/* A wheel's record tells the major release that it is for, as in nvidia_nccl_cu12-2.21.5.dist-info. */
+static StrList wheel_homes(Arena *arena, const char *prefix, const char *name, int major)
+{
+    const char *records = str_format(arena, "lib/python3*/site-packages/nvidia_%s_cu", name);
+    if (path_glob(arena, prefix, str_format(arena, "%s*", records)).count &&
+        !path_glob(arena, prefix, str_format(arena, "%s%d-*", records, major)).count)
+        return (StrList){0};
+    return path_glob(arena, prefix, str_format(arena, "lib/python3*/site-packages/nvidia/%s", name));
+}
+
+static void find_copy_apart(Probe *probe, const CudaLibrary *library)
+{
+    Arena *arena = probe->arena;
+    const NvccFacts *nvcc = &probe->facts.nvcc;
+    const char *conda = env_get(probe->env, "CONDA_PREFIX");
+    StrList homes = {0};
+    STRLIST_ADD(arena, &homes, env_get(probe->env, str_format(arena, "%s_HOME", library->variable)));
+    STRLIST_ADD(arena, &homes, env_get(probe->env, str_format(arena, "%s_ROOT", library->variable)));
+    STRLIST_ADD(arena, &homes, nvcc->layout == LAYOUT_CONDA ? nvcc->root : NULL);
+    STRLIST_ADD(arena, &homes, conda);
+    if (nvcc->layout == LAYOUT_PIP)
+        strlist_push(arena, &homes, path_join(arena, path_parent(arena, nvcc->root), library->name));
+    const char *python = env_get(probe->env, "VIRTUAL_ENV");
+    strlist_extend(arena, &homes, wheel_homes(arena, python ? python : conda, library->name, nvcc->version.major));
+    VEC_EACH (home, homes) {
+        const char *headers = path_absolute(arena, path_join(arena, *home, "include"));
+        const StrList files = path_glob(arena, *home, str_format(arena, "{lib,lib64}/lib%s.so*", library->link));
+        if (**home && files.count && path_is_file(path_join(arena, headers, library->header))) {
+            VEC_PUSH(arena, &probe->facts.libraries.apart,
+                     (LibraryCopy){library->name, headers, path_absolute(arena, files.items[0])});
+            return;
+        }
+    }
+}
+
 void probe_libraries(Probe *probe)
 {
     Arena *arena = probe->arena;
@@ -163,6 +198,10 @@ void probe_libraries(Probe *probe)
         return;
     read_search_orders(probe, libraries);
     find_sdk_libraries(arena, nvcc, libraries);
+    const StrList names = cuda_library_names(arena);
+    VEC_EACH (name, names)
+        if (cuda_library_named(*name)->comes_apart)
+            find_copy_apart(probe, cuda_library_named(*name));
     read_copies(probe, "libcudadevrt.a", libraries->device_search, &libraries->cudadevrt);
     read_copies(probe, "libcudart_static.a", libraries->host_search, &libraries->cudart);
     libraries->own = own_folder(arena, nvcc, libraries);

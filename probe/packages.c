@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/path.h"
 
+#include <unistd.h>
+
 /* Debian can have dnf installed and Fedora apt, so the records decide. */
 static Installer find_installer(void)
 {
@@ -12,6 +14,17 @@ static Installer find_installer(void)
            : path_exists("/usr/bin/dnf")     ? INSTALLER_DNF
            : path_exists("/usr/bin/yum")     ? INSTALLER_YUM
                                              : INSTALLER_UNKNOWN;
+}
+
+/* After `conda init` it may be only a function of the shell, which these variables give away. */
+static const char *find_conda(const Probe *probe)
+{
+    static const char *const clients[] = {"conda", "mamba", "micromamba"};
+    for (size_t i = 0; i < COUNT_OF(clients); i++)
+        if (path_which(probe->arena, clients[i], env_get(probe->env, "PATH")))
+            return clients[i];
+    const char *named = env_get(probe->env, env_get(probe->env, "CONDA_EXE") ? "CONDA_EXE" : "MAMBA_EXE");
+    return named && path_is_program(named) ? named : NULL;
 }
 
 static bool is_lost(RuntimeLibraries libraries)
@@ -89,10 +102,13 @@ void probe_packages(Probe *probe)
 {
     PackageFacts *packages = &probe->facts.packages;
     packages->installer = find_installer();
+    packages->lacks_root = geteuid() != 0;
+    packages->conda = find_conda(probe);
     if (probe->workload.depth == DEPTH_FACTS)
         return;
     probe_need(probe, STEP_TOOLS);
     const NvccFacts *nvcc = &probe_need(probe, STEP_LIBRARIES)->nvcc;
+    packages->toolkit_is_read_only = nvcc->root && access(nvcc->root, W_OK) != 0;
     StrList lost[PART_COUNT] = {{0}};
     if (nvcc->here && nvcc->dryrun.commands.count)
         list_lost_files(probe, lost);

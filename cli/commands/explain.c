@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "cli/session.h"
+#include "diagnose/log/confirm.h"
 #include "report/tree.h"
 
 #include <errno.h>
@@ -43,13 +44,14 @@ static Status conclude_log(Invocation *invocation, const Explanation *explanatio
 }
 
 /* The verdict stays the log's, whatever else is wrong with this machine. */
-static Status confirm_here(Invocation *invocation, const char *name, const Explanation *explanation)
+static Status confirm_here(Invocation *invocation, const char *name, Explanation *explanation)
 {
     Session session;
     if (!session_open(&session, invocation))
         return error_status(invocation);
     const Examination *examination = session_examine(&session);
     session_report(&session, examination);
+    confirm_remedies(invocation->arena, explanation, &examination->observation->facts);
     explain_add_log(invocation->arena, invocation->report, name, explanation, &examination->findings);
     tree_substitute(json_object_get(invocation->report, "machine_findings"),
                     (Substitution){session.workspace.scratch, "$TMP"});

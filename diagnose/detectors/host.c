@@ -2,19 +2,28 @@
 #include "diagnose/diagnosis.h"
 
 #include "base/text.h"
+#include "diagnose/packages.h"
 #include "diagnose/signature.h"
 #include "formats/releases.h"
 
 static const char *what_to_install(const Diagnosis *diagnosis, bool clash)
 {
+    Arena *arena = diagnosis->arena;
     const HostFacts *host = &diagnosis->facts->host;
     const bool older = clash && host->compiler.vendor == VENDOR_GCC;
     const int gcc = older ? host->compiler.version.major - 1 : host->newest_gcc;
-    if (!gcc)
-        return "install g++";
-    return str_format(diagnosis->arena,
-                      "install g++ %d or older (packages g++-%d, gcc-toolset-%d, or gxx_linux-64=%d in conda)", gcc,
-                      gcc, gcc, gcc);
+    /* Where g++ is merely absent, the system's own suits its gcc. Which others a distribution has is not known. */
+    const bool is_absent = !clash && host->compiler.accepted != ANSWER_NO && host->on_path.accepted != ANSWER_NO;
+    const char *own = str_capture(arena, host->compiler.run ? host->compiler.run->output : "", "^gcc version ([0-9]+)");
+    const int beside = is_absent && own ? version_parse(own).major : 0;
+    const bool apt = diagnosis->facts->packages.installer == INSTALLER_APT;
+    const char *line = packages_get_compiler(arena, diagnosis->facts, beside && (!gcc || beside < gcc) ? beside : gcc);
+    if (!is_absent && gcc)
+        return str_format(arena, "install g++ %d or older\n%s", gcc, line);
+    return str_format(arena, "install g++\n%s\nor, as root: %s", line,
+                      !apt     ? "install the package gcc-c++"
+                      : beside ? str_format(arena, "apt install g++ g++-%d", beside)
+                               : "apt install g++");
 }
 
 /* Says which installed compiler to use instead, or which to install. */

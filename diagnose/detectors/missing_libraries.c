@@ -2,13 +2,16 @@
 #include "diagnose/diagnosis.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "diagnose/needs.h"
+#include "diagnose/own_prefix.h"
+#include "diagnose/packages.h"
 
 enum { SHOWN_LIMIT = 16, NVTX2_REMOVED_IN = 1209 };
 
 typedef struct {
     Finding *finding, *removed;
-    StrList names, packaged, in_sdk, advice;
+    StrList names, packaged, in_sdk, at_hand, advice;
 } Missing;
 
 static int release_number(const Diagnosis *diagnosis)
@@ -27,11 +30,45 @@ static void add_missing(Diagnosis *diagnosis, Missing *missing, const CudaLibrar
         strlist_push_new(diagnosis->arena, &missing->names, library->name);
 }
 
+/* NULL too when nvcc finds that copy already, since then it is the copy that does not fit. */
+static const LibraryCopy *copy_out_of_sight(Arena *arena, const Facts *facts, const CudaLibrary *library)
+{
+    VEC_EACH (copy, facts->libraries.apart) {
+        bool is_read = false;
+        VEC_EACH (found, facts->headers.of_libraries)
+            is_read |= str_equal(found->header, library->header) && str_equal(found->folder, copy->headers);
+        const bool is_linked = str_ends(copy->library, ".so") &&
+                               strlist_has(facts->libraries.host_search, path_parent(arena, copy->library));
+        if (str_equal(copy->name, library->name) && !(is_read && is_linked))
+            return copy;
+    }
+    return NULL;
+}
+
+/* -lnccl does not find a wheel's libnccl.so.2, so that gets a link in a folder of the user's. */
+static const char *line_to_use(Arena *arena, const LibraryCopy *copy)
+{
+    const bool needs_link = !str_ends(copy->library, ".so");
+    const char *link = str_format(arena,
+                                  "s=\"$HOME/%s-link\" && mkdir -p \"$s\" && ln -sf %s \"$s/lib%s.so\" && ", copy->name,
+                                  text_shell_word(arena, copy->library), copy->name);
+    return str_format(arena, "i=%s l=%s && %sexport %s %s %s", text_shell_word(arena, copy->headers),
+                      text_shell_word(arena, path_parent(arena, copy->library)), needs_link ? link : "",
+                      own_prefix_prepend(arena, "CPATH", "$i"),
+                      own_prefix_prepend(arena, "LIBRARY_PATH", needs_link ? "$s" : "$l"),
+                      own_prefix_prepend(arena, "LD_LIBRARY_PATH", "$l"));
+}
+
 static void add_package(Diagnosis *diagnosis, Missing *missing, const CudaLibrary *library, bool archives)
 {
     Arena *arena = diagnosis->arena;
+    const LibraryCopy *copy = archives ? NULL : copy_out_of_sight(arena, diagnosis->facts, library);
+    if (copy)
+        finding_evidence(missing->finding, "%s is installed as %s, where nvcc does not look", copy->name, copy->library);
     if (strlist_has(diagnosis->facts->libraries.sdk_has, library->name))
         strlist_push_new(arena, &missing->in_sdk, library->name);
+    else if (copy)
+        strlist_push_new(arena, &missing->at_hand, line_to_use(arena, copy));
     else if (release_number(diagnosis) < library->since)
         strlist_push_new(arena, &missing->advice,
                          str_format(arena, "%s came with CUDA %d.%d: use a later toolkit", library->name,
@@ -116,17 +153,14 @@ static void conclude(Diagnosis *diagnosis, Missing *missing)
     Finding *finding = missing->finding;
     static const char *const verbs[] = {
         [SEVERITY_ERROR] = "needs", [SEVERITY_WARNING] = "may need", [SEVERITY_NOTE] = "can use"};
-    StrList left_out = {0}, lines = {0};
-    const char *command = diagnosis_install_libraries(diagnosis, missing->packaged, &left_out);
+    StrList commands = strlist_copy(arena, missing->at_hand), lines = {0};
+    if (missing->packaged.count)
+        strlist_push(arena, &commands, packages_install_libraries(arena, diagnosis->facts, missing->packaged));
     finding->summary = str_format(arena, "the build %s %s, which this toolkit lacks", verbs[finding->severity],
                                   strlist_join(arena, missing->names, ", "));
-    STRLIST_ADD(arena, &lines, command);
+    STRLIST_ADD(arena, &lines, commands.count ? strlist_join(arena, commands, " && ") : NULL);
     if (missing->in_sdk.count)
         strlist_push(arena, &lines, advise_sdk_folders(diagnosis, missing));
-    if (left_out.count)
-        strlist_push(arena, &lines,
-                     str_format(arena, "get %s for CUDA %d from NVIDIA, and put its folders on CPATH and LIBRARY_PATH",
-                                strlist_join(arena, left_out, ", "), diagnosis->facts->nvcc.version.major));
     strlist_extend(arena, &lines, missing->advice);
     finding->remedy = strlist_join(arena, lines, "\n");
 }

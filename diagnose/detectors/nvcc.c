@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "diagnose/packages.h"
 
 static void detect_no_nvcc(Diagnosis *diagnosis)
 {
@@ -14,6 +15,10 @@ static void detect_no_nvcc(Diagnosis *diagnosis)
     if (diagnosis->observation->stack.in_root)
         finding_remedy(finding,
                        "paths are inside the image: install a toolkit there, or show it one of the host's with --bind");
+    else
+        finding_remedy(finding, "%s\nor, if a toolkit is installed, load its module or put its bin folder on PATH",
+                       packages_get_toolkit(diagnosis->arena, diagnosis->facts, diagnosis->facts->driver.cuda,
+                                            (StrList){0}));
 }
 
 static void detect_nvcc(Diagnosis *diagnosis)

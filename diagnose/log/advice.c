@@ -2,25 +2,29 @@
 
 #include "diagnose/log/mpi_names.h"
 #include "diagnose/log/names.h"
+#include "diagnose/packages.h"
 #include "formats/releases.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct {
     Arena *arena;
-    const Signatures *signatures;
-    const Tally *tally;
     const LogCause *cause;
     const Node *remedies;
     const char *subject;
-    Row history; /* of the subject, or empty */
+    Row history;        /* of the subject, or empty */
+    const Facts *facts; /* the machine's, or as many as the log shows */
 } Adviser;
 
 /* The line that showed a clue, or NULL. */
-static const char *clue_text(const Adviser *adviser, const char *name)
+static const char *clue_text(const LogCause *cause, const char *name)
 {
-    const size_t clue = signatures_clue(adviser->signatures, name);
-    return adviser->tally->clues >> clue & 1 ? adviser->tally->clue_quotes[clue].text : NULL;
+    VEC_EACH (clue, cause->clues)
+        if (str_equal(clue->name, name))
+            return clue->line;
+    assert(!"remedies.yaml names a clue that clues.yaml lacks");
+    return NULL;
 }
 
 static const char *capture(const Adviser *adviser, const char *text, const char *pattern)
@@ -38,13 +42,35 @@ static const char *release_of_arch(const Adviser *adviser, bool last)
     return release.major ? version_release(adviser->arena, release) : NULL;
 }
 
-static const char *release_in_log(const Adviser *adviser)
+static const char *fill(const Adviser *adviser, const char *text, const Node *entry);
+static const char *value_of(const Adviser *adviser, const char *name, const Node *entry);
+
+/* What an entry's `line` finds: in the message, or with `in`, in the line of that clue. */
+static const char *found_in_line(const Adviser *adviser, const Node *entry)
 {
-    return capture(adviser, clue_text(adviser, "cuda-release"),
-                   "(?i)(?:cuda[-/]|release |NVIDIA |version ')(\\d+\\.\\d)");
+    const char *clue = node_text(entry, "in");
+    return capture(adviser, clue ? clue_text(adviser->cause, clue) : adviser->cause->text, node_text(entry, "line"));
 }
 
-static const char *fill(const Adviser *adviser, const char *text, const Node *entry);
+/* Whether the toolkit is known to be of the release in that blank or later, or known to be earlier. */
+static bool release_is(const Adviser *adviser, const Node *entry, const char *key, bool is_earlier)
+{
+    if (!node_text(entry, key))
+        return true;
+    const Version release = adviser->facts->nvcc.version;
+    const char *bound = value_of(adviser, node_text(entry, key), entry);
+    return bound && version_is_known(release) && (version_compare(release, version_parse(bound)) < 0) == is_earlier;
+}
+
+static bool demands_hold(const Adviser *adviser, const Node *entry)
+{
+    const char *when = node_text(entry, "when"), *unless = node_text(entry, "unless");
+    const char *subject = node_text(entry, "subject");
+    return (!when || clue_text(adviser->cause, when)) && (!unless || !clue_text(adviser->cause, unless)) &&
+           (!subject || capture(adviser, adviser->subject, subject)) &&
+           (!node_text(entry, "line") || found_in_line(adviser, entry)) && release_is(adviser, entry, "since", false) &&
+           release_is(adviser, entry, "before", true);
+}
 
 /* The first entry of a list whose demands hold and whose blanks can all be filled. */
 static const char *choose(const Adviser *adviser, const char *list)
@@ -54,14 +80,50 @@ static const char *choose(const Adviser *adviser, const char *list)
         return NULL;
     VEC_EACH (each, entries->children) {
         const Node *entry = *each;
-        const char *when = node_text(entry, "when"), *subject = node_text(entry, "subject");
-        if ((when && !clue_text(adviser, when)) || (subject && !capture(adviser, adviser->subject, subject)))
-            continue;
-        const char *said = fill(adviser, entry->text ? entry->text : node_text(entry, "say"), entry);
+        const char *said =
+            demands_hold(adviser, entry) ? fill(adviser, entry->text ? entry->text : node_text(entry, "say"), entry) : NULL;
         if (said)
             return said;
     }
     return NULL;
+}
+
+/* A subject may be a header, a -l name or a package. Without any, the message names it, as in CUDA::cublas. */
+static StrList libraries_named(const Adviser *adviser)
+{
+    Arena *arena = adviser->arena;
+    const StrList known = cuda_library_names(arena);
+    StrList names = {0};
+    VEC_EACH (subject, adviser->cause->subjects) {
+        const CudaLibrary *library = cuda_library_of_header(*subject);
+        library = library ? library : cuda_library_of_link(*subject);
+        if (library || str_equal(*subject, "nv/target"))
+            strlist_push_new(arena, &names, library ? library->name : "thrust");
+    }
+    const char *text = names.count ? "" : str_lower(arena, adviser->cause->text);
+    VEC_EACH (name, known)
+        if (capture(adviser, text, str_format(arena, "(?:^|[^a-z/])(?:lib)?%s", *name)))
+            strlist_push_new(arena, &names, *name);
+    return names;
+}
+
+/* The blanks {get-libraries}, {get-package}, and {get-toolkit BLANK} and {get-g++ BLANK} for the version in another. */
+static const char *line_that_gets(const Adviser *adviser, const char *what, const Node *entry)
+{
+    Arena *arena = adviser->arena;
+    const Facts *facts = adviser->facts;
+    if (str_equal(what, "package"))
+        return packages_get_third_party(arena, facts, adviser->subject);
+    if (str_equal(what, "libraries")) {
+        const StrList names = libraries_named(adviser);
+        return names.count && version_is_known(facts->nvcc.version) ? packages_install_libraries(arena, facts, names)
+                                                                    : NULL;
+    }
+    const char *blank = str_after(what, " "), *version = blank ? value_of(adviser, blank, entry) : "";
+    if (!version)
+        return NULL;
+    return str_starts(what, "g++") ? packages_get_compiler(arena, facts, version_parse(version).major)
+                                   : packages_get_toolkit(arena, facts, version_parse(version), (StrList){0});
 }
 
 static const char *if_any(const char *text)
@@ -77,19 +139,21 @@ static const char *value_of(const Adviser *adviser, const char *name, const Node
         return node_text(entry, "subject") ? capture(adviser, adviser->subject, node_text(entry, "subject"))
                                            : if_any(adviser->subject);
     if (str_equal(name, "it"))
-        return capture(adviser, adviser->cause->text, node_text(entry, "line"));
+        return found_in_line(adviser, entry);
     if (str_equal(name, "first"))
         return *history->fields[NAME_KEY] ? if_any(history->fields[NAME_FIRST]) : release_of_arch(adviser, false);
     if (str_equal(name, "last"))
         return *history->fields[NAME_KEY] ? if_any(history->fields[NAME_LAST]) : release_of_arch(adviser, true);
     if (str_equal(name, "changed"))
         return if_any(history->fields[NAME_CHANGED]);
+    if (str_equal(name, "before-change"))
+        return version_release(adviser->arena, release_before(version_parse(history->fields[NAME_CHANGED])));
     if (str_equal(name, "release"))
-        return release_in_log(adviser);
-    if (str_equal(name, "dashed-release"))
-        return release_in_log(adviser) ? str_replace(adviser->arena, release_in_log(adviser), ".", "-") : NULL;
-    if (str_equal(name, "major"))
-        return capture(adviser, release_in_log(adviser), "^\\d+");
+        return version_release(adviser->arena, adviser->facts->nvcc.version);
+    if (str_equal(name, "libraries"))
+        return if_any(strlist_join(adviser->arena, libraries_named(adviser), ","));
+    if (str_starts(name, "get-"))
+        return line_that_gets(adviser, name + strlen("get-"), entry);
     return choose(adviser, name);
 }
 
@@ -109,18 +173,59 @@ static const char *fill(const Adviser *adviser, const char *text, const Node *en
     return buf_text(&filled);
 }
 
+/* The log comes first, since the build may have taken another toolkit than the one that was examined. */
+static const Facts *facts_for(Arena *arena, const LogCause *cause, const Facts *machine)
+{
+    const char *line = clue_text(cause, "cuda-release");
+    const Version release =
+        version_parse(line ? str_capture(arena, line, "(?i)(?:cuda[-/]|release |NVIDIA |version ')(\\d+\\.\\d)") : NULL);
+    if (machine && (!version_is_known(release) ||
+                    (version_is_known(machine->nvcc.version) && !version_release_differs(release, machine->nvcc.version))))
+        return machine;
+    Facts *facts = ARENA_NEW(arena, Facts);
+    facts->packages = machine ? machine->packages : (PackageFacts){INSTALLER_APT, .lacks_root = true};
+    facts->packages.toolkit_is_read_only = true;
+    if (!machine && clue_text(cause, "conda"))
+        facts->packages.conda = "conda";
+    facts->nvcc.version = release;
+    facts->nvcc.layout = clue_text(cause, "wheel-toolkit") ? LAYOUT_PIP
+                         : clue_text(cause, "debian-nvcc") ? LAYOUT_DEBIAN
+                         : clue_text(cause, "conda")       ? LAYOUT_CONDA
+                                                           : LAYOUT_NVIDIA;
+    return facts;
+}
+
+/* Remedies are pasted into shells, and a log may be a stranger's. */
+static const char *plain_subject(Arena *arena, const LogCause *cause)
+{
+    const char *subject = cause->subjects.count ? str_capture(arena, cause->subjects.items[0], "^[\\w./+-]+$") : NULL;
+    return subject ? subject : "";
+}
+
+const char *advice_remedy(Arena *arena, const LogCause *cause, const Facts *machine)
+{
+    Adviser adviser = {arena, cause, vocabulary_read(arena, "remedies"), plain_subject(arena, cause),
+                       .facts = facts_for(arena, cause, machine)};
+    if (cause->names_cuda)
+        table_find(names_open(), adviser.subject, &adviser.history);
+    const char *remedy = choose(&adviser, cause->rule->name);
+    /* Only a check of the machine can show that there is a cure. */
+    return str_replace(arena, remedy ? remedy : cause->rule->remedy, "`cucanary fix`",
+                       "`cucanary` to see whether it has a fix");
+}
+
 void advice_give(Arena *arena, const Signatures *signatures, const Tally *tally, Lookup lookup, LogCause *cause)
 {
-    /* Remedies are pasted into shells, and a log may be a stranger's. */
-    const char *subject = cause->subjects.count ? str_capture(arena, cause->subjects.items[0], "^[\\w./+-]+$") : NULL;
-    Adviser adviser = {arena, signatures, tally, cause, vocabulary_read(arena, "remedies"), subject ? subject : ""};
+    for (size_t clue = 0; clue < signatures->clue_names.count; clue++)
+        VEC_PUSH(arena, &cause->clues,
+                 (LogClue){str_copy(arena, signatures->clue_names.items[clue]),
+                           tally->clues >> clue & 1 ? str_copy(arena, tally->clue_quotes[clue].text) : NULL});
+    const char *subject = plain_subject(arena, cause);
     Row row;
-    if (lookup_concerns_mpi(lookup) && mpi_names_find(mpi_names_open(), adviser.subject, lookup, &row))
+    cause->names_cuda = lookup_concerns_names(lookup) && table_find(names_open(), subject, &row);
+    if (cause->names_cuda)
+        cause->note = names_history(arena, &row, lookup);
+    else if (lookup_concerns_mpi(lookup) && mpi_names_find(mpi_names_open(), subject, lookup, &row))
         cause->note = mpi_names_history(arena, &row, lookup);
-    else if (lookup_concerns_names(lookup) && table_find(names_open(), adviser.subject, &adviser.history))
-        cause->note = names_history(arena, &adviser.history, lookup);
-    const char *remedy = choose(&adviser, cause->rule->name);
-    cause->remedy = remedy ? remedy : cause->rule->remedy;
-    /* Only a check of the machine can show that there is a cure. */
-    cause->remedy = str_replace(arena, cause->remedy, "`cucanary fix`", "`cucanary` to see whether it has a fix");
+    cause->remedy = advice_remedy(arena, cause, NULL);
 }

@@ -1,6 +1,7 @@
 #include "diagnose/log/confirm.h"
 
 #include "base/text.h"
+#include "diagnose/log/advice.h"
 
 static bool accounts_for(const Finding *finding, const Rule *rule)
 {
@@ -19,6 +20,13 @@ const Finding *confirm_cause(const LogCause *cause, const Findings *machine)
     return NULL;
 }
 
+void confirm_remedies(Arena *arena, Explanation *explanation, const Facts *machine)
+{
+    VEC_EACH (cause, explanation->causes)
+        if (cause->clues.count)
+            cause->remedy = advice_remedy(arena, cause, machine);
+}
+
 static void add_log_evidence(Arena *arena, const LogCause *cause, Finding *finding)
 {
     finding_evidence(finding, "line %ld: %s", cause->line, text_shorten(arena, cause->text, SHOWN_LINE_LIMIT));
@@ -27,8 +35,8 @@ static void add_log_evidence(Arena *arena, const LogCause *cause, Finding *findi
     if (cause->subjects.count > 1 || (cause->subjects.count && !str_contains(cause->text, cause->subjects.items[0])))
         finding_evidence(finding, "concerns %s", strlist_join(arena, cause->subjects, ", "));
     if (cause->followers)
-        finding_evidence(finding, "%ld more %s from this", cause->followers,
-                         cause->followers == 1 ? "follows" : "follow");
+        finding_evidence(finding, "%ld more error %s from this one", cause->followers,
+                         cause->followers == 1 ? "line follows" : "lines follow");
     if (!cause->is_error)
         finding_evidence(finding, "this did not stop the build or the program");
 }
@@ -50,6 +58,6 @@ LogFinding confirm_finding(Arena *arena, const LogCause *cause, const Findings *
     if (!proof)
         return (LogFinding){finding, cause->alternatives};
     VEC_EACH (line, proof->evidence)
-        finding_evidence(&finding, "on this machine: %s", *line);
+        finding_evidence(&finding, "%s%s", line == proof->evidence.items ? "on this machine: " : "  ", *line);
     return (LogFinding){finding, .confirmed = true};
 }

@@ -117,7 +117,7 @@ static void add_complaint(Loader *loader, const Node *node, Signature *signature
 }
 
 /* `node` is a map of demands, or just the text. */
-static Signature *add_signature(Loader *loader, const Node *node, Role role)
+static Signature *add_signature(Loader *loader, const Node *node, SignatureRole role)
 {
     VEC_EACH (member, node->children)
         index_of(strlist_from(loader->arena, signature_keys), (*member)->key);

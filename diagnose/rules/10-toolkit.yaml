@@ -53,6 +53,11 @@
       level: weak
       or: [nvcc-not-on-path]
     - message: cannot-execute
+      subject: nvcc
+      rank: first
+      note: A search of PATH ends with these words too when it finds no nvcc, and one of the folders may not be read.
+      or: [nvcc-not-on-path, lost-exec-bit]
+    - message: cannot-execute
       subject: .*\.cu
       rank: first
       note: The shell was asked to run a source file, so the build's variable for nvcc is empty.
@@ -338,7 +343,7 @@
     - message: header-missing
       subject: ({cuda-library}\w*(/\w+)?|nvml|cuda_profiler_api)\.h(pp)?
     - message: library-missing
-      subject: ({cuda-library}|nccl)[\w-]*
+      subject: ({cuda-library}|nccl|nvidia-ml)[\w-]*
     - message: undefined-in-host-link
       subject: ({cuda-library}|nccl|nvml)([A-Z]|[is][A-Z])\w+
       note: The library may be installed, but it is not on this link, or is older than its header.

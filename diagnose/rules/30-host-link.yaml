@@ -86,7 +86,7 @@
   folds_under: [cuda-home-malformed, profile-missing, profile-malformed]
   signatures:
     - message: library-missing
-      subject: cuda|nvidia-ml|:libcuda\.so.*
+      subject: cuda|:libcuda\.so.*
     - text: |
         CUDA_(CUDA|cuda_driver|DRIVER)_LIB(RARY)?( \(ADVANCED\)|-NOTFOUND')
         links to:? (target )?'?CUDA::cuda_driver'? but the target was not found

@@ -169,7 +169,7 @@
   title: a module that the script loads does not exist here
   explanation: >-
     The script was written for another cluster or an older software stack, or the module shows only after its compiler's is loaded.
-  remedy: Find it with `module spider NAME` or `module avail NAME`, and load a version that is listed.
+  remedy: Find it with `module spider NAME` or `module avail NAME`, and load a version that is listed. If none is, take it out of the script.
   signatures:
     - text: |
         The following module\(s\) are unknown: '(?<it>[^']+)

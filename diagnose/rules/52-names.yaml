@@ -12,6 +12,10 @@
     - message: call-refused
       lookup: changed
       or: [toolkit-too-old]
+    - message: call-refused
+      subject: too (few|many) arguments to function '(\w+ )?(cudnn|nccl|cutensor)[A-Z].*
+      note: The library's header is of another release than the code was written for, newer or older.
+      or: [toolkit-too-old]
     - text: |
         error: (texture is not a template|'texture' does not name a type|no template named 'texture')
         calling a __host__ function\('cudaDeviceSynchronize'\) from a __(global|device)__

@@ -176,7 +176,7 @@
       or: [built-without-gpu]
     - about: '{gpu}'
       says: required
-      line: error|fatal
+      line: ^(?=.*(error|fatal))(?!.*(\bsm_?\d|capability|architecture))
       rank: last
       or: [built-without-gpu]
 

@@ -156,6 +156,20 @@ cray: |
   /opt/cray/|PrgEnv-|MPIDI_CRAY
 python-build: |
   running build_ext|/site-packages/|/dist-packages/|Building wheel for
+torch-build: |
+  /torch/(include|utils)/|TORCH_CUDA_ARCH_LIST|-DTORCH_EXTENSION_NAME
+cmake-build: |
+  CMakeFiles/|CMake (Error|Warning)|Building (CUDA|CXX) object|compiler identification is
+make-build: |
+  make(\[\d+\])?: \*\*\*
+pip-own-environment: |
+  pip-build-env-|/builds-v\d+/
+cuda-include-given: |
+  (?-i:(-I|-isystem) ?)/\S*/cuda[-\d.]*/include/?\s
+psm3: |
+  \bPSM3\b
+not-open-mpi: |
+  MPI startup\(\):|(?-i:MPIDI_|MPID_Init|MPIR_Init)
 image-build: |
   did not complete successfully: |returned a non-zero code:
 docker-step: |

@@ -69,10 +69,12 @@ fresh: |
   ^No CUDA runtime is found
   ^(Building|Linking|Compiling|Built target|In file included) 
 
-# A person's words about a message, as in a pasted mail. What a tool printed is believed first.
+# A person's words about a message, as in a pasted mail. What a tool printed is believed first. A linker's message
+# follows a place and a colon, so one that follows the start of a sentence is a person's too.
 prose: |
   ^[^']*?(?<![\w/.-])(?-i:(I|[Ww]e)('m|'ve| am| have| get| got| see| think| guess| tried| believe| suspect| keep)|[Mm]y (guess|code|build)) (?!.*(error|fatal): )
   ^[^':]*\b(is caused|because|it seems|seems to|probably|apparently|complains|gets|getting|complaining)\b[^':]*\b(undefined ref|unsupported|not found|cannot find|no kernel)
+  ^[a-z][\w']*,?( [\w'(),-]+){3,} '?undefined references?\b
 
 # A frame of a traceback that builds, loads or drives native code.
 involved: |

@@ -11,6 +11,7 @@ typedef struct {
     const char *headers;  /* patterns for all of its headers, between spaces */
     const char *links;    /* and for all of its -l names, without _static */
     bool comes_apart;     /* it may be installed anywhere */
+    const char *variable; /* then how the variables that name its folder start, as NCCL for NCCL_HOME */
     int since;            /* the first release to have it, as 1204 for 12.4; 0 when all have */
 } CudaLibrary;
 

@@ -11,6 +11,8 @@ typedef struct {
 } ReleaseRange;
 
 ReleaseRange release_range_of(Arch arch);
+/* The last release before this one; unknown for the oldest. */
+Version release_before(Version release);
 /* The release that writes this PTX version. Where two do, `preferred` wins if it is one of them. */
 Version release_of_ptx(Version ptx, Version preferred);
 

@@ -8,6 +8,9 @@ typedef enum { INSTALLER_UNKNOWN, INSTALLER_APT, INSTALLER_DNF, INSTALLER_YUM, I
 
 typedef struct {
     Installer installer; /* the system's */
+    bool lacks_root;
+    bool toolkit_is_read_only; /* for this user */
+    const char *conda;         /* conda, mamba or micromamba, whichever is here; or NULL */
     /* The packages that installed a part's absent or damaged files: the system's, conda's or pip's, by the layout. */
     StrList owners[PART_COUNT];
 } PackageFacts;

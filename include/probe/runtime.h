@@ -34,6 +34,14 @@ typedef struct {
 } RuntimeLibrary;
 typedef VEC(RuntimeLibrary) RuntimeLibraries;
 
+/* NCCL or cuDNN, installed where the user has said or in their environment, though nvcc may not look there. */
+typedef struct {
+    const char *name; /* for --require */
+    const char *headers;
+    const char *library; /* a wheel's has only a name with a version */
+} LibraryCopy;
+typedef VEC(LibraryCopy) LibraryCopies;
+
 typedef struct {
     StrList device_search, host_search; /* the folders that nvlink and the host linker look in, in order */
     RuntimeLibraries cudadevrt, cudart;
@@ -44,6 +52,7 @@ typedef struct {
     /* The HPC SDK keeps cuBLAS, NCCL and their kin beside the toolkit. */
     StrList sdk_headers, sdk_libraries;
     StrList sdk_has; /* the libraries that are there, by their names for --require */
+    LibraryCopies apart;
 } LibraryFacts;
 
 /* CUDART_VERSION of the headers in a folder. */

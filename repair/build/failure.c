@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "check/culprits.h"
+#include "diagnose/log/confirm.h"
 #include "repair/build/pointed_log.h"
 #include "run/foreground.h"
 #include "search/command_words.h"
@@ -55,6 +56,7 @@ Failure *failure_new(Build *build, const Run *run, int status, Changes base)
     if (!failure->explanation.causes.count)
         VEC_PUSH(arena, &failure->explanation.causes,
                  {unknown, true, .text = run_ending(arena, run), .remedy = unknown->remedy});
+    confirm_remedies(arena, &failure->explanation, &build->machine->observation->facts);
     return failure;
 }
 

@@ -22,6 +22,9 @@ TEST(every_spelling_keeps_its_meaning)
         {"H100", "sm_90 compute_90"},
         {"A100 H100", "sm_80 compute_80 sm_90 compute_90"},
         {"NVIDIA H100 80GB HBM3,A100-SXM4-80GB", "sm_80 compute_80 sm_90 compute_90"},
+        {"NVIDIA H20-3e,NVIDIA B300 SXM6 AC", "sm_90 compute_90 sm_103 compute_103"},
+        {"NVIDIA A800 40GB Active,NVIDIA RTX 4000 SFF Ada Generation", "sm_80 compute_80 sm_89 compute_89"},
+        {"rubin", "sm_107 compute_107"},
         {"Quadro RTX 6000,RTX A6000", "sm_75 compute_75 sm_86 compute_86"},
         {"RTX 6000 Ada;NVIDIA RTX PRO 6000", "sm_89 compute_89 sm_120 compute_120"},
     };

@@ -5,6 +5,7 @@
 #include "base/scratch.h"
 #include "base/text.h"
 #include "diagnose/diagnosis.h"
+#include "diagnose/packages.h"
 #include "formats/cuda_names.h"
 #include "probe/workload.h"
 
@@ -264,31 +265,48 @@ TEST(a_device_link_is_ruled_out_only_by_silence)
     assert_false(project_of(NULL, MAKE "all:\n\t./build\n").habits.never_links_device_code);
 }
 
-static const char *install_line(Layout layout, int major, Installer installer)
+static const char *install_line(Layout layout, int major, PackageFacts packages, const char *libraries)
 {
-    const Facts facts = {.packages = {installer},
-                         .nvcc = {.layout = layout, .version = version_of(major, 4), .root = "/env"}};
-    StrList left_out = {0};
-    const char *line =
-        diagnosis_install_libraries(&(Diagnosis){.arena = arena, .facts = &facts},
-                                    STRLIST(arena, "cublas_static", "nvml", "profiler-api", "nccl"), &left_out);
-    assert_int_equal(left_out.count, layout == LAYOUT_DEBIAN);
-    return line;
+    packages.conda = "conda";
+    const Facts facts = {.packages = packages, .nvcc = {.layout = layout, .version = version_of(major, 4), .root = "/env"}};
+    const char *lines = packages_install_libraries(arena, &facts, str_split(arena, libraries, " "));
+    return str_split(arena, lines, "\n").items[0];
 }
 
 TEST(one_line_installs_all_for_each_layout)
 {
-    assert_string_equal(install_line(LAYOUT_CONDA, 12, INSTALLER_APT),
-                        "conda install -p /env -c conda-forge libcublas-dev libcublas-static cuda-nvml-dev "
-                        "cuda-profiler-api nccl cuda-version=12.4");
-    assert_string_equal(install_line(LAYOUT_PIP, 13, INSTALLER_APT),
-                        "pip install nvidia-nccl-cu13 'cuda-toolkit[cublas,nvml,profiler]==13.4.*'");
-    assert_string_equal(install_line(LAYOUT_DEBIAN, 12, INSTALLER_APT),
+    const PackageFacts apt = {INSTALLER_APT};
+    const char *all = "cublas_static nvml profiler-api nccl";
+    assert_contains(install_line(LAYOUT_CONDA, 12, apt, all),
+                    "conda install -p /env -c conda-forge libcublas-dev libcublas-static cuda-nvml-dev "
+                    "cuda-profiler-api nccl cuda-version=12.4 && p=/env && export CPATH=\"$p/include");
+    assert_string_equal(install_line(LAYOUT_PIP, 13, apt, "cublas profiler-api nccl"),
+                        "pip install nvidia-nccl-cu13 'cuda-toolkit[cublas,profiler]==13.4.*'");
+    assert_string_equal(install_line(LAYOUT_DEBIAN, 12, apt, "cublas nvml"),
                         "apt install --reinstall nvidia-cuda-dev libnvidia-ml-dev");
-    assert_string_equal(install_line(LAYOUT_NVIDIA, 12, INSTALLER_APT),
+    assert_string_equal(install_line(LAYOUT_NVIDIA, 12, apt, all),
                         "apt install libcublas-dev-12-4 cuda-nvml-dev-12-4 cuda-profiler-api-12-4 libnccl-dev");
-    assert_string_equal(install_line(LAYOUT_NVIDIA, 12, INSTALLER_DNF),
+    assert_string_equal(install_line(LAYOUT_NVIDIA, 12, (PackageFacts){INSTALLER_DNF}, all),
                         "dnf install libcublas-devel-12-4 cuda-nvml-devel-12-4 cuda-profiler-api-12-4 libnccl-devel");
+}
+
+TEST(what_cannot_be_installed_in_place_gets_a_prefix_of_its_own)
+{
+    static const struct {
+        Layout layout;
+        int major;
+        PackageFacts packages;
+        const char *libraries, *words;
+    } cases[] = {
+        {LAYOUT_NVIDIA, 13, {.lacks_root = true}, "cublas nvml", "libcublas-dev cuda-nvml-dev cuda-version=13.4 "},
+        {LAYOUT_CONDA, 12, {.toolkit_is_read_only = true}, "nccl", "nccl cuda-version=12.4 "},
+        {LAYOUT_DEBIAN, 11, {INSTALLER_APT}, "nccl", "nccl cuda-version=11.4 "},
+        {LAYOUT_DEBIAN, 11, {.lacks_root = true}, "cupti", "cuda-nvcc cuda-cupti-dev cuda-version=12.9 "},
+        {LAYOUT_PIP, 13, {INSTALLER_APT}, "nvml", "cuda-nvml-dev 'cuda-version<=13.4' "},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_contains(install_line(cases[i].layout, cases[i].major, cases[i].packages, cases[i].libraries),
+                        str_format(arena, "conda create -p \"$p\" -c conda-forge %s", cases[i].words));
 }
 
 TEST(packages_have_the_names_of_their_release)
@@ -303,6 +321,8 @@ TEST(packages_have_the_names_of_their_release)
         {INSTALLER_ZYPPER, "12.4", PART_DRIVER_STUBS, " cuda-driver-devel-12-4,"},
         {INSTALLER_APT, "13.0", PART_NVVM, " libnvvm-13-0,"},
         {INSTALLER_APT, "12.4", PART_NVVM, " cuda-nvvm-12-4,"},
+        {INSTALLER_APT, "13.2", PART_CCCL, " cuda-cccl-13-2,"},
+        {INSTALLER_DNF, "13.3", PART_CCCL, " cccl-13-3,"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Facts facts = {.packages = {cases[i].installer}, .nvcc = {.version = version_parse(cases[i].release)}};
@@ -310,9 +330,8 @@ TEST(packages_have_the_names_of_their_release)
                         cases[i].package);
     }
     const Facts old = {.packages = {INSTALLER_APT}, .nvcc = {.version = version_of(10, 1)}};
-    assert_string_equal(diagnosis_install_libraries(&(Diagnosis){.arena = arena, .facts = &old},
-                                                    STRLIST(arena, "cufft", "cublas"), &(StrList){0}),
-                        "apt install cuda-cufft-dev-10-1 libcublas-dev");
+    assert_contains(packages_install_libraries(arena, &old, STRLIST(arena, "cufft", "cublas")),
+                    "apt install cuda-cufft-dev-10-1 libcublas-dev\n");
 }
 
 /* No piece names a library, so whatever the text, none may be needed. */
@@ -345,6 +364,7 @@ int main(void)
         UNIT(the_headers_say_which_names_fit),
         UNIT(the_workload_takes_needs_and_habits),
         UNIT(one_line_installs_all_for_each_layout),
+        UNIT(what_cannot_be_installed_in_place_gets_a_prefix_of_its_own),
         UNIT(packages_have_the_names_of_their_release),
         UNIT(any_text_is_survived),
         UNIT(what_the_host_compiler_must_find_is_told_apart),

@@ -3,6 +3,7 @@
 
 #include "diagnose/finding.h"
 #include "diagnose/log/explanation.h"
+#include "probe/observation.h"
 
 enum { SHOWN_LINE_LIMIT = 400 };
 
@@ -18,3 +19,5 @@ const Finding *confirm_cause(const LogCause *cause, const Findings *machine);
 /* The cause as a finding: the machine's fault if that accounts for it, and else the log's own. `machine` may be NULL.
  */
 LogFinding confirm_finding(Arena *arena, const LogCause *cause, const Findings *machine);
+/* Writes the remedies again, with what this machine tells where the log is silent: the release, the installer, root. */
+void confirm_remedies(Arena *arena, Explanation *explanation, const Facts *machine);

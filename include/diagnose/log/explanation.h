@@ -5,6 +5,12 @@
 #include "formats/log_reader.h"
 
 typedef struct {
+    const char *name;
+    const char *line; /* the first that shows it, or NULL */
+} LogClue;
+typedef VEC(LogClue) LogClues;
+
+typedef struct {
     const Rule *rule;
     bool is_error; /* otherwise the log shows the fault, but it stopped nothing */
     long line;
@@ -17,6 +23,8 @@ typedef struct {
     Layer layer;
     const char *remedy;
     bool is_inferred; /* from a class of messages or the words of a complaint, and not from a signature */
+    LogClues clues;   /* all that there are, for the remedy */
+    bool names_cuda;  /* its subject is in the table of CUDA's names */
 } LogCause;
 
 typedef enum {

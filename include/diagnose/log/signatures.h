@@ -6,10 +6,10 @@
 #include "diagnose/log/pattern.h"
 #include "diagnose/log/prefilter.h"
 
-enum { CLUE_LIMIT = 64 };
+enum { CLUE_LIMIT = 128 };
 
 /* Bit N stands for clue N: something seen anywhere in the log that tells causes apart. */
-typedef uint64_t ClueSet;
+__extension__ typedef unsigned __int128 ClueSet;
 
 /* What a line that fits a signature proves, from most to least. */
 typedef enum {
@@ -38,7 +38,7 @@ typedef enum {
     MARK_COUNT
 } Mark;
 
-typedef enum { ROLE_CAUSE, ROLE_CLUE, ROLE_MARK } Role;
+typedef enum { ROLE_CAUSE, ROLE_CLUE, ROLE_MARK } SignatureRole;
 
 /* Who speaks a message of many lines. */
 typedef enum {
@@ -65,7 +65,7 @@ typedef enum {
 } Lookup;
 
 typedef struct {
-    Role role;
+    SignatureRole role;
     Pattern *subject, *line; /* further demands on what the message names and on its line, or NULL */
     size_t clue;
     Mark mark;
