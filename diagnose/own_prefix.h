@@ -1,4 +1,5 @@
-/* Shell lines that install from conda-forge into a new folder under HOME, which needs no root and changes no toolkit. */
+/* Shell lines that install from conda-forge into a new folder under HOME, which needs no root and changes no toolkit.
+ */
 #pragma once
 
 #include "probe/observation.h"

@@ -52,8 +52,8 @@ static bool may_change_toolkit(const Facts *facts)
 static const char *conda_install(Arena *arena, const Facts *facts, const char *option, const char *names)
 {
     const char *root = facts->nvcc.root;
-    return str_format(arena, "%s install%s%s -c conda-forge %s cuda-version=%s", own_prefix_client(arena, facts), option,
-                      root ? str_format(arena, " -p %s", text_shell_word(arena, root)) : "", names,
+    return str_format(arena, "%s install%s%s -c conda-forge %s cuda-version=%s", own_prefix_client(arena, facts),
+                      option, root ? str_format(arena, " -p %s", text_shell_word(arena, root)) : "", names,
                       version_release(arena, facts->nvcc.version));
 }
 
@@ -192,7 +192,8 @@ static const char *install_in_place(Arena *arena, const Facts *facts, StrList li
 static const char *install_beside(Arena *arena, const Facts *facts, StrList libraries)
 {
     const PrefixFolders folders = folders_of(arena, libraries);
-    const bool is_nvml = libraries.count == 1 && folders.stubs, is_early = facts->nvcc.version.major < FIRST_CONDA_MAJOR;
+    const bool is_nvml = libraries.count == 1 && folders.stubs,
+               is_early = facts->nvcc.version.major < FIRST_CONDA_MAJOR;
     if (is_early && folders.target && !is_nvml)
         return packages_get_toolkit(arena, facts, release_before(version_of(FIRST_CONDA_MAJOR + 1, 0)), libraries);
     const char *release = version_release(arena, facts->nvcc.version);

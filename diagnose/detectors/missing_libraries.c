@@ -49,9 +49,9 @@ static const LibraryCopy *copy_out_of_sight(Arena *arena, const Facts *facts, co
 static const char *line_to_use(Arena *arena, const LibraryCopy *copy)
 {
     const bool needs_link = !str_ends(copy->library, ".so");
-    const char *link = str_format(arena,
-                                  "s=\"$HOME/%s-link\" && mkdir -p \"$s\" && ln -sf %s \"$s/lib%s.so\" && ", copy->name,
-                                  text_shell_word(arena, copy->library), copy->name);
+    const char *link =
+        str_format(arena, "s=\"$HOME/cucanary-envs/%s-link\" && mkdir -p \"$s\" && ln -sf %s \"$s/lib%s.so\" && ",
+                   copy->name, text_shell_word(arena, copy->library), copy->name);
     return str_format(arena, "i=%s l=%s && %sexport %s %s %s", text_shell_word(arena, copy->headers),
                       text_shell_word(arena, path_parent(arena, copy->library)), needs_link ? link : "",
                       own_prefix_prepend(arena, "CPATH", "$i"),
@@ -64,7 +64,8 @@ static void add_package(Diagnosis *diagnosis, Missing *missing, const CudaLibrar
     Arena *arena = diagnosis->arena;
     const LibraryCopy *copy = archives ? NULL : copy_out_of_sight(arena, diagnosis->facts, library);
     if (copy)
-        finding_evidence(missing->finding, "%s is installed as %s, where nvcc does not look", copy->name, copy->library);
+        finding_evidence(missing->finding, "%s is installed as %s, where nvcc does not look", copy->name,
+                         copy->library);
     if (strlist_has(diagnosis->facts->libraries.sdk_has, library->name))
         strlist_push_new(arena, &missing->in_sdk, library->name);
     else if (copy)

@@ -5,6 +5,19 @@
 #include "base/text.h"
 #include "diagnose/packages.h"
 
+static StrList libraries_needed(const Diagnosis *diagnosis)
+{
+    StrList names = {0};
+    VEC_EACH (need, diagnosis->observation->workload.project.needs) {
+        const CudaLibrary *library = need->kind == NEED_HEADER ? cuda_library_of_header(need->what)
+                                     : need->kind == NEED_LINK ? cuda_library_of_link(need->what)
+                                                               : NULL;
+        if (library && need->certainty < NEED_OPTIONAL)
+            strlist_push_new(diagnosis->arena, &names, library->name);
+    }
+    return names;
+}
+
 static void detect_no_nvcc(Diagnosis *diagnosis)
 {
     const NvccPlace *place = &diagnosis->facts->nvcc.place;
@@ -18,7 +31,7 @@ static void detect_no_nvcc(Diagnosis *diagnosis)
     else
         finding_remedy(finding, "%s\nor, if a toolkit is installed, load its module or put its bin folder on PATH",
                        packages_get_toolkit(diagnosis->arena, diagnosis->facts, diagnosis->facts->driver.cuda,
-                                            (StrList){0}));
+                                            libraries_needed(diagnosis)));
 }
 
 static void detect_nvcc(Diagnosis *diagnosis)

@@ -52,14 +52,25 @@ static const char *found_in_line(const Adviser *adviser, const Node *entry)
     return capture(adviser, clue ? clue_text(adviser->cause, clue) : adviser->cause->text, node_text(entry, "line"));
 }
 
-/* Whether the toolkit is known to be of the release in that blank or later, or known to be earlier. */
-static bool release_is(const Adviser *adviser, const Node *entry, const char *key, bool is_earlier)
+/* Each of these demands names a blank that holds a release, and fails when the toolkit's is not known. */
+static bool releases_hold(const Adviser *adviser, const Node *entry)
 {
-    if (!node_text(entry, key))
-        return true;
-    const Version release = adviser->facts->nvcc.version;
-    const char *bound = value_of(adviser, node_text(entry, key), entry);
-    return bound && version_is_known(release) && (version_compare(release, version_parse(bound)) < 0) == is_earlier;
+    static const struct {
+        const char *key;
+        bool earlier, same, later;
+    } demands[] = {{"before", true, false, false}, {"until", true, true, false}, {"since", false, true, true}};
+    const Version version = adviser->facts->nvcc.version;
+    for (size_t i = 0; i < COUNT_OF(demands); i++) {
+        const char *blank = node_text(entry, demands[i].key);
+        if (!blank)
+            continue;
+        const char *bound = value_of(adviser, blank, entry);
+        const int order = version_compare(version_of(version.major, version.minor), version_parse(bound));
+        const bool holds = order < 0 ? demands[i].earlier : order > 0 ? demands[i].later : demands[i].same;
+        if (!bound || !version_is_known(version) || !holds)
+            return false;
+    }
+    return true;
 }
 
 static bool demands_hold(const Adviser *adviser, const Node *entry)
@@ -68,8 +79,7 @@ static bool demands_hold(const Adviser *adviser, const Node *entry)
     const char *subject = node_text(entry, "subject");
     return (!when || clue_text(adviser->cause, when)) && (!unless || !clue_text(adviser->cause, unless)) &&
            (!subject || capture(adviser, adviser->subject, subject)) &&
-           (!node_text(entry, "line") || found_in_line(adviser, entry)) && release_is(adviser, entry, "since", false) &&
-           release_is(adviser, entry, "before", true);
+           (!node_text(entry, "line") || found_in_line(adviser, entry)) && releases_hold(adviser, entry);
 }
 
 /* The first entry of a list whose demands hold and whose blanks can all be filled. */
@@ -80,8 +90,9 @@ static const char *choose(const Adviser *adviser, const char *list)
         return NULL;
     VEC_EACH (each, entries->children) {
         const Node *entry = *each;
-        const char *said =
-            demands_hold(adviser, entry) ? fill(adviser, entry->text ? entry->text : node_text(entry, "say"), entry) : NULL;
+        const char *said = demands_hold(adviser, entry)
+                               ? fill(adviser, entry->text ? entry->text : node_text(entry, "say"), entry)
+                               : NULL;
         if (said)
             return said;
     }
@@ -107,23 +118,24 @@ static StrList libraries_named(const Adviser *adviser)
     return names;
 }
 
-/* The blanks {get-libraries}, {get-package}, and {get-toolkit BLANK} and {get-g++ BLANK} for the version in another. */
+/* The blanks {get-libraries}, and {get-package BLANK}, {get-toolkit BLANK} and {get-g++ BLANK} for what another holds.
+ */
 static const char *line_that_gets(const Adviser *adviser, const char *what, const Node *entry)
 {
     Arena *arena = adviser->arena;
     const Facts *facts = adviser->facts;
-    if (str_equal(what, "package"))
-        return packages_get_third_party(arena, facts, adviser->subject);
     if (str_equal(what, "libraries")) {
         const StrList names = libraries_named(adviser);
         return names.count && version_is_known(facts->nvcc.version) ? packages_install_libraries(arena, facts, names)
                                                                     : NULL;
     }
-    const char *blank = str_after(what, " "), *version = blank ? value_of(adviser, blank, entry) : "";
-    if (!version)
+    const char *blank = str_after(what, " "), *value = blank ? value_of(adviser, blank, entry) : "";
+    if (!value)
         return NULL;
-    return str_starts(what, "g++") ? packages_get_compiler(arena, facts, version_parse(version).major)
-                                   : packages_get_toolkit(arena, facts, version_parse(version), (StrList){0});
+    if (str_starts(what, "package"))
+        return packages_get_third_party(arena, facts, value);
+    return str_starts(what, "g++") ? packages_get_compiler(arena, facts, version_parse(value).major)
+                                   : packages_get_toolkit(arena, facts, version_parse(value), (StrList){0});
 }
 
 static const char *if_any(const char *text)
@@ -177,10 +189,10 @@ static const char *fill(const Adviser *adviser, const char *text, const Node *en
 static const Facts *facts_for(Arena *arena, const LogCause *cause, const Facts *machine)
 {
     const char *line = clue_text(cause, "cuda-release");
-    const Version release =
-        version_parse(line ? str_capture(arena, line, "(?i)(?:cuda[-/]|release |NVIDIA |version ')(\\d+\\.\\d)") : NULL);
-    if (machine && (!version_is_known(release) ||
-                    (version_is_known(machine->nvcc.version) && !version_release_differs(release, machine->nvcc.version))))
+    const Version release = version_parse(
+        line ? str_capture(arena, line, "(?i)(?:cuda[-/]|release |NVIDIA |version ')(\\d+\\.\\d)") : NULL);
+    if (machine && (!version_is_known(release) || (version_is_known(machine->nvcc.version) &&
+                                                   !version_release_differs(release, machine->nvcc.version))))
         return machine;
     Facts *facts = ARENA_NEW(arena, Facts);
     facts->packages = machine ? machine->packages : (PackageFacts){INSTALLER_APT, .lacks_root = true};

@@ -3,13 +3,13 @@
 # An entry is a text, or a map whose `say` is the text and whose other keys are demands:
 #   when, unless   a clue that must, or must not, show
 #   subject, line  expressions that the message's subject, and the message, must match. With `in`, `line` reads that clue's line
-#   since, before  a blank with a release: the toolkit is known to be that one or later, or to be earlier
+#   before, until, since  a blank with a release: the toolkit is known to be earlier, no later, or no earlier
 # An entry is also passed over when a blank cannot be filled:
 #   {subject}, {it}             the first group of `subject`, and of `line`
 #   {first}, {last}, {changed}, {before-change}  the releases of the name or the architecture
 #   {release}                   the toolkit's, from the log or else from the machine
 #   {libraries}                 those that the messages name, as --require takes them
-#   {get-libraries}, {get-package}, {get-toolkit BLANK}, {get-g++ BLANK}  the lines that install them, or the version in a blank
+#   {get-libraries}, {get-package BLANK}, {get-toolkit BLANK}, {get-g++ BLANK}  lines that install those, or what a blank holds
 #   {NAME}                      the first entry that fits, of the list NAME
 # A log cannot show that `cucanary fix` has a cure, so none is advised here. --confirm does where there is one.
 
@@ -93,6 +93,7 @@ which-toolkit:
   - {when: cmake-build, say: "Compare `which -a nvcc ptxas` with `grep CUDA CMakeCache.txt`, and configure afresh."}
   - "`which -a nvcc ptxas` and `cucanary --source .` show which."
 arch-removed:
+  - {until: last, say: "CUDA {release} builds for {subject}, so a newer toolkit took part. {which-toolkit}"}
   - "Take {subject} off the build's list, {arch-setting}.\nFor that GPU, use CUDA {last} or older: {get-toolkit last}"
 arch-setting:
   - {when: torch-build, say: "as in `export TORCH_CUDA_ARCH_LIST='7.5+PTX'`"}
@@ -105,7 +106,7 @@ cuda-api-removed:
     say: NVTX 2 is gone from CUDA 12.9 on. Include <nvtx3/nvToolsExt.h>, and drop -lnvToolsExt (in CMake, link CUDA::nvtx3). With an older toolkit, install cuda-nvtx.
   - subject: cudaDeviceProp\.(?:clockRate|memoryClockRate|computeMode|kernelExecTimeoutEnabled)
     say: "In the source, ask cudaDeviceGetAttribute for this value. Or build with CUDA {last} or older: {get-toolkit last}"
-  - {before: last, say: "CUDA {release} still has {subject}, so the build took the headers of another toolkit. {which-toolkit}"}
+  - {until: last, say: "CUDA {release} still has {subject}, so the build took the headers of another toolkit. {which-toolkit}"}
   - "Update the project, or build with CUDA {last} or older: {get-toolkit last}"
   - since: changed
     say: "The code was written for a release before CUDA {changed}, and this is {release}. Update the project, or use {before-change}: {get-toolkit before-change}"
@@ -185,10 +186,12 @@ build-compiler-not-found:
   - line: (?i)\b(?:C|C\+\+|CXX) compiler|CMAKE_(?:C|CXX)_COMPILER could
     say: "If `which gcc g++` finds both, set CC and CXX to them. If not, install them (as root: `apt install build-essential`, or `dnf install gcc-c++`), or run: {get-g++}"
 not-toolchain:
-  - line: (?i)No such file|not found|cannot find|Could not find
-    say: "{subject} is a third party's, and was not found. To get it: {get-package}"
-  - line: package configuration file|Could NOT find
-    say: "If {subject} is installed, add its folder to CMAKE_PREFIX_PATH. If not, install its development package, which `apt-cache search {subject}` or `conda search -c conda-forge '*{subject}*'` names."
+  - line: (?:file provided by '|Could NOT find )([\w+-]+)
+    say: "If {it} is installed, add its folder to CMAKE_PREFIX_PATH.\nIf not, run: {get-package it}"
+  - line: (?:file provided by '|Could NOT find )([\w+-]+)
+    say: "If {it} is installed, add its folder to CMAKE_PREFIX_PATH. If not, install its development package, which `apt-cache search {it}` or `conda search -c conda-forge '*{it}*'` names."
+  - line: (?i)No such file|not found|cannot find
+    say: "{subject} is a third party's, and was not found. To get it, run: {get-package subject}"
 unrecognised:
   - line: CMakeCUDACompilerId
     say: "CMake's test file is sound, so nvcc and the host compiler do not fit. Most often that is too new: `cucanary` names one that works. Set CUDAHOSTCXX to an older g++, and delete the build folder."

@@ -429,6 +429,7 @@ TEST(a_remedy_is_not_what_the_log_contradicts)
     } cases[] = {
         {"/usr/local/cuda-12.8/bin/nvcc a.cu\n" ARCH "120'\n", "12.8 knows", "or later"},
         {"/usr/local/cuda-12.4/bin/nvcc a.cu\n" ARCH "120'\n", "12.8 or later", "12.4 knows"},
+        {"/usr/local/cuda-12.9/bin/nvcc a.cu\n" ARCH "70'\n", "12.9 builds for", "or older"},
         {ARCH "70'\nmake: *** [Makefile:2: a.o] Error 1\n", "makefile", "cmake"},
         {ARCH "70'\nmake: *** [CMakeFiles/a.dir/build.make:2: a.o] Error 1\n", "cmake -D", "makefile"},
         {"gcc: error: unrecognized command-line option '-fnew'\n", "newer compiler", "native"},

@@ -268,7 +268,8 @@ TEST(a_device_link_is_ruled_out_only_by_silence)
 static const char *install_line(Layout layout, int major, PackageFacts packages, const char *libraries)
 {
     packages.conda = "conda";
-    const Facts facts = {.packages = packages, .nvcc = {.layout = layout, .version = version_of(major, 4), .root = "/env"}};
+    const Facts facts = {.packages = packages,
+                         .nvcc = {.layout = layout, .version = version_of(major, 4), .root = "/env"}};
     const char *lines = packages_install_libraries(arena, &facts, str_split(arena, libraries, " "));
     return str_split(arena, lines, "\n").items[0];
 }

@@ -4,6 +4,7 @@
 . /opt/project/tests/support/download.sh
 
 steps() {
-    rule "nvcc -arch=sm_80 -c $PROGRAMS/kernel.cu"
-    asks_for nvcc-not-found cuda-nvcc make
+    echo '#include <cublas_v2.h>' >b.cu
+    rule 'nvcc -arch=sm_80 -c b.cu'
+    asks_for nvcc-not-found 'cuda-nvcc libcublas-dev' make
 }

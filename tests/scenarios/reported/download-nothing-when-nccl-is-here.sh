@@ -11,7 +11,7 @@ is_used() {
     echo 'extern "C" int ncclGetVersion(int *);' >"$1/include/nccl.h"
     echo 'int ncclGetVersion(int *v) { return *v = 0; }' | gcc -xc -shared -fPIC - -Wl,-soname,"$2" -o "$1/lib/$2"
     ! make >/dev/null 2>&1 || fail "it builds without help"
-    report 1 check --quick --mpi none --require nccl
+    report 1 check --mpi none --require nccl
     assert_finding library-missing error "installed as $1/lib/$2"
     sh -c "$(jq -r '.findings[] | select(.id == "library-missing").remedy' report.json) && make && ./n"
 }
