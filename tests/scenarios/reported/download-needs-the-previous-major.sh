@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # The code calls a function whose parameters CUDA 13 changed.
 toolkit=wheels-13.0
+suite=wide
 # shellcheck source=tests/support/download.sh
 . /opt/project/tests/support/download.sh
 
