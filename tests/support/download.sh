@@ -12,11 +12,11 @@ nccl_project() {
 }
 
 # asks_for ID WORDS COMMAND...: it fails for a user without root, and the remedy has these words in a line of its own
-# that installs under their home.
+# that installs under their home. HOW is an option to give instead of --no-retry.
 # shellcheck disable=SC2016
 asks_for() {
     ! as_user "${@:3}" >/dev/null 2>&1 || fail "it builds without help: ${*:3}"
-    ! as_user cucanary build --no-retry --mpi none --format json -o /tmp/work/found.json -- "${@:3}" >/dev/null 2>&1 ||
+    ! as_user cucanary build "${HOW:---no-retry}" --mpi none --format json -o found.json -- "${@:3}" &>/dev/null ||
         fail "it builds: ${*:3}"
     cp found.json report.json && keep_report
     jq -r '.findings[0] | .summary, .remedy' report.json

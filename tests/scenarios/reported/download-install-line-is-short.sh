@@ -9,5 +9,6 @@ steps() {
     # shellcheck disable=SC2016
     printf '%s\n' 'NVCC := $(shell command -v nvcc)' 'LIBS = -lcublas -lnvidia-ml' 'cpu: ; true' \
         'gpu: b.cu; $(NVCC) b.cu $(LIBS) -o gpu' >Makefile
-    asks_for library-missing 'libcublas-dev cuda-nvml-dev cuda-version=12.4' make -B gpu
+    # Only the search reads the failed step's words.
+    HOW=--budget=60 asks_for library-missing 'libcublas-dev cuda-nvml-dev cuda-version=12.4' make -B gpu
 }
