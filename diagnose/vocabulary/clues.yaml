@@ -165,7 +165,8 @@ make-build: |
 pip-own-environment: |
   pip-build-env-|/builds-v\d+/
 cuda-include-given: |
-  (?-i:(-I|-isystem) ?)/\S*/cuda[-\d.]*/include/?\s
+  (?-i:(-I|-isystem) ?)/\S*/cuda/include/?\s
+  (?-i:(-I|-isystem) ?)/\S*/cuda-[\d.]+/inc
 psm3: |
   \bPSM3\b
 not-open-mpi: |
