@@ -83,10 +83,11 @@ static bool read_workload(Invocation *invocation, const Stack *stack, Workload *
 static void read_project(const Invocation *invocation, Stack *stack, Workload *workload)
 {
     Arena *arena = invocation->arena;
-    const BuildCommand command =
+    BuildCommand command =
         invocation->subcommand->wraps_program
             ? build_command_read(arena, stack->env, invocation->options.operands, path_absolute(arena, "."))
             : (BuildCommand){0};
+    command.implied = workload_implied_build(workload);
     const Project project = project_read(arena, stack->env, workload->source, &command);
     workload_take_project(arena, workload, &project, stack);
     if (!stack->ccbin && project.command.system)

@@ -4,6 +4,8 @@
 #include "base/path.h"
 #include "formats/cuda_names.h"
 
+enum { LINES_BEFORE_ERROR = 8 };
+
 /* Those of the project, of its command's environment, and CUPTI's in NVIDIA's installer. */
 static StrList further_folders(const Probe *probe, StrList named, const char *variable, const char *of_cupti)
 {
@@ -160,11 +162,59 @@ static void try_other_toolkit(Probe *probe, const char *nvcc)
     }
 }
 
+/* A release's archive may leave such a folder out for good, so only one that is there counts. */
+static void find_empty_submodules(Probe *probe)
+{
+    Arena *arena = probe->arena;
+    const char *tree = probe->workload.project.folder;
+    const StrList lines = str_split(arena, file_text(arena, path_join(arena, tree, ".gitmodules")), "\r\n");
+    VEC_EACH (line, lines) {
+        const char *name = str_capture(arena, *line, "^\\s*path\\s*=\\s*\"?(.*?)\"?\\s*$");
+        StrList names = {0};
+        if (name && path_is_folder(path_join(arena, tree, name)) &&
+            folder_read(arena, path_join(arena, tree, name), &names, NULL) && !names.count)
+            strlist_push_new(arena, &probe->facts.needs.empty_submodules, name);
+    }
+    probe->facts.needs.is_git_checkout = lines.count && path_exists(path_join(arena, tree, ".git"));
+}
+
+/* Only the preprocessor can say whether `#if !defined(HOST_BUFFERS) && !MPIX_CUDA_AWARE_SUPPORT` holds, and only where
+ * all of the file's flags are known. */
+static void preprocess_mpi_question(Probe *probe, const Need *need)
+{
+    Arena *arena = probe->arena;
+    const Project *project = &probe->workload.project;
+    const MpiFacts *mpi = &probe_need(probe, STEP_MPI)->mpi;
+    if (!mpi->wrapper || mpi->cuda.built != ANSWER_NO || project->host.guesses_includes ||
+        (project->system != BUILD_MAKE && project->system != BUILD_COMPILER))
+        return;
+    const char *file =
+        *need->place.file == '/' ? need->place.file : path_join(arena, project->folder, need->place.file);
+    StrList argv = STRLIST(arena, mpi->wrapper->path, "-E", "-x", str_ends(file, ".c") ? "c" : "c++", file, "-o",
+                           "mpi-question.i");
+    VEC_EACH (macro, project->definitions)
+        strlist_push(arena, &argv, str_format(arena, "-D%s", *macro));
+    VEC_EACH (folder, project->include_folders)
+        strlist_push(arena, &argv, str_format(arena, "-I%s", *folder));
+    const Run *run = probe_run_command(probe, argv);
+    const char *line = str_capture(arena, str_line_with(arena, run->output, "error: "), ":(\\d+):\\d+: error: #error");
+    long number;
+    if (run_passed(run))
+        probe->facts.needs.reaches_mpi_error = ANSWER_NO;
+    else if (line && str_to_long(line, need->place.line, need->place.line + LINES_BEFORE_ERROR, &number))
+        probe->facts.needs.reaches_mpi_error = ANSWER_YES;
+}
+
 void probe_needs(Probe *probe)
 {
     Arena *arena = probe->arena;
     const Needs needs = probe->workload.project.needs;
     probe_project_paths(probe);
+    probe_torch_fit(probe);
+    find_empty_submodules(probe);
+    VEC_EACH (need, needs)
+        if (need->guards_error && probe->workload.depth > DEPTH_FACTS)
+            preprocess_mpi_question(probe, need);
     if (!needs.count || !probe_need(probe, STEP_HOST)->nvcc.here)
         return;
     const CudaNames names = names_in(arena, needs_names(needs) ? probe->facts.headers.used : NULL);

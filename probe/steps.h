@@ -13,6 +13,8 @@ void probe_ask_acceptance(Probe *probe, Compiler *compiler);
 const char *module_behind_compiler(Arena *arena, Env env, const char *compiler);
 
 void probe_torch(Probe *probe);
+/* What PyTorch makes of the toolkit and the compiler, which are known only after probe_torch. */
+void probe_torch_fit(Probe *probe);
 void probe_nvcc_and_profile(Probe *probe);
 void probe_tools(Probe *probe);
 void probe_archs(Probe *probe);

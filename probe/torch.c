@@ -6,8 +6,31 @@
 
 /* find_spec locates a top-level package without importing it. */
 static const char locate_torch[] =
-    "import importlib.util as u, sysconfig; s = u.find_spec('torch'); print('torch at', s and s.origin); "
+    "import importlib.util as u, sys, sysconfig; s = u.find_spec('torch'); print('torch at', s and s.origin); "
+    "print('cache py%d%d' % sys.version_info[:2]); "
     "print('headers at', sysconfig.get_path('include', 'posix_prefix'))";
+
+static const char *ask_python(Probe *probe, const char *python)
+{
+    return python ? probe_ask(probe, STRLIST(probe->arena, python, "-B", "-c", locate_torch))->output : NULL;
+}
+
+static const char *package_in(Arena *arena, const char *answer)
+{
+    return str_capture(arena, answer, "^torch at (/.*)/__init__\\.py$");
+}
+
+static Version cuda_of(Arena *arena, const char *package)
+{
+    const char *text = file_text(arena, path_join(arena, package, "version.py"));
+    return version_parse(str_capture(arena, text, "^cuda[ :][^'\"]*['\"]([0-9.]+)"));
+}
+
+static const char *find_python(const Probe *probe, const char *named)
+{
+    const char *python = env_which(probe->arena, probe->env, named ? named : "python");
+    return python || named ? python : env_which(probe->arena, probe->env, "python3");
+}
 
 /* The gcc of "ccache gcc -pthread", or NULL. */
 static const char *compiler_among(StrList words)
@@ -31,6 +54,11 @@ static void choose_builders_toolchain(Probe *probe)
         place->variable = variable;
         strlist_push(arena, &place->tried,
                      str_format(arena, "PyTorch's extension builder takes %s before PATH", variable));
+        /* With a toolkit elsewhere the fault is the variable's, and that toolkit is the one to examine. */
+        if (!place->path && nvcc_locate(arena, env, NULL).path) {
+            *place = (NvccPlace){0};
+            probe->facts.torch.empty_home = variable;
+        }
     }
     const char *compiler = compiler_among(text_shell_split(arena, env_get(env, "CC")));
     if (!probe->stack.ccbin && compiler) {
@@ -39,11 +67,11 @@ static void choose_builders_toolchain(Probe *probe)
     }
 }
 
-static void read_builder(Probe *probe, const char *package, const char *python_headers)
+static void read_builder(Probe *probe)
 {
     Arena *arena = probe->arena;
     TorchFacts *torch = &probe->facts.torch;
-    const char *source = file_text(arena, path_join(arena, package, "utils/cpp_extension.py"));
+    const char *source = file_text(arena, path_join(arena, torch->package, "utils/cpp_extension.py"));
     const char *standard = str_capture(arena, source, "cuda_flags.*(-std=c\\+\\+[0-9]+)");
     torch->standard = standard ? standard : "-std=c++17";
     torch->dialect = torch_dialect_read(arena, source);
@@ -51,29 +79,81 @@ static void read_builder(Probe *probe, const char *package, const char *python_h
     torch->cxx = text_shell_split(arena, cxx ? cxx : "c++");
     torch->lacks_cxx = !torch->cxx.count || !env_which(arena, probe->env, torch->cxx.items[0]);
     torch->lacks_ninja = !env_which(arena, probe->env, "ninja");
-    const char *header = path_join(arena, python_headers, "Python.h");
+    const char *beside = path_parent(arena, torch->python);
+    torch->ninja_folder = torch->lacks_ninja && path_is_program(path_join(arena, beside, "ninja")) ? beside : NULL;
+    const char *header = path_join(arena, torch->python_headers, "Python.h");
     torch->missing_python_header = path_exists(header) ? NULL : header;
+}
+
+/* A venv without a pip of its own leaves the system's first on PATH. */
+static void compare_pip(Probe *probe)
+{
+    Arena *arena = probe->arena;
+    TorchFacts *torch = &probe->facts.torch;
+    const BuildCommand *command = &probe->workload.project.command;
+    const char *pip = env_which(arena, probe->env, command->pip ? command->pip : "pip");
+    if (!pip || (!command->pip && (command->system || command->runs_python)))
+        return;
+    const char *named = str_capture(arena, file_text(arena, pip), "^#! *(?:\\S*/env +)?(\\S*python[0-9.]*)(?: |$)");
+    const char *python = named ? env_which(arena, probe->env, named) : NULL;
+    const char *answer = ask_python(probe, python), *package = package_in(arena, answer);
+    if (str_contains(answer, "torch at") && !path_same_file(package, torch->package))
+        torch->pip = (ForeignPip){pip, python, package != NULL};
+}
+
+static bool is_open_here(Arena *arena, const char *path)
+{
+    const StrList descriptors = path_glob(arena, "/proc", "[0-9]*/fd/*");
+    const char *real = path_real(arena, path);
+    VEC_EACH (descriptor, descriptors)
+        if (str_equal(path_link_target(arena, *descriptor), real))
+            return true;
+    return false;
+}
+
+/* Whoever builds under load() holds its lock open, and all others wait for as long as the file exists. */
+static void find_stale_locks(Probe *probe, const char *python)
+{
+    Arena *arena = probe->arena;
+    const Env env = probe->stack.env;
+    const char *named = env_get(env, "TORCH_EXTENSIONS_DIR"), *cache = env_get(env, "XDG_CACHE_HOME");
+    cache = str_is_empty(cache) ? path_join(arena, env_get(env, "HOME"), ".cache") : cache;
+    const StrList locks = !str_is_empty(named) ? path_glob(arena, path_absolute(arena, named), "*/lock")
+                                               : path_glob(arena, cache, "torch_extensions/*/*/lock");
+    const char *answer = locks.count ? ask_python(probe, python) : NULL, *package = package_in(arena, answer);
+    if (!package)
+        return;
+    const Version cuda = cuda_of(arena, package);
+    const char *own = str_format(arena, "%s*_%s", str_capture(arena, answer, "^cache (.*)"),
+                                 version_is_known(cuda) ? str_format(arena, "cu%d%d", cuda.major, cuda.minor) : "cpu");
+    VEC_EACH (lock, locks)
+        if ((!str_is_empty(named) || str_fits(path_name(path_parent(arena, path_parent(arena, *lock))), own)) &&
+            !is_open_here(arena, *lock))
+            strlist_push(arena, &probe->facts.torch.stale_locks, *lock);
 }
 
 void probe_torch(Probe *probe)
 {
     Arena *arena = probe->arena;
     TorchFacts *torch = &probe->facts.torch;
+    const BuildCommand *command = &probe->workload.project.command;
     probe->facts.nvcc.ccbin = probe->stack.ccbin;
-    if (!workload_requires(&probe->workload, CAPABILITY_TORCH))
+    const bool is_required = workload_requires(&probe->workload, CAPABILITY_TORCH);
+    if (command->runs_python || (is_required && !command->system))
+        find_stale_locks(probe, find_python(probe, probe->stack.python ? probe->stack.python : command->python));
+    if (!is_required)
         return;
     choose_builders_toolchain(probe);
-    torch->python = env_which(arena, probe->env, probe->stack.python ? probe->stack.python : "python");
-    if (!torch->python && !probe->stack.python)
-        torch->python = env_which(arena, probe->env, "python3");
-    if (!torch->python)
-        return;
-    const Run *run = probe_ask(probe, STRLIST(arena, torch->python, "-B", "-c", locate_torch));
-    const char *package = str_capture(arena, run->output, "^torch at (/.*)/__init__\\.py$");
+    torch->python = find_python(probe, probe->stack.python);
+    const char *answer = ask_python(probe, torch->python), *package = package_in(arena, answer);
     const char *text = file_text(arena, path_join(arena, package, "version.py"));
-    torch->version_file = text ? path_join(arena, package, "version.py") : NULL;
+    if (!text)
+        return;
+    torch->package = package;
+    torch->python_headers = str_capture(arena, answer, "^headers at (/.*)");
+    torch->version_file = path_join(arena, package, "version.py");
     torch->version = str_capture(arena, text, "^__version__[^=]*= *['\"]([^'\"]+)");
-    torch->cuda = version_parse(str_capture(arena, text, "^cuda[ :][^'\"]*['\"]([0-9.]+)"));
-    if (text)
-        read_builder(probe, package, str_capture(arena, run->output, "^headers at (/.*)"));
+    torch->cuda = cuda_of(arena, package);
+    read_builder(probe);
+    compare_pip(probe);
 }

@@ -56,6 +56,24 @@ bool workload_requires(const Workload *workload, Capability capability)
     return ((workload->required | CAPABILITY_CUDA) & capability) != 0;
 }
 
+BuildSystem workload_implied_build(const Workload *workload)
+{
+    return workload->required & CAPABILITY_TORCH   ? BUILD_PYTHON
+           : workload->required & CAPABILITY_CMAKE ? BUILD_CMAKE
+           : workload->required & CAPABILITY_MESON ? BUILD_MESON
+                                                   : BUILD_NONE;
+}
+
+bool workload_needs_no_toolkit(const Workload *workload)
+{
+    const unsigned without_cuda =
+        CAPABILITY_MPI | CAPABILITY_MPI_FORTRAN | CAPABILITY_CMAKE | CAPABILITY_MESON | CAPABILITY_OPENMP;
+    const ArchRequest *archs = &workload->archs;
+    return workload->project.habits.uses_only_mpi && !(workload->required & ~without_cuda) &&
+           !workload->libraries.count && !workload->standards.count && !workload->site_canaries.count &&
+           !workload->against.count && !archs->named.count && !archs->all && !archs->all_major && !archs->native;
+}
+
 static unsigned habits_of(const Project *project)
 {
     const ProjectHabits *habits = &project->habits;

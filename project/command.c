@@ -18,6 +18,7 @@ typedef struct {
     Env env;
     BuildCommand build;
     Env exported;
+    ShellCommand python; /* the first Python program that is no build */
     bool changed_toolchain;
     int depth;
 } Reader;
@@ -185,6 +186,8 @@ static BuildSystem read_python(Reader *reader, StrList words, const char *folder
     const bool is_python = program && str_starts(path_name(program), "python");
     const char *python = is_python || !program ? program : path_join(arena, path_parent(arena, program), "python");
     reader->build.python = path_is_program(python) ? python : NULL;
+    if (!program && str_starts(words.items[0], "pip") && strlist_has(words, "--no-build-isolation"))
+        reader->build.pip = words.items[0];
     reader->build.folder = tree;
     reader->build.configures = true;
     return BUILD_PYTHON;
@@ -261,6 +264,8 @@ static void read_command(Reader *reader, const ShellCommand *command, bool condi
         return;
     } else if (!(reader->build.system = read_build(reader, words, command->folder, env))) {
         reader->build = (BuildCommand){0};
+        if (!reader->python.words.count && str_fits(program, "python* pytest torchrun"))
+            reader->python = (ShellCommand){.words = words, .folder = command->folder};
         if (reader->depth < SHELL_DEPTH_LIMIT && (text = shell_text(arena, words, command->folder))) {
             reader->exported = env;
             read_shell(reader, text, command->folder, conditional);
@@ -280,11 +285,32 @@ static void read_shell(Reader *reader, const char *text, const char *folder, boo
     reader->depth--;
 }
 
+static void read_python_program(Reader *reader)
+{
+    Arena *arena = reader->arena;
+    const ShellCommand *python = &reader->python;
+    BuildCommand *build = &reader->build;
+    const char *program = python->words.items[0];
+    build->runs_python = !strlist_has(python->words, "pip");
+    if (str_starts(path_name(program), "python"))
+        build->python = strchr(program, '/') ? scan_resolve(arena, python->folder, program) : program;
+    VEC_EACH (word, python->words) {
+        const char *text =
+            str_ends(*word, ".py") ? file_text(arena, scan_resolve(arena, python->folder, *word)) : *word;
+        build->names_torch |= str_capture(arena, text, "\\b(?:import|from) +torch\\b") != NULL;
+        build->names_torch_builder |=
+            str_capture(arena, text, "^[^#]*\\btorch\\.utils\\b.*\\bcpp_extension") &&
+            str_capture(arena, text, "^[^#]*(?:cpp_extension\\.|(?<![\\w.]))load(?:_inline)?\\(");
+    }
+}
+
 BuildCommand build_command_read(Arena *arena, Env env, StrList argv, const char *folder)
 {
     Reader reader = {.arena = arena, .env = env};
     read_shell(&reader, text_shell_line(arena, argv), folder, false);
     BuildCommand *build = &reader.build;
+    if (!build->system && reader.python.words.count)
+        read_python_program(&reader);
     build->folder = path_is_folder(build->folder) ? build->folder : NULL;
     build->in_home = str_equal(build->folder, "/") || path_same_file(build->folder, env_get(env, "HOME"));
     return *build;

@@ -48,22 +48,33 @@ static const char *top_file_of(Arena *arena, const char *folder, BuildSystem sys
     return paths.count && path_is_file(paths.items[0]) ? path_name(paths.items[0]) : NULL;
 }
 
-/* With no command to tell, an earlier configuration does; or else the files at the top. */
+/* With no command to tell, an option or an earlier configuration does; or else the files at the top. */
 static void guess_system(Arena *arena, Project *project)
 {
     static const BuildSystem order[] = {BUILD_CMAKE, BUILD_MESON, BUILD_AUTOTOOLS, BUILD_MAKE, BUILD_PYTHON};
     BuildCommand *command = &project->command;
-    command->build_folder = cache_find_build_folder(arena, project->folder);
-    if (command->build_folder) {
-        project->system = cache_cmake_tree(arena, command->build_folder) ? BUILD_CMAKE : BUILD_MESON;
-        command->settings = cache_settings(arena, command->build_folder, true);
-        return;
+    if (command->implied && !top_file_of(arena, project->folder, command->implied))
+        command->implied = BUILD_NONE;
+    const char *configured = cache_find_build_folder(arena, project->folder);
+    const BuildSystem earlier = !configured                           ? BUILD_NONE
+                                : cache_cmake_tree(arena, configured) ? BUILD_CMAKE
+                                                                      : BUILD_MESON;
+    project->system = command->implied ? command->implied : earlier;
+    if (earlier && earlier == project->system) {
+        command->build_folder = configured;
+        command->settings = cache_settings(arena, configured, true);
     }
+    if (project->system)
+        return;
+    bool has_configure = false;
     for (size_t i = 0; i < COUNT_OF(order); i++) {
-        if (!top_file_of(arena, project->folder, order[i]))
-            continue;
+        const char *file = top_file_of(arena, project->folder, order[i]);
         /* configure writes a makefile, and a Python package mostly runs the build that lies beside it. */
-        project->has_other_system |= project->system && project->system != BUILD_AUTOTOOLS && order[i] != BUILD_PYTHON;
+        if (!file || (order[i] == BUILD_MAKE && has_configure))
+            continue;
+        has_configure |= order[i] == BUILD_AUTOTOOLS;
+        project->has_other_system |= project->system && order[i] != BUILD_PYTHON;
+        STRLIST_ADD(arena, &project->other_builds, project->system ? file : NULL);
         project->system = project->system ? project->system : order[i];
     }
 }
@@ -120,9 +131,29 @@ static void doubt_libraries_elsewhere(Survey *survey)
     }
 }
 
-static bool never_links_device_code(Survey *survey)
+static void judge_use_of_cuda(const Survey *survey)
 {
-    const Project *project = survey->project;
+    Project *project = survey->project;
+    bool shows = survey->compiles_cuda || survey->is_sure_of_cuda || project->habits.runs_nvcc ||
+                 project->home.variable || project->host.needs.count;
+    bool may_use = survey->mentions_cuda || survey->includes_cuda, uses_mpi = false;
+    VEC_EACH (file, survey->files)
+        shows |= !file->lies_aside && str_ends(file->path, ".cu");
+    VEC_EACH (need, project->needs) {
+        const bool is_of_cuda =
+            need->kind != NEED_MPI && need->kind != NEED_CUDA_AWARE_MPI && need->kind != NEED_OPENMP;
+        shows |= is_of_cuda && need->certainty < NEED_OPTIONAL;
+        may_use |= is_of_cuda;
+        uses_mpi |= need->kind == NEED_MPI;
+    }
+    project->habits.shows_no_cuda = project->folder && !shows && !survey->met_limit;
+    project->habits.uses_only_mpi =
+        project->habits.shows_no_cuda && uses_mpi && !may_use && !project->command.is_unusual;
+}
+
+static void judge_device_links(Survey *survey)
+{
+    Project *project = survey->project;
     VEC_EACH (entry, project->command.settings.entries)
         survey_text(survey, *entry);
     VEC_EACH (option, project->command.configure_options)
@@ -130,8 +161,10 @@ static bool never_links_device_code(Survey *survey)
     VEC_EACH (entry, survey->env.entries)
         if (str_capture(survey->arena, *entry, "^\\w*(?:FLAGS|ARGS)="))
             survey_text(survey, *entry);
-    return project->system && (survey->compiles_cuda || survey->includes_cuda) && !survey->mentions_device_link &&
-           !survey->met_limit && !project->command.is_unusual;
+    const bool is_known = project->system && !survey->met_limit && !project->command.is_unusual;
+    project->habits.never_links_device_code =
+        is_known && (survey->compiles_cuda || survey->includes_cuda) && !survey->mentions_device_link;
+    project->habits.never_optimises_links = is_known && !survey->mentions_lto;
 }
 
 Project project_read(Arena *arena, Env env, const char *source, const BuildCommand *command)
@@ -139,8 +172,9 @@ Project project_read(Arena *arena, Env env, const char *source, const BuildComma
     Project project = {.folder = source ? path_absolute(arena, source) : command->folder, .command = *command};
     /* A command that builds another tree says nothing of this one. */
     if (command->folder && !path_same_file(command->folder, project.folder))
-        project.command = (BuildCommand){0};
+        project.command = (BuildCommand){.implied = command->implied};
     project.system = project.command.system;
+    project.habits.builds_torch_extension = project.command.names_torch_builder;
     if (!project.folder && !project.command.compiles.count)
         return project;
     if (project.folder && (!project.system || project.system == BUILD_COMPILER)) {
@@ -168,7 +202,8 @@ Project project_read(Arena *arena, Env env, const char *source, const BuildComma
     doubt_libraries_elsewhere(&survey);
     project.habits.mixes_cxx = survey.compiles_cuda && survey.compiles_cxx;
     project.bare_ccbin = survey.ccbin_has_path ? NULL : project.bare_ccbin;
-    project.habits.never_links_device_code = never_links_device_code(&survey);
+    judge_use_of_cuda(&survey);
+    judge_device_links(&survey);
     survey_home_finish(&survey);
     project.was_read = project.system || files;
     return project;

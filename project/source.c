@@ -100,12 +100,11 @@ static Above scan_build_files(Scan *scan, Arena *arena, const char *folder, cons
 {
     Above below = above;
     const bool reads_make = !scan->system || scan->system == BUILD_MAKE || scan->system == BUILD_AUTOTOOLS;
-    const bool reads_cmake = !scan->system || scan->system == BUILD_CMAKE || scan->system == BUILD_PYTHON;
     if (listing->has[MARK_CONFIGURE] || listing->has[MARK_CONFIGURE_SOURCE])
         below.package = folder;
     if (reads_make && listing->has[MARK_CONFIGURE] && !above.depth)
         scan_configure(scan, arena, folder, listing);
-    if (reads_cmake && listing->has[MARK_CMAKE] && !above.in_cmake && !above.makefile && above.use != USE_NEVER) {
+    if (scan->reads_cmake && listing->has[MARK_CMAKE] && !above.in_cmake && !above.makefile && above.use != USE_NEVER) {
         cmake_scan(scan, folder, above.use);
         below.in_cmake = true;
         below.use = use_weaker(above.use, USE_UNSURE);
@@ -177,12 +176,14 @@ SourceFacts source_survey(Arena *arena, Env env, const char *folder, const Build
                  .command = command,
                  .system = survey            ? survey->project->system
                            : command->folder ? command->system
-                                             : BUILD_NONE,
+                                             : command->implied,
                  .survey = survey,
                  .text_left = SOURCE_TEXT_LIMIT,
                  .folders_left = command->in_home            ? 1
                                  : survey || command->system ? SOURCE_FOLDER_LIMIT
                                                              : SIZE_MAX};
+    scan.reads_cmake = !scan.system || scan.system == BUILD_CMAKE ||
+                       (scan.system == BUILD_PYTHON && !setup_script_stands_alone(arena, facts.folder));
     facts.noexec = folder_is_noexec(facts.folder);
     release_scan(&scan);
     scan_folder(&scan, facts.folder, (Above){.package = facts.folder});

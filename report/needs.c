@@ -22,8 +22,10 @@ void report_add_needs(Arena *arena, json_t *report, const Observation *observati
                                                met == ANSWER_UNKNOWN ? json_null() : json_boolean(met == ANSWER_YES)));
     }
     json_object_set_new(report, "project",
-                        json_pack("{so so so}", "folder", tree_text(project->folder), "build_system",
-                                  tree_text(build_system_name(project->system)), "read", tree_texts(project->read)));
+                        json_pack("{so so so so sb}", "folder", tree_text(project->folder), "build_system",
+                                  tree_text(build_system_name(project->system)), "read", tree_texts(project->read),
+                                  "other_builds", tree_texts(project->other_builds), "found_no_cuda",
+                                  project->habits.shows_no_cuda));
     json_object_set_new(report, "needs", needs);
 }
 
@@ -54,6 +56,16 @@ void page_needs(Page *page, const json_t *report)
     if (folder)
         page_add(page, STYLE_PLAIN, "%s, %s; ", folder, system ? system : "no build file at its top");
     page_line(page, "read %s", strlist_join(page->arena, tree_get_texts(page->arena, project, "read"), ", "));
+    const StrList others = tree_get_texts(page->arena, project, "other_builds");
+    if (others.count) {
+        page_add(page, STYLE_STRONG, "%-14s  ", "  not judged");
+        page_line(page, "%s; if you build with that, give its command to `cucanary exec` or `cucanary build`",
+                  strlist_join(page->arena, others, ", "));
+    }
+    if (json_is_true(json_object_get(project, "found_no_cuda"))) {
+        page_add(page, STYLE_STRONG, "%-14s  ", "  no CUDA");
+        page_line(page, "%s", "none was found in this build; what an option would switch on is not judged");
+    }
     page_some_needs(page, json_object_get(report, "needs"), true);
     page_some_needs(page, json_object_get(report, "needs"), false);
 }

@@ -215,11 +215,18 @@ static void detect_mpi(Diagnosis *diagnosis)
     }
     if (!unaware.count || findings_find(diagnosis->findings, FINDING_MPI_NOT_CUDA_AWARE))
         return;
-    finding = finding_add(diagnosis->findings, FINDING_MPI_NOT_CUDA_AWARE, need_severity(unaware.items[0]),
+    const Answer stops = diagnosis->facts->needs.reaches_mpi_error;
+    finding = finding_add(diagnosis->findings, FINDING_MPI_NOT_CUDA_AWARE,
+                          stops == ANSWER_YES  ? SEVERITY_ERROR
+                          : stops == ANSWER_NO ? SEVERITY_NOTE
+                                               : need_severity(unaware.items[0]),
                           "%s was built without CUDA, which the source asks about",
                           mpi_label(diagnosis->arena, mpi->identity));
     finding->source = unaware.items[0]->place.file;
     finding_evidence(finding, "%s tests MPIX_CUDA_AWARE_SUPPORT", place_of(diagnosis, unaware.items[0]));
+    if (stops != ANSWER_UNKNOWN)
+        finding_evidence(finding, "with this MPI and the build's definitions, the preprocessor %s the #error there",
+                         stops == ANSWER_YES ? "stops at" : "gets past");
     if (mpi->cuda.built_evidence)
         finding_evidence(finding, "%s", mpi->cuda.built_evidence);
 }

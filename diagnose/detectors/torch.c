@@ -3,6 +3,26 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "diagnose/home.h"
+
+static const char *toolkit_to_install(Arena *arena, const TorchFacts *torch)
+{
+    const char *release = version_release(arena, torch->cuda);
+    const char *advice =
+        str_format(arena, "install CUDA %s, which this PyTorch was built with, or load its module", release);
+    /* conda-forge has no nvcc of an earlier release. */
+    return torch->cuda.major < 12
+               ? advice
+               : str_format(
+                     arena,
+                     "%s; without root: conda install -c conda-forge cuda-nvcc cuda-libraries-dev cuda-version=%s",
+                     advice, release);
+}
+
+static const char *python_word(const Diagnosis *diagnosis)
+{
+    return text_shell_word(diagnosis->arena, diagnosis->facts->torch.python);
+}
 
 static void add_torch_mismatch(Diagnosis *diagnosis, const TorchFacts *torch)
 {
@@ -19,7 +39,15 @@ static void add_torch_mismatch(Diagnosis *diagnosis, const TorchFacts *torch)
     finding_evidence(finding, "its extension builder runs %s%s%s", nvcc->place.path,
                      nvcc->place.origin == ORIGIN_TORCH ? ", because of " : "",
                      nvcc->place.origin == ORIGIN_TORCH ? nvcc->place.variable : "");
-    finding_remedy(finding, "point CUDA_HOME at a CUDA %s toolkit, or install a PyTorch built for CUDA %d", wanted,
+    const char *export = torch->matching_home
+                             ? str_format(arena, "export CUDA_HOME=%s", text_shell_word(arena, torch->matching_home))
+                             : NULL;
+    if (export)
+        finding_evidence(finding, "CUDA %s is installed, and it takes that after: %s",
+                         version_release(arena, torch->matching_version), export);
+    finding_remedy(finding, "%s\nor install a PyTorch built for CUDA %d",
+                   export ? export
+                          : str_format(arena, "%s\nthen point CUDA_HOME at it", toolkit_to_install(arena, torch)),
                    nvcc->version.major);
 }
 
@@ -79,6 +107,75 @@ static void judge_layout(Diagnosis *diagnosis)
         add_odd_layout(diagnosis, link, FINDING_CUDART_LIB_DIR_WRONG, "libcudart.so", facts->libraries.own);
 }
 
+static void judge_library_headers(Diagnosis *diagnosis, const TorchFacts *torch)
+{
+    Arena *arena = diagnosis->arena;
+    const Canary *canary = diagnosis_open_failure(diagnosis, CANARY_TORCH_HEADERS);
+    if (!canary || !torch->missing_headers.count)
+        return;
+    const bool is_used = diagnosis->observation->workload.project.habits.includes_torch_context;
+    Finding *finding =
+        finding_add(diagnosis->findings, FINDING_LIBRARY_MISSING, is_used ? SEVERITY_ERROR : SEVERITY_WARNING,
+                    "PyTorch's CUDA headers include %s, which this toolkit lacks",
+                    strlist_join(arena, torch->missing_headers, ", "));
+    finding->subject = "torch's CUDA headers";
+    finding_evidence(finding, "%s ATen/cuda/CUDAContext.h, which needs them",
+                     is_used ? "the source includes" : "most extensions include");
+    StrList libraries = {0}, left_out = {0}, lines = {0};
+    VEC_EACH (header, torch->missing_headers)
+        strlist_push_new(arena, &libraries, cuda_library_of_header(*header)->name);
+    /* CPATH would put the wheels' copy of the runtime's headers before the toolkit's own. */
+    if (torch->wheel_folders.count && torch->cuda.major == diagnosis->facts->nvcc.version.major)
+        strlist_push(arena, &lines,
+                     str_format(arena,
+                                "PyTorch's own wheels have them: export "
+                                "CPLUS_INCLUDE_PATH=${CPLUS_INCLUDE_PATH:+$CPLUS_INCLUDE_PATH:}%s",
+                                text_shell_word(arena, strlist_join(arena, torch->wheel_folders, ":"))));
+    STRLIST_ADD(arena, &lines, diagnosis_install_libraries(diagnosis, libraries, &left_out));
+    if (lines.count)
+        finding->remedy = strlist_join(arena, lines, "\nor: ");
+    diagnosis_explain(diagnosis, finding, canary);
+}
+
+static void judge_cxx_version(Diagnosis *diagnosis, const TorchFacts *torch)
+{
+    Arena *arena = diagnosis->arena;
+    const TorchRefusal *refusal = &torch->refusal;
+    const BuildCompiler *cxx = &diagnosis->facts->build.cxx;
+    const Project *project = &diagnosis->observation->workload.project;
+    /* Only a setup.py asks; load() does not. */
+    if (!version_is_known(refusal->too_new) || project->command.runs_python)
+        return;
+    const char *bounds = str_format(arena, "%s %s or later, and below %s", vendor_name(cxx->compiler.vendor),
+                                    version_text(arena, refusal->lowest), version_text(arena, refusal->too_new));
+    Finding *finding = finding_add(diagnosis->findings, FINDING_TORCH_REFUSES_CXX, SEVERITY_ERROR,
+                                   "PyTorch's extension builder refuses %s as the C++ compiler",
+                                   compiler_label(arena, &cxx->compiler));
+    finding_evidence(finding, "for CUDA %s, %s/utils/cpp_extension.py takes %s",
+                     version_release(arena, diagnosis->facts->nvcc.version), torch->package, bounds);
+    finding_evidence(finding, "it judges %s, whichever compiler nvcc gets", cxx->compiler.path);
+    finding_remedy(finding, "install %s, and name it in CXX", bounds);
+    if (refusal->fitting) {
+        finding->cause =
+            (Cause){CAUSE_VARIABLE, "CXX", .replacement = refusal->fitting, .chosen_by_user = cxx->chosen_by != NULL};
+        finding_remedy(finding, "export CXX=%s", text_shell_word(arena, refusal->fitting));
+    }
+}
+
+static void judge_pip(Diagnosis *diagnosis, const TorchFacts *torch)
+{
+    if (!torch->pip.path)
+        return;
+    const bool fails = diagnosis->observation->workload.project.command.pip && !torch->pip.has_torch;
+    Finding *finding =
+        finding_add(diagnosis->findings, FINDING_PIP_OF_ANOTHER_PYTHON, fails ? SEVERITY_ERROR : SEVERITY_WARNING,
+                    "%s belongs to another Python than the one with this PyTorch", path_name(torch->pip.path));
+    finding_evidence(finding, "%s runs %s, which has %s torch", torch->pip.path, torch->pip.python,
+                     torch->pip.has_torch ? "another" : "no");
+    finding_evidence(finding, "%s has torch %s", torch->python, torch->version);
+    finding_remedy(finding, "in place of %s, run: %s -m pip", path_name(torch->pip.path), python_word(diagnosis));
+}
+
 /* The builder knows neither CUDACXX nor any usual place but one. */
 static void judge_nvcc_place(Diagnosis *diagnosis)
 {
@@ -87,6 +184,40 @@ static void judge_nvcc_place(Diagnosis *diagnosis)
         return;
     finding_raise(finding, SEVERITY_ERROR);
     finding_evidence(finding, "PyTorch looks only in CUDA_HOME, CUDA_PATH, PATH and /usr/local/cuda");
+}
+
+/* Other builds may do without CUDA_HOME, but this one runs the nvcc below it. */
+static void detect_empty_home(Diagnosis *diagnosis)
+{
+    const char *variable = diagnosis->facts->torch.empty_home;
+    if (!variable)
+        return;
+    Finding *finding = findings_find(diagnosis->findings, FINDING_CUDA_HOME_MALFORMED);
+    finding = finding ? finding : add_incomplete_home(diagnosis, variable, SEVERITY_ERROR);
+    finding_raise(finding, SEVERITY_ERROR);
+    finding_evidence(finding, "PyTorch's extension builder runs $%s/bin/nvcc, and not %s", variable,
+                     diagnosis->facts->nvcc.place.path);
+}
+
+static void detect_stale_locks(Diagnosis *diagnosis)
+{
+    Arena *arena = diagnosis->arena;
+    const Workload *workload = &diagnosis->observation->workload;
+    const StrList locks = diagnosis->facts->torch.stale_locks;
+    if (!locks.count)
+        return;
+    /* A setup.py takes no such lock, and neither does a program that has no use for PyTorch. */
+    const bool may_load = workload->project.command.names_torch ||
+                          (workload_requires(workload, CAPABILITY_TORCH) && workload->project.system != BUILD_PYTHON);
+    const char *line = str_format(arena, "rm %s", text_shell_line(arena, locks));
+    /* `build` tells only the summary before its command starts, and that command would then never end. */
+    Finding *finding =
+        finding_add(diagnosis->findings, FINDING_TORCH_STALE_LOCK, may_load ? SEVERITY_ERROR : SEVERITY_WARNING,
+                    "PyTorch's load() would wait for ever on a stale lock (%s)", line);
+    VEC_EACH (lock, locks)
+        finding_evidence(finding, "no process that can be seen here holds the lock of the extension %s",
+                         path_name(path_parent(arena, *lock)));
+    finding_remedy(finding, "unless another machine is building there now: %s", line);
 }
 
 static void add_missing_cxx(Diagnosis *diagnosis)
@@ -139,7 +270,14 @@ static void judge_helpers(Diagnosis *diagnosis, const TorchFacts *torch)
                               "PyTorch's load() and load_inline() need ninja; only a setup.py builds without it");
         finding->subject = "ninja";
         finding_evidence(finding, "ninja is not on PATH");
-        finding_remedy(finding, "pip install ninja, and activate the environment that has it");
+        finding_remedy(finding, "%s -m pip install ninja, and have its folder on PATH", python_word(diagnosis));
+        if (torch->ninja_folder) {
+            finding->cause = (Cause){CAUSE_MISSING_ENTRY, "PATH", torch->ninja_folder};
+            finding_evidence(finding, "there is one beside %s", torch->python);
+            finding_remedy(finding, "export PATH=%s:\"$PATH\"", text_shell_word(diagnosis->arena, torch->ninja_folder));
+        }
+        if (diagnosis->observation->workload.project.command.names_torch_builder)
+            finding_raise(finding, SEVERITY_ERROR);
     }
 }
 
@@ -147,6 +285,9 @@ static void judge_autodetection(Diagnosis *diagnosis, const TorchFacts *torch)
 {
     Arena *arena = diagnosis->arena;
     const char *list = env_get(diagnosis->env, TORCH_ARCH_VARIABLE);
+    VEC_EACH (need, diagnosis->observation->workload.project.needs)
+        if (need->kind == NEED_ARCH && need->certainty == NEED_CERTAIN)
+            return;
     const bool hidden = str_equal(env_get(diagnosis->env, "CUDA_VISIBLE_DEVICES"), "");
     if ((diagnosis->facts->driver.gpus.count && !hidden) ||
         !(str_is_empty(list) || arch_setting_for_torch(arena, list, &torch->dialect).request.native))
@@ -168,11 +309,17 @@ static void detect_builder(Diagnosis *diagnosis)
     const TorchFacts *torch = &diagnosis->facts->torch;
     if (!version_is_known(torch->cuda))
         return;
+    Finding *no_nvcc = findings_find(diagnosis->findings, FINDING_NVCC_NOT_FOUND);
+    if (no_nvcc && !diagnosis->facts->nvcc.place.path && !diagnosis->observation->stack.in_root)
+        no_nvcc->remedy = toolkit_to_install(diagnosis->arena, torch);
+    judge_pip(diagnosis, torch);
     judge_nvcc_place(diagnosis);
+    judge_cxx_version(diagnosis, torch);
     if (torch->lacks_cxx)
         add_missing_cxx(diagnosis);
     judge_cc(diagnosis);
     judge_layout(diagnosis);
+    judge_library_headers(diagnosis, torch);
     judge_helpers(diagnosis, torch);
     judge_autodetection(diagnosis, torch);
 }
@@ -180,5 +327,7 @@ static void detect_builder(Diagnosis *diagnosis)
 const Detector torch_detectors[] = {
     {.detect = detect_torch, .order = ORDER_REQUIREMENTS + 20},
     {.detect = detect_builder, .order = ORDER_REQUIREMENTS + 21},
+    {.detect = detect_stale_locks, .order = ORDER_REQUIREMENTS + 22},
+    {.detect = detect_empty_home, .order = ORDER_MIXES + 11},
     {0},
 };

@@ -233,6 +233,30 @@
       line: torch
       or: [mixed-toolkits]
 
+- id: torch-refuses-cxx
+  title: PyTorch's extension builder refuses the C++ compiler
+  layer: packaging
+  explanation: >-
+    Before a setup.py compiles anything, PyTorch compares CXX with a table of its own for the toolkit's release. It does not help
+    that nvcc gets an older compiler through CC.
+  remedy: Name a compiler within PyTorch's bounds in CXX.
+
+- id: torch-stale-lock
+  title: a stale lock makes PyTorch's load() wait for ever
+  layer: packaging
+  explanation: >-
+    load() makes a file named lock in the extension's build folder, and waits in silence while one exists. A build that was killed
+    leaves it there.
+  remedy: Remove the file, below TORCH_EXTENSIONS_DIR or ~/.cache/torch_extensions.
+
+- id: pip-of-another-python
+  title: pip belongs to another Python than the one that has PyTorch
+  layer: packaging
+  explanation: >-
+    An environment without a pip of its own, as uv makes them, leaves the system's first on PATH. That one builds without this
+    PyTorch, and installs elsewhere.
+  remedy: Run `python -m pip` in place of `pip`.
+
 - id: pip-build-isolation
   title: pip's isolated build cannot see the installed PyTorch
   layer: packaging

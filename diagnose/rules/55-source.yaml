@@ -11,6 +11,13 @@
       level: weak
       or: [not-toolchain]
 
+- id: submodule-not-fetched
+  title: a git submodule of the tree is empty
+  explanation: >-
+    A plain `git clone` leaves the folders that .gitmodules lists empty. The build then misses a header or a CMakeLists.txt, or
+    takes another copy of that library from the machine.
+  remedy: Run `git submodule update --init --recursive` in the tree.
+
 - id: source-not-examined
   title: part of the source tree could not be examined
   explanation: >-

@@ -52,6 +52,7 @@ typedef enum {
     CANARY_TORCH_EXTENSION,
     CANARY_TORCH_HEADERS,
     CANARY_TORCH_KERNEL,
+    CANARY_TORCH_OWN_HEADERS,
     /* Build products that canaries share. They are made when first needed, and not reported. */
     PRODUCT_FULL_OBJECT,
     PRODUCT_BARE_OBJECT,

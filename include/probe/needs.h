@@ -30,6 +30,9 @@ typedef struct {
 typedef struct {
     HomeState home;
     bool lacks_fixed_nvcc;
+    StrList empty_submodules; /* relative to the tree */
+    bool is_git_checkout;
+    Answer reaches_mpi_error; /* the #error behind the source's question about a CUDA-aware MPI */
     VEC(HiddenFile) hidden;
     VEC(NeedState) states; /* one for each of the project's needs; none when the toolkit is unknown */
     /* Another installed toolkit that has the release and the names; looked for only when this one has not. */

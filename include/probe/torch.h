@@ -4,6 +4,18 @@
 #include "base/version.h"
 #include "formats/arch_variables.h"
 
+/* The builder's own bounds on $CXX for nvcc's release, when that compiler is outside them. */
+typedef struct {
+    Version lowest, too_new;
+    const char *fitting; /* the newest installed compiler within them, or NULL */
+} TorchRefusal;
+
+/* A pip of another Python, which does not see this torch. */
+typedef struct {
+    const char *path, *python;
+    bool has_torch; /* one of its own */
+} ForeignPip;
+
 typedef struct {
     const char *python;       /* NULL: none was found */
     const char *version_file; /* NULL: that Python has no torch */
@@ -15,4 +27,14 @@ typedef struct {
     StrList cxx;                       /* the words of $CXX, or c++ */
     bool lacks_cxx, lacks_ninja;       /* they are not found */
     const char *missing_python_header; /* where Python.h should be; NULL when it is there */
+    const char *package, *python_headers;
+    const char *ninja_folder;  /* beside that Python, when PATH has no ninja */
+    const char *empty_home;    /* the variable from which the builder would take a folder that has no nvcc */
+    const char *matching_home; /* an installed toolkit that it takes; sought only when it refuses this one */
+    Version matching_version;
+    TorchRefusal refusal;
+    ForeignPip pip;
+    StrList missing_headers; /* of CUDA's libraries, which its own headers include */
+    StrList wheel_folders;   /* of the NVIDIA wheels beside it, if they have all of those */
+    StrList stale_locks;     /* in the cache of load(); no process here has them open */
 } TorchFacts;

@@ -76,5 +76,9 @@ StrList requirement_names(Arena *arena);
 /* Adds a --require list. */
 bool workload_require(Arena *arena, Workload *workload, const char *list, Error *error);
 bool workload_requires(const Workload *workload, Capability capability);
+/* The build that the requirements speak of, as torch does of setup.py; or BUILD_NONE. */
+BuildSystem workload_implied_build(const Workload *workload);
+/* Whether the project uses only MPI, and nothing else that was asked for takes a toolkit. */
+bool workload_needs_no_toolkit(const Workload *workload);
 /* Requires what the project is certain to need, and takes its habits. */
 void workload_take_project(Arena *arena, Workload *workload, const Project *project, const Stack *stack);

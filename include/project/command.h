@@ -26,7 +26,11 @@ typedef struct {
     Env settings;             /* make's NAME=VALUE, and -DNAME=VALUE over the build folder's CMakeCache.txt */
     StrList configure_options;
     const char *python; /* one that the command names by a path */
-    bool configures;    /* so an earlier compile_commands.json is out of date */
+    const char *pip;    /* the pip or pip3 of PATH that it runs, with --no-build-isolation */
+    /* With no build, it may run a Python program, which may call PyTorch's load(). */
+    bool runs_python, names_torch, names_torch_builder;
+    BuildSystem implied; /* by an option, for a tree that has several builds and no command */
+    bool configures;     /* so an earlier compile_commands.json is out of date */
     /* It may not be the plain build, with this toolchain: it names a goal or a preset, or loads a module first. */
     bool is_unusual;
     bool in_home; /* the tree is a home folder or /, whose subfolders are no part of it */

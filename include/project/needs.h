@@ -42,7 +42,8 @@ typedef struct {
     Certainty certainty;
     int arguments;           /* NEED_NAME: of the call, or ARGUMENTS_UNKNOWN */
     const char *replaced_by; /* NEED_GPU: the CMake variable, or CUDAARCHS, whose value would spare the search */
-    bool behind_switch;      /* NEED_ARCH: under a condition of CMake's, where the tree's own faults are not sought */
+    bool behind_switch;      /* NEED_ARCH: in setup.py or under CMake's if(), where the tree's faults are not sought */
+    bool guards_error;       /* NEED_CUDA_AWARE_MPI: an #error follows, in a source file that is sure to be built */
 } Need;
 typedef VEC(Need) Needs;
 
@@ -50,6 +51,10 @@ typedef struct {
     bool runs_nvcc, cxx_as_ccbin, mixes_cxx, reads_cuda_home, reads_mpi_home;
     bool may_use_cxx_as_ccbin, builds_torch_extension;
     bool never_links_device_code; /* it uses CUDA, and nothing that was read speaks of separate compilation */
+    bool never_optimises_links;   /* nothing that was read speaks of -dlto */
+    bool includes_torch_context;  /* ATen/cuda/CUDAContext.h, and with it the headers of CUDA's maths libraries */
+    bool shows_no_cuda;           /* as it was read; a switch may yet turn CUDA on */
+    bool uses_only_mpi;           /* it shows no CUDA, and its build files do not even speak of it */
 } ProjectHabits;
 
 /* Where the build takes the toolkit from. */
@@ -74,6 +79,7 @@ typedef struct {
     const char *folder; /* NULL for a compiler's own command */
     BuildSystem system;
     bool has_other_system; /* and nothing says which of them will be used */
+    StrList other_builds;  /* their files at the top, where nothing says which build will be used */
     BuildCommand command;
     Needs needs;
     ProjectHabits habits;

@@ -61,8 +61,13 @@ static void cmake_builds(Probe *probe, RunningCanary *canary)
     const unsigned habits = probe->workload.habits;
     const bool with_cxx = !(habits & HABIT_KNOWN) || (habits & HABIT_MIXES_CXX);
     const char *standard = newest_standard(&probe->workload);
-    StrList argv = STRLIST(arena, "cmake", "-S", write_project(probe, "CMakeLists.txt"), "-B", "cmake",
-                           with_cxx ? "-DWITH_CXX=ON" : NULL);
+    const char *project = write_project(probe, "CMakeLists.txt");
+    const Version version = probe_need(probe, STEP_BUILD_TOOLS)->build.cmake.version;
+    /* -S, and -B with a space, came with 3.13. */
+    StrList argv = version_is_known(version) && version_compare(version, version_of(3, 13)) < 0
+                       ? STRLIST(arena, "cmake", str_format(arena, "-H%s", project), "-Bcmake")
+                       : STRLIST(arena, "cmake", "-S", project, "-B", "cmake");
+    STRLIST_ADD(arena, &argv, with_cxx ? "-DWITH_CXX=ON" : NULL);
     if (standard)
         STRLIST_ADD(arena, &argv, str_format(arena, "-DCMAKE_CUDA_STANDARD=%s", standard),
                     "-DCMAKE_CUDA_STANDARD_REQUIRED=ON");

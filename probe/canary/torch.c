@@ -1,8 +1,9 @@
 /* A PyTorch extension, built by the commands of PyTorch's extension builder and loaded by its Python. PyTorch's own
- * headers and libraries are left out, since they take most of a minute to compile. */
+ * headers are only preprocessed, since they take most of a minute to compile. */
 #include "probe/canary/gpu.h"
 #include "probe/canary/shared.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/scratch.h"
 #include "base/text.h"
@@ -132,12 +133,67 @@ static void extension_builds(Probe *probe, RunningCanary *canary)
         canary_run(canary, load_command(probe, "load"));
 }
 
+/* -M reads every header, and spares the writing of megabytes. */
+static StrList include_command(Probe *probe, const char *source, const char *list)
+{
+    Arena *arena = probe->arena;
+    const TorchFacts *torch = &probe->facts.torch;
+    StrList argv = cxx_compile_command(probe, source, "-M", list);
+    STRLIST_ADD(arena, &argv, "-isystem", path_join(arena, torch->package, "include"), "-isystem",
+                path_join(arena, torch->package, "include/torch/csrc/api/include"));
+    if (torch->python_headers)
+        STRLIST_ADD(arena, &argv, "-isystem", torch->python_headers);
+    return argv;
+}
+
+/* The compiler stops at the first, and with -MG it lists them all. */
+static void find_missing_headers(Probe *probe, StrList argv, const char *list)
+{
+    Arena *arena = probe->arena;
+    TorchFacts *torch = &probe->facts.torch;
+    argv = strlist_copy(arena, argv);
+    strlist_push(arena, &argv, "-MG");
+    probe_run_command(probe, argv);
+    const StrList names = str_split(arena, file_text(arena, path_join(arena, probe->folder, list)), " \n");
+    const StrList wheels = path_glob(arena, path_parent(arena, torch->package), "nvidia/*/include");
+    bool wheels_have_all = true;
+    VEC_EACH (name, names) {
+        if (**name == '/' || !cuda_library_of_header(*name))
+            continue;
+        const char *folder = path_first_holding(arena, wheels, *name);
+        strlist_push_new(arena, &torch->missing_headers, *name);
+        wheels_have_all &= folder != NULL;
+        if (folder)
+            strlist_push_new(arena, &torch->wheel_folders, folder);
+    }
+    torch->wheel_folders.count *= wheels_have_all;
+}
+
 /* An extension that keeps CUDA to its .cu files builds without this. */
 static void cxx_finds_headers(Probe *probe, RunningCanary *canary)
 {
+    static const char list[] = "extension_headers.d";
     canary->result.required = false;
-    if (has_builder(canary) && canary_after(canary, CANARY_CUDART))
-        canary_run(canary, cxx_compile_command(probe, "extension_headers.cpp", "-E", "extension_headers.ii"));
+    if (!has_builder(canary) || !canary_after(canary, CANARY_CUDART))
+        return;
+    const StrList argv = include_command(probe, "extension_headers.cpp", list);
+    if (!canary_run(canary, argv) && !canary_failed_with(&canary->result, "cuda_runtime_api.h"))
+        find_missing_headers(probe, argv, list);
+}
+
+static void own_headers_are_read(Probe *probe, RunningCanary *canary)
+{
+    const TorchFacts *torch = &probe->facts.torch;
+    if (!has_builder(canary))
+        return;
+    if (!path_is_file(path_join(probe->arena, torch->package, "include/torch/extension.h"))) {
+        canary->result.required = false;
+        canary_skip(canary, SKIP_UNABLE, "this PyTorch has no torch/extension.h");
+    } else if (torch->missing_python_header) {
+        canary_skip(canary, SKIP_BLOCKED, "needs Python.h, which is not installed");
+    } else {
+        canary_run(canary, include_command(probe, "torch_headers.cpp", "torch_headers.d"));
+    }
 }
 
 static void extension_runs(Probe *probe, RunningCanary *canary)
@@ -176,6 +232,16 @@ const CanaryKind torch_canaries[] = {
      .depth = DEPTH_QUICK,
      .capability = CAPABILITY_TORCH,
      .priority = PRIORITY_NORMAL,
+     .on_request = true},
+    {.id = CANARY_TORCH_OWN_HEADERS,
+     .name = "torch-headers",
+     .title = "preprocess PyTorch's own headers",
+     .run = own_headers_are_read,
+     .area = AREA_CUDA,
+     .depth = DEPTH_COMPILE,
+     .capability = CAPABILITY_TORCH,
+     .priority = PRIORITY_LONG,
+     .after = {CANARY_HOST_COMPILER},
      .on_request = true},
     {.id = CANARY_TORCH_KERNEL,
      .name = "torch-kernel",

@@ -277,6 +277,7 @@ static void read_step(Survey *survey, const char *command, StrList values, const
     } else if (text_has_word("set_target_properties set_property target_compile_features", command)) {
         read_properties(survey, values, place, certainty);
     } else if (text_has_word("project enable_language", command)) {
+        survey->is_sure_of_cuda |= strlist_has(values, "CUDA");
         read_languages(survey, values, certainty);
     } else if (str_equal(command, "file")) {
         read_glob(survey, values, folder, certainty);

@@ -97,6 +97,8 @@ static void read_include(Code *code, const Token *token, Certainty certainty)
         }
     }
     survey->includes_cuda |= str_starts(header, "cuda");
+    survey->is_sure_of_cuda |= str_starts(header, "cuda") && certainty < NEED_OPTIONAL;
+    project->habits.includes_torch_context |= str_starts(header, "ATen/cuda/CUDAContext") && certainty < NEED_OPTIONAL;
     if (!number && code->reader->for_host)
         survey_host_need(survey, NEED_HEADER, header, place, certainty);
     if (number)
@@ -182,8 +184,14 @@ static void read_mpi_question(Code *code, const Token *token)
     bool stops = false;
     for (const Token *next = token; next < end && next < token + TOKENS_BEFORE_ERROR; next++)
         stops |= next->kind == TOKEN_ERROR;
-    survey_need(code->reader->survey, NEED_CUDA_AWARE_MPI, NULL, (SourcePlace){code->shown, token->line},
-                certainty_weaker(code->certainty, stops ? NEED_LIKELY : NEED_OPTIONAL));
+    Survey *survey = code->reader->survey;
+    const bool is_built =
+        code->reader->depth == 1 && certainty_weaker(code->certainty, survey->ceiling) == NEED_CERTAIN;
+    survey_add(survey, (Need){NEED_CUDA_AWARE_MPI,
+                              NULL,
+                              {code->shown, token->line},
+                              certainty_weaker(code->certainty, stops ? NEED_LIKELY : NEED_OPTIONAL),
+                              .guards_error = stops && is_built});
 }
 
 static void read_tokens(Code *code)

@@ -4,7 +4,10 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/version.h"
+#include "formats/arch_variables.h"
+#include "project/source/gencode.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { MESON_FILE_LIMIT = 1000 };
@@ -79,11 +82,50 @@ static const char *without_comments(Arena *arena, const char *text)
     return strlist_join(arena, lines, "\n");
 }
 
+static const char *setup_script(Arena *arena, const char *folder)
+{
+    return without_comments(arena, file_text(arena, path_join(arena, folder, "setup.py")));
+}
+
+static bool uses_torch_builder(const char *text)
+{
+    return text_has_word(text, "CUDAExtension") && str_contains(text, "cpp_extension");
+}
+
+bool setup_script_stands_alone(Arena *arena, const char *folder)
+{
+    const char *text = setup_script(arena, folder);
+    return uses_torch_builder(text) && !strcasestr(text, "cmake");
+}
+
+/* Those that a line gives to nvcc, or assigns to PyTorch's variable. */
+static void read_setup_architectures(Survey *survey, const char *line, StrList words, SourcePlace place,
+                                     bool is_certain)
+{
+    Arena *arena = survey->arena;
+    ArchRequest request = {0};
+    StrList flags = {0};
+    VEC_EACH (word, words)
+        if (str_contains(*word, "arch="))
+            STRLIST_ADD(arena, &flags, "-gencode", *word);
+    request.named = gencode_in_flags(arena, flags);
+    if (words.count == 2 && str_equal(words.items[0], TORCH_ARCH_VARIABLE) &&
+        (str_capture(arena, line, "environ\\[.*\\] *= *['\"]") ||
+         (str_contains(line, "setdefault") && !env_get(survey->env, TORCH_ARCH_VARIABLE))))
+        arch_parse(arena, words.items[1], &request, NULL);
+    const Certainty ceiling = survey->ceiling;
+    if (is_certain && !survey->project->command.is_unusual)
+        survey->ceiling = NEED_CERTAIN;
+    VEC_EACH (arch, request.named)
+        survey_add(survey, (Need){NEED_ARCH, arch_name(arena, *arch), place, NEED_CERTAIN, .behind_switch = true});
+    survey->ceiling = ceiling;
+}
+
 static void read_setup_habits(Survey *survey, const char *text)
 {
     Project *project = survey->project;
-    const bool uses_torch = text_has_word(text, "CUDAExtension") && str_contains(text, "cpp_extension");
-    project->habits.builds_torch_extension = uses_torch;
+    const bool uses_torch = uses_torch_builder(text);
+    project->habits.builds_torch_extension |= uses_torch;
     project->habits.runs_nvcc |= text_has_word(text, "nvcc") || uses_torch;
     /* PyTorch's builder has canaries of its own for what it looks for. */
     if (uses_torch)
@@ -98,14 +140,15 @@ static void read_setup_habits(Survey *survey, const char *text)
         STRLIST_ADD(survey->arena, &survey->for_host, ".c", ".cc", ".cpp", ".cxx");
 }
 
-/* It is a program, so nothing in it is certain. */
+/* It is a program, so nothing in it is certain, but for architectures in the call of setup() or in os.environ. */
 void survey_setup_script(Survey *survey)
 {
     Arena *arena = survey->arena;
     Project *project = survey->project;
-    const char *text = without_comments(arena, file_text(arena, path_join(arena, project->folder, "setup.py")));
+    const char *text = setup_script(arena, project->folder);
     const StrList lines = str_fields(arena, text, '\n');
     SourcePlace place = {"setup.py"};
+    bool always_runs = false;
     survey->has_unknown_folders = true;
     survey_text(survey, text);
     read_setup_habits(survey, text);
@@ -113,6 +156,10 @@ void survey_setup_script(Survey *survey)
         const StrList words = quoted_words(arena, *line);
         const bool links = text_has_word(str_lower(arena, *line), "libraries");
         place.line++;
+        if (isalpha((unsigned char)**line) || **line == '_')
+            always_runs = str_fits(*line, "os.environ* setup(* setuptools.setup(*");
+        if (words.count)
+            read_setup_architectures(survey, *line, words, place, always_runs && !text_has_word(*line, "if"));
         VEC_EACH (word, words) {
             survey_source(survey, project->folder, *word, NEED_LIKELY);
             if (links)

@@ -53,6 +53,9 @@ void survey_text(Survey *survey, const char *text)
 {
     static const char *const words[] = {"-dc", "-dlink", "--device-c", "--device-link", "-dlto"};
     static const char *const parts[] = {"rdc", "relocatable-device", "cudadevrt", "separable", "resolve_device"};
+    survey->mentions_lto |= str_contains(text, "dlto") || str_contains(text, "lto_") ||
+                            str_contains(text, "dlink-time-opt") || str_contains(text, "INTERPROCEDURAL");
+    survey->mentions_cuda = survey->mentions_cuda || (text && (strcasestr(text, "cuda") || strcasestr(text, "nvcc")));
     for (size_t i = 0; text && i < COUNT_OF(words) && !survey->mentions_device_link; i++)
         survey->mentions_device_link = text_has_word(text, words[i]);
     for (size_t i = 0; text && i < COUNT_OF(parts) && !survey->mentions_device_link; i++)

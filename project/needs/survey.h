@@ -35,7 +35,8 @@ struct Survey {
     VEC(NamedFile) named;
     bool compiles_cuda, compiles_cxx;
     StrList for_host, for_nvcc; /* the extensions of the files that each is given */
-    bool ccbin_has_path, includes_cuda, mentions_device_link;
+    bool ccbin_has_path, includes_cuda, mentions_device_link, mentions_lto, mentions_cuda;
+    bool is_sure_of_cuda;     /* a file that is likely to be built includes its headers, or CMake enables it */
     bool has_unknown_folders; /* among those given to -I and -L */
     bool leaves_files_out;    /* a switch that is off keeps some target from being built */
     bool met_limit;
@@ -88,6 +89,8 @@ void survey_cmake_finish(Survey *survey);
 /* plain.c: build files that are only searched, line by line. */
 void survey_meson(Survey *survey);
 void survey_setup_script(Survey *survey);
+/* Whether its setup.py uses PyTorch's builder and not CMake, so that a CMakeLists.txt beside it is another build. */
+bool setup_script_stands_alone(Arena *arena, const char *folder);
 
 /* configure.c: the options of ./configure. */
 void survey_configure(Survey *survey);

@@ -19,7 +19,8 @@ typedef struct {
     SourceFacts *facts;
     const BuildCommand *command;
     BuildSystem system; /* the one whose files are read; BUILD_NONE for all */
-    Survey *survey;     /* is shown what is read, or NULL */
+    bool reads_cmake;
+    Survey *survey; /* is shown what is read, or NULL */
     size_t text_left, folders_left;
     StrList made_executable; /* names that the build passes to chmod */
     VEC(SharedFile) shared;  /* the large files that makefiles include */

@@ -47,6 +47,8 @@ import json, sys
 status, wanted, findings, text = sys.argv[1:5]
 report = json.load(open("report.json"))
 found = [finding for finding in report.get("findings", []) if finding["severity"] != "note"]
+# Which pip is first on PATH is this machine's affair.
+found = [finding for finding in found if finding["id"] != "pip-of-another-python"]
 seen = " ".join(finding["severity"] + ":" + finding["id"] for finding in found)
 ran = " ".join(canary["id"] + "=" + canary["status"] for canary in report.get("canaries", []))
 print(*sys.argv[5:], "->", status, seen, report.get("error") or "")

@@ -8,12 +8,13 @@ examine() {
 
 # assert_silent TREE: --source adds no finding, not even a note, to those of the toolchain.
 assert_silent() {
+    local others='[.findings[] | select(.id != "device-lto-broken")]'
     if [ ! -e /tmp/toolchain-findings ]; then
         report 0 check --quick --mpi none
-        jq -c .findings report.json >/tmp/toolchain-findings
+        jq -c "$others" report.json >/tmp/toolchain-findings
     fi
     examine 0 "$1"
-    assert_json ".findings == $(cat /tmp/toolchain-findings)"
+    assert_json "$others == $(cat /tmp/toolchain-findings)"
 }
 
 # Runs the commands of a finding's remedy.

@@ -58,6 +58,27 @@ static void check(const Case *cases, size_t count)
     assert_int_equal(wrong, 0);
 }
 
+TEST(setup_py_names_architectures)
+{
+    static const Case cases[] = {
+        {"sm_37 sm_50", NULL, "@@setup.py\nos.environ['TORCH_CUDA_ARCH_LIST'] = '3.7+PTX;5.0'\n"},
+        {"sm_70", NULL, "@@setup.py\nsetup(\n  flags=['-gencode',\n  'arch=compute_70,code=sm_70'])\n"},
+        {"sm_70?", NULL, "@@setup.py\nif old:\n  flags.append('-arch=sm_70')\n"},
+        {"", NULL, "@@setup.py\nx = os.environ.get('TORCH_CUDA_ARCH_LIST', '7.0')\n"},
+        {"", "env TORCH_CUDA_ARCH_LIST=9.0 pip install .",
+         "@@setup.py\nos.environ.setdefault('TORCH_CUDA_ARCH_LIST', '7.0')\n"},
+    };
+    check(cases, COUNT_OF(cases));
+}
+
+TEST(only_a_python_program_that_calls_load_builds_an_extension)
+{
+#define BUILDER "@@a.py\nfrom torch.utils.cpp_extension import load\n"
+    assert_true(project_of("python3 a.py", BUILDER "x = load('x', ['x.cu'])\n").habits.builds_torch_extension);
+    assert_false(project_of("python3 a.py", BUILDER "x = torch.load('x')\n").habits.builds_torch_extension);
+    assert_false(project_of("cat a.py", BUILDER "load('x', ['x.cu'])\n").habits.builds_torch_extension);
+}
+
 TEST(only_what_the_build_compiles_is_certain)
 {
     static const Case cases[] = {
@@ -338,6 +359,8 @@ TEST(any_text_is_survived)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        UNIT(setup_py_names_architectures),
+        UNIT(only_a_python_program_that_calls_load_builds_an_extension),
         UNIT(only_what_the_build_compiles_is_certain),
         UNIT(cmake_follows_its_switches),
         UNIT(the_command_says_what_is_built),

@@ -49,8 +49,8 @@ cuda_aware_mpi() {
     printf 'all:\n\tmpicc.openmpi -c a.c\n' >aware/Makefile
     printf '#include <mpi.h>\n#include <mpi-ext.h>\n#if !MPIX_CUDA_AWARE_SUPPORT\n#error "no CUDA"\n#endif\n' >aware/a.c
     fails_with 'no CUDA' make -C aware
-    report 0 check --quick --mpi mpicc.openmpi --source aware
-    assert_finding mpi-not-cuda-aware warning a.c:3
+    report 1 check --quick --mpi mpicc.openmpi --source aware
+    assert_finding mpi-not-cuda-aware error a.c:3
 }
 
 steps() {

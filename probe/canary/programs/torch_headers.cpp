@@ -1,0 +1,2 @@
+// What every extension includes.
+#include <torch/extension.h>
