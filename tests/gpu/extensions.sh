@@ -18,6 +18,15 @@ not_tested() {
 
 package_folder() { "$python" -c "import importlib.util as u; print(u.find_spec('$1').submodule_search_locations[0])"; }
 
+# Into a folder of packages that has no torch.
+link_build_tools() {
+    local path
+    for path in "$(dirname "$(package_folder setuptools)")"/{setuptools*,_distutils_hack,pkg_resources,wheel*,packaging*}; do
+        [ ! -e "$path" ] || ln -s "$path" "$1"
+    done
+    ln -s "$(package_folder pip)" "$1"
+}
+
 # Runs this case again in a mount namespace of its own, where the folder is empty.
 hide() {
     [ -z "${HIDDEN:-}" ] || return 0
@@ -73,8 +82,7 @@ empty_submodule() {
 
 pip_of_another_python() {
     "$python" -m venv --without-pip "$PWD.other"
-    ln -s "$(package_folder pip)" "$(package_folder setuptools)" "$(package_folder _distutils_hack)" \
-        "$PWD.other"/lib/*/site-packages
+    link_build_tools "$PWD.other"/lib/*/site-packages
     mkdir "$PWD.bin"
     printf '%s\n' "#!$PWD.other/bin/python" 'from pip._internal.cli.main import main' 'raise SystemExit(main())' >"$PWD.bin/pip"
     chmod +x "$PWD.bin/pip"
@@ -86,7 +94,7 @@ pip_of_another_python() {
 # Without a network an isolated build can fetch no setuptools, so the tree brings its own way to it.
 isolated() {
     mkdir backend
-    ln -s "$(package_folder setuptools)" "$(package_folder _distutils_hack)" backend
+    link_build_tools backend
     printf '%s\n' '[build-system]' 'requires = []' 'build-backend = "builder"' 'backend-path = ["backend"]' >pyproject.toml
     echo 'from setuptools.build_meta import *' >backend/builder.py
     rescued "No module named 'torch'" pip-build-isolation "$python" -m pip install "${install[@]:5}"
@@ -127,6 +135,7 @@ absent_compilers() {
 }
 
 no_cusparse_header() {
+    [ ! -e /usr/local/include/cusparse.h ] || hide /usr/local/include
     cp -rs "$toolkit" "$PWD.toolkit"
     find "$PWD.toolkit" -name cusparse.h -delete
     # Links to folders still lead into the real toolkit.
