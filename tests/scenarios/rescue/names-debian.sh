@@ -13,7 +13,7 @@ steps() {
     project aware Makefile 'a.o: a.c\n\tmpicc -c a.c\n' \
         a.c '#include <mpi.h>\n#include <mpi-ext.h>\n#if !MPIX_CUDA_AWARE_SUPPORT\n#error "no CUDA"\n#endif\n'
     rescue 2 -- make
-    assert_finding mpi-not-cuda-aware warning a.c:3
+    assert_finding mpi-not-cuda-aware error a.c:3
     project root && mpicc "$WORLD"
     unset OMPI_ALLOW_RUN_AS_ROOT{,_CONFIRM}
     name_row mpi-launch-refused OMPI_ALLOW_RUN_AS_ROOT 'mpiexec -n 2 ./a.out'
