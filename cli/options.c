@@ -23,7 +23,7 @@ const OptionSpec option_specs[] = {
     {"snippet", 0, FLAG(snippet), OPTIONS_MODULE, NULL, "write the fixes alone, to append to an existing module"},
     {"modulepath", 0, TEXT(modulepath), OPTIONS_MODULE, "DIR", "a folder that the module adds to MODULEPATH"},
     {"family", 0, TEXT(family), OPTIONS_MODULE, "NAME", "only one module of this family loads at a time"},
-    {"site", 0, FLAG(site), OPTIONS_MATRIX, NULL, "every stack that the modules on MODULEPATH give"},
+    {"site", 0, FLAG(site), OPTIONS_MATRIX | OPTIONS_MODULE, NULL, "all that the modules on MODULEPATH give"},
     {"as", 0, TEXT(as), OPTIONS_ENV, "sh|csh|cmake|cmake-presets|meson|spack", "default: sh, for eval"},
     {"via", 0, TEXT(via), OPTIONS_FLEET, "slurm|clush", "what reaches the nodes"},
     {"nodes", 0, TEXT(nodes), OPTIONS_FLEET, "NODESET", "the nodes to check, as in n[001-128]"},

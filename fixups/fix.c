@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 
+#include <string.h>
+
 bool fix_fits_a_profile(const Fix *fix)
 {
     VEC_EACH (entry, fix->entries)
@@ -13,6 +15,17 @@ bool fix_fits_a_profile(const Fix *fix)
 bool fix_is_material(const Fix *fix)
 {
     return fix->fragment.name || fix->edits.count || fix->entries.count || fix->ccbin || fix->family || fix->nvcc_flag;
+}
+
+bool fix_changes_build_compilers(const Fix *fix)
+{
+    VEC_EACH (edit, fix->edits) {
+        /* An MPI's wrappers read OMPI_CC, MPICH_CXX and the like. */
+        const char *last_word = strrchr(edit->variable, '_') ? strrchr(edit->variable, '_') + 1 : edit->variable;
+        if (str_equal(last_word, "CC") || str_equal(last_word, "CXX"))
+            return true;
+    }
+    return fix->family != NULL;
 }
 
 static bool sets_whole_value(const EnvEdit *edit)

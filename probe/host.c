@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "formats/manifest.h"
 #include "probe/canary/running.h"
 
 static const char *ccbin_in(Arena *arena, const char *flags)
@@ -117,6 +118,24 @@ static void identify_host_compiler(Probe *probe, HostFacts *host)
         host->compiler = probe_compiler(probe, STRLIST(arena, command ? command : "gcc"), LANGUAGE_CXX, search_path);
 }
 
+/* The first g++ on PATH that is not a fix folder's. */
+static void identify_loaded_compiler(Probe *probe, HostFacts *host)
+{
+    Arena *arena = probe->arena;
+    const StrList folders = env_list(arena, probe->env, "PATH");
+    const char *cxx = NULL;
+    VEC_EACH (folder, folders)
+        if (!cxx && path_is_program(path_join(arena, *folder, "g++")) &&
+            !fix_folder_of(arena, path_join(arena, *folder, "nvcc")))
+            cxx = path_join(arena, *folder, "g++");
+    const char *module = module_behind_compiler(arena, probe->env, cxx);
+    if (!module || path_same_file(cxx, host->compiler.path))
+        return;
+    host->loaded_by = module;
+    host->loaded = probe_compiler(probe, STRLIST(arena, cxx), LANGUAGE_CXX, NULL);
+    probe_ask_acceptance(probe, &host->loaded);
+}
+
 void probe_host(Probe *probe)
 {
     Arena *arena = probe->arena;
@@ -141,8 +160,10 @@ void probe_host(Probe *probe)
             probe_compiler(probe, path_is_program(whole) ? STRLIST(arena, whole) : for_cmake, LANGUAGE_CXX, user_path);
         probe_ask_acceptance(probe, &host->for_cmake);
     }
-    if (run_passed(host->compiler.run))
-        host->compiler.path = cxx_driver_beside(arena, host->compiler.path);
+    if (!run_passed(host->compiler.run))
+        return;
+    host->compiler.path = cxx_driver_beside(arena, host->compiler.path);
+    identify_loaded_compiler(probe, host);
 }
 
 /* gcc before clang, since CUDA's libraries are built with it. */

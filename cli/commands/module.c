@@ -3,6 +3,7 @@
 #include "cli/delivery.h"
 #include "cli/settings.h"
 #include "report/fixes.h"
+#include "report/site_modules.h"
 #include "report/tree.h"
 
 static bool read_place(Invocation *invocation, ModulePlace *place)
@@ -20,6 +21,10 @@ static bool read_place(Invocation *invocation, ModulePlace *place)
         return error_set(error, ERROR_INPUT, "--syntax takes lua or tcl, not '%s'", options->syntax);
     if (family && !str_equal(str_capture(arena, family, "[A-Za-z][A-Za-z0-9_]*"), family))
         return error_set(error, ERROR_INPUT, "--family takes a letter, then letters, digits and _, not '%s'", family);
+    if (options->site && (options->name || options->snippet || family || options->modulepath || options->nvcc.count))
+        return error_set(error, ERROR_INPUT,
+                         "--site takes each module's name and toolkit from the site: leave out --name, --snippet, "
+                         "--family, --modulepath and --nvcc");
     if (options->modulepath && !*options->modulepath)
         return error_set(error, ERROR_INPUT, "--modulepath takes a folder, and is empty");
     return (!options->name || module_parse_name(arena, options->name, &place->form, error)) &&
@@ -65,11 +70,38 @@ static bool open_with_earlier_demands(Session *session, Invocation *invocation, 
            error_set(error, error->kind, "%s\n%s", error->message, kept_options_text(invocation->arena, kept));
 }
 
+static Status mend_site(Invocation *invocation, const ModulePlace *place)
+{
+    Session session;
+    SiteModules modules;
+    if (!session_open(&session, invocation))
+        return error_status(invocation);
+    const DeliveryJob job = session_delivery_job(&session);
+    const bool all_in_lua = invocation->options.syntax && place->form.syntax == SYNTAX_LUA;
+    if (!deliver_to_site(&job, place->out, all_in_lua, &modules, &invocation->error))
+        return session_close(&session, error_status(invocation));
+    report_add_site_modules(invocation->arena, invocation->report, modules, &job);
+    tree_substitute(invocation->report, (Substitution){session.workspace.scratch, "$TMP"});
+    const char *gap = NULL;
+    bool failed = false;
+    VEC_EACH (module, modules) {
+        const Verdict verdict = site_module_verdict(module, job.strict);
+        failed |= verdict == VERDICT_FAIL;
+        gap = verdict == VERDICT_NONE ? str_format(invocation->arena, "%s could not be judged", module->name) : gap;
+    }
+    return session_close(&session,
+                         gap && !failed ? conclude_without_verdict(invocation, gap) : conclude(invocation, !failed));
+}
+
 static Status run_module(Invocation *invocation)
 {
     ModulePlace place;
     Session session;
-    if (!read_place(invocation, &place) || !open_with_earlier_demands(&session, invocation, &place))
+    if (!read_place(invocation, &place))
+        return error_status(invocation);
+    if (invocation->options.site)
+        return mend_site(invocation, &place);
+    if (!open_with_earlier_demands(&session, invocation, &place))
         return error_status(invocation);
     const DeliveryJob job = session_delivery_job(&session);
     Delivery delivery;
@@ -111,6 +143,10 @@ static void render_next_steps(Page *page, const json_t *report)
 
 static void render_module(Page *page, const json_t *report)
 {
+    if (json_object_get(report, "toolkit_modules")) {
+        page_site_modules(page, report);
+        return;
+    }
     const StrList kept = tree_get_texts(page->arena, report, "kept_options");
     if (kept.count)
         page_line(page, "%s", kept_options_text(page->arena, kept));

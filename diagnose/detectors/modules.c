@@ -155,7 +155,32 @@ static void detect_replaced_modules(Diagnosis *diagnosis)
     }
 }
 
+static void detect_bypassed_compiler(Diagnosis *diagnosis)
+{
+    Arena *arena = diagnosis->arena;
+    const HostFacts *host = &diagnosis->facts->host;
+    const Compiler *loaded = &host->loaded, *used = &host->compiler;
+    if (loaded->vendor == VENDOR_UNKNOWN || diagnosis->facts->nvcc.ccbin ||
+        (loaded->vendor == used->vendor && version_compare(loaded->version, used->version) == 0))
+        return;
+    /* A variable that no module sets is the user's own choice. */
+    const char *variable = str_starts(host->chosen_by, "NVCC_") ? host->chosen_by : NULL;
+    const Suspect culprit = variable ? last_module_setting(diagnosis, variable, "") : (Suspect){0};
+    Finding *finding = finding_add(diagnosis->findings, FINDING_MODULE_COMPILER_BYPASSED,
+                                   variable && !culprit.name ? SEVERITY_NOTE : SEVERITY_WARNING,
+                                   "nvcc runs %s, and not the %s of %s", compiler_label(arena, used),
+                                   compiler_label(arena, loaded), host->loaded_by);
+    finding_evidence(finding, "%s gives %s, and nvcc runs %s", host->loaded_by, loaded->path, used->path);
+    if (variable)
+        finding_evidence(finding, "%s names that one%s", variable,
+                         culprit.name ? str_format(arena, ", in %s", place_of(arena, culprit)) : "");
+    if (loaded->accepted == ANSWER_NO)
+        finding_remedy(finding, "CUDA %s does not take %s: load a compiler that it takes, or a newer toolkit",
+                       version_release(arena, diagnosis->facts->nvcc.version), compiler_label(arena, loaded));
+}
+
 const Detector modules_detectors[] = {
+    {.detect = detect_bypassed_compiler, .order = ORDER_ADVICE + 36},
     {.detect = detect_dead_modules, .order = ORDER_STARTING - 10},
     {.detect = detect_replaced_modules, .order = ORDER_ADVICE + 37},
     {.detect = detect_modules, .order = ORDER_MIXES + 20},

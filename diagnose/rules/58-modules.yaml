@@ -7,6 +7,15 @@
     build then silently gets the system's compiler, toolkit or MPI, or none.
   remedy: Load another version. To mend the site, restore or mount the folder, or remove the module file.
 
+- id: module-compiler-bypassed
+  title: nvcc does not run the compiler that a module gives
+  explanation: >-
+    A compiler's module is loaded, and nvcc runs another compiler: the toolkit refuses the loaded one, or a wrapper, a variable
+    or the toolkit's module names its own. C++ and CUDA files are then built by different compilers, and may not link.
+  remedy: >-
+    Give nvcc the loaded one with `-ccbin g++`. If cucanary 0.2.0 or earlier wrote the toolkit's module, write it again, and it
+    follows the loaded compiler.
+
 - id: module-replaced
   title: one requested module replaces another
   explanation: >-

@@ -8,9 +8,11 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Both systems search hidden folders and follow links, here into whole library folders, on every `module avail`. Only
- * the names of version control are passed over by both. */
-#define FOLDERS ".cucanary/.svn"
+/* Both systems search hidden folders and follow links, here into whole library folders, on every `module avail`. Lmod
+ * passes over a name that starts with __, and Environment Modules over .sos. The names that both know, such as .svn,
+ * are dropped by `rsync -C` and `tar --exclude-vcs`, and a hidden one at the top by `cp DIR/?*`. */
+#define FOLDERS "__cucanary/.sos"
+#define OLD_FOLDERS ".cucanary/.svn" /* of 0.1.0 and 0.2.0 */
 #define NAME_PART "[A-Za-z0-9][A-Za-z0-9._+-]*"
 enum { LONGEST_NAME = 160 };
 
@@ -34,7 +36,7 @@ bool module_parse_name(Arena *arena, const char *text, ModuleForm *form, Error *
 
 const char *module_full_name(Arena *arena, const ModuleForm *form)
 {
-    return path_join(arena, form->name, form->version);
+    return str_is_empty(form->version) ? form->name : path_join(arena, form->name, form->version);
 }
 
 const char *module_file(Arena *arena, const ModulePlace *place)
@@ -52,11 +54,39 @@ const char *module_compiler_key(Arena *arena, const Observation *observation)
 }
 
 /* Each file has a folder of its own, so that writing one never changes what another was proven with. */
-const char *module_folder(Arena *arena, const ModulePlace *place, const char *compiler_key)
+static const char *folder_among(Arena *arena, const char *folders, const ModulePlace *place, const char *compiler_key)
 {
-    return str_format(arena, "%s/%s-%s-%s", path_join(arena, place->out, FOLDERS),
+    return str_format(arena, "%s/%s-%s-%s", path_join(arena, place->out, folders),
                       module_full_name(arena, &place->form), compiler_key,
                       place->form.syntax == SYNTAX_LUA ? "lua" : "tcl");
+}
+
+const char *module_folder(Arena *arena, const ModulePlace *place, const char *compiler_key)
+{
+    return folder_among(arena, FOLDERS, place, compiler_key);
+}
+
+const char *module_earlier_folder(Arena *arena, const ModulePlace *place, const char *compiler_key)
+{
+    const char *folder = module_folder(arena, place, compiler_key), *old = folder_among(arena, OLD_FOLDERS, place, compiler_key);
+    return !path_exists(folder) && path_exists(old) ? old : folder;
+}
+
+/* The site's own fragments move on with the fixes. The old folder stays, since build folders record its path. */
+static bool write_folder(FolderWrite *write, const ModulePlace *place, const char *key, Outcome *outcome, Error *error)
+{
+    Arena *arena = write->set->arena;
+    const char *folder = module_folder(arena, place, key), *earlier = module_earlier_folder(arena, place, key);
+    const char *fragments = path_join(arena, folder, FRAGMENT_FOLDER);
+    FixFolder old = {0};
+    if ((!write->dry_run && !str_equal(earlier, folder) && !fix_folder_read(arena, earlier, &old, error)) ||
+        !fix_folder_write(write, folder, outcome, error))
+        return false;
+    VEC_EACH (fragment, old.site_fragments)
+        if (!folder_make(arena, fragments, error) ||
+            !file_replace(arena, path_join(arena, fragments, fragment->name), fragment->text, FILE_MODE_DATA, error))
+            return false;
+    return true;
 }
 
 static bool can_make_in(Arena *arena, const char *folder, Error *error)
@@ -123,7 +153,7 @@ static bool write_locked(const Repair *repair, const ModulePlace *place, StrList
     ModuleStamp existing;
     if (!text || !module_inspect(arena, place, &existing, error) ||
         !module_may_replace(arena, place, existing, key, error) ||
-        !fix_folder_write(&(FolderWrite){&repair->set, repair->dropped, arguments, dry_run}, folder, outcome, error))
+        !write_folder(&(FolderWrite){&repair->set, repair->dropped, arguments, dry_run}, place, key, outcome, error))
         return false;
     const char *diff = text_diff(arena, file, file_text(arena, file), text);
     *outcome = (Outcome){outcome->changed || *diff, str_format(arena, "%s%s", diff, outcome->diff), outcome->saved};

@@ -61,11 +61,11 @@ FolderExtras module_extras(Arena *arena, const Observation *toolkit, bool snippe
     const Facts *facts = &toolkit->facts;
     const Compiler *compiler = &facts->host.compiler;
     FolderExtras extras = {.is_a_module = true, .joins_a_module = snippet};
-    if (snippet || !facts->nvcc.here)
-        return extras;
-    /* So that it stays the proven one, whatever comes first on a user's PATH. */
+    /* For those who load a compiler that the toolkit refuses. */
     if (compiler->accepted == ANSWER_YES && plan_accepts_path(compiler->path, NULL))
         extras.ccbin = compiler->path;
+    if (snippet || !facts->nvcc.here)
+        return extras;
     VEC_PUSH(arena, &extras.edits, {EDIT_SET, "CUDAToolkit_ROOT", FOLDER_MARK});
     /* The system's own folders are searched anyway, and naming them would put them ahead of other modules'. */
     if (toolkit_is_system_wide(&facts->nvcc))
@@ -94,18 +94,28 @@ static bool is_superseded(const EnvEdit *edit, EnvEdits edits)
 }
 
 /* A module system counts repeated edits, and could not take two of one variable back in the right order. */
-static EnvEdits settled_edits(const FixSet *set, const char *folder)
+static EnvEdits settled_edits(const FixSet *set, const FolderPlan *plan)
 {
     Arena *arena = set->arena;
-    const EnvEdits edits = edits_for_every_node(arena, plan_folder(set, folder).edits);
+    const EnvEdits edits = edits_for_every_node(arena, plan->edits);
     EnvEdits settled = {0};
     VEC_EACH (edit, edits)
         if (edit->kind == EDIT_PREPEND && str_equal(edit->value, set->toolkit->facts.libraries.own))
-            edit->value = path_join(arena, folder, "lib64");
+            edit->value = path_join(arena, plan->folder, "lib64");
     VEC_EACH (edit, edits)
         if (!is_superseded(edit, edits))
             VEC_PUSH(arena, &settled, *edit);
     return settled;
+}
+
+/* Its nvcc, and one library's link if it has any, since `rsync -C` takes those for the output of a build. */
+static StrList files_to_look_for(Arena *arena, const FolderPlan *plan)
+{
+    StrList files = STRLIST(arena, path_join(arena, plan->folder, "bin/nvcc"));
+    VEC_EACH (entry, plan->entries)
+        if (files.count == 1 && str_ends(entry->path, ".so") && path_exists(entry->link))
+            strlist_push(arena, &files, path_join(arena, plan->folder, entry->path));
+    return files;
 }
 
 static void add_canaries(Arena *arena, const Observation *proof, CanaryStatus status, const char *heading,
@@ -124,13 +134,14 @@ ModuleContent module_content(const Repair *repair, ModuleForm form, ModuleStamp 
     const Observation *toolkit = repair->set.toolkit, *proof = repair->result->observation;
     Arena *arena = repair->set.arena;
     const Facts *facts = &proof->facts;
+    const FolderPlan plan = plan_folder(&repair->set, folder);
     ModuleContent content = {form, stamp, .dependencies = toolkit->stack.modules,
-                             .edits = settled_edits(&repair->set, folder)};
+                             .edits = settled_edits(&repair->set, &plan), .needed_files = files_to_look_for(arena, &plan)};
     content.description =
         str_format(arena, "CUDA %s with %s, verified by cucanary", version_text(arena, facts->nvcc.version),
                    compiler_label(arena, &facts->host.compiler));
     content.help = STRLIST(arena, content.description, str_format(arena, "nvcc: %s", toolkit->facts.nvcc.place.path),
-                           str_format(arena, "Host compiler: %s", facts->host.compiler.path));
+                           str_format(arena, "Host compiler: the g++ that you load, if this toolkit takes it; otherwise %s", facts->host.compiler.path));
     if (facts->archs.wanted.count)
         strlist_push(arena, &content.help,
                      str_format(arena, "Architectures: %s",

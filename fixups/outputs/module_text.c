@@ -7,6 +7,7 @@
 
 #define STAMP_MARK "Written by cucanary module; do not edit."
 #define TCL_COOKIE "#%Module\n"
+#define INCOMPLETE " is missing: copy the module tree whole and to the same path, or run cucanary module again"
 enum { CHECKSUM_DIGITS = 16 };
 
 static bool is_control(char character)
@@ -78,6 +79,11 @@ static void add_lua(Buf *text, const ModuleContent *content)
 {
     const ModuleForm *form = &content->form;
     const StrList dependencies = form->snippet ? (StrList){0} : content->dependencies;
+    VEC_EACH (file, content->needed_files)
+        buf_format(text, "if mode() == \"load\" and not isFile(%s) then\n    LmodError(%s)\nend\n", lua(text, *file),
+                   lua(text, str_format(text->arena, "%s" INCOMPLETE, *file)));
+    if (form->original)
+        buf_add(text, "inherit()\n");
     if (form->snippet) {
         buf_add(text, embedded_text("fixups/templates/module-snippet.lua"));
     } else {
@@ -138,14 +144,20 @@ static void add_tcl_dependencies(Buf *text, const ModuleContent *content)
     buf_add(text, "foreach module [list");
     VEC_EACH (module, content->dependencies)
         buf_format(text, " %s", tcl(text, *module));
-    buf_add(text, "] {\n    if {[info exists ::env(LMOD_VERSION_MAJOR)]} {depends-on $module} else {module load "
-                  "$module}\n}\n");
+    /* Lmod works a Tcl file out before it loads anything, so the flags of a dependency would be lost. */
+    buf_format(text, "] {\n    if {[info exists ::env(LMOD_VERSION_MAJOR)]} {%s $module} else {module load $module}\n}\n",
+               removes_flags(content->edits) ? "prereq" : "depends-on");
 }
 
 static void add_tcl(Buf *text, const ModuleContent *content)
 {
     Arena *arena = text->arena;
     const ModuleForm *form = &content->form;
+    VEC_EACH (file, content->needed_files)
+        buf_format(text, "if {[module-info mode load] && ![file exists %s]} {\n    error %s\n}\n", tcl(text, *file),
+                   tcl(text, str_format(arena, "%s" INCOMPLETE, *file)));
+    if (form->original)
+        buf_format(text, "set ModulesCurrentModulefile %s\nsource $ModulesCurrentModulefile\n", tcl(text, form->original));
     if (!form->snippet) {
         buf_add(text, "proc ModulesHelp {} {\n");
         VEC_EACH (line, content->help)
@@ -180,7 +192,7 @@ const char *module_text(Arena *arena, const ModuleContent *content, Error *error
 {
     const ModuleForm *form = &content->form;
     const bool is_tcl = form->syntax == SYNTAX_TCL;
-    bool accepted = accepts_value(arena, form->modulepath, error);
+    bool accepted = accepts_value(arena, form->modulepath, error) && accepts_value(arena, form->original, error);
     VEC_EACH (edit, content->edits)
         accepted = accepted && accepts_value(arena, edit->value, error);
     VEC_EACH (module, content->dependencies)
@@ -191,7 +203,7 @@ const char *module_text(Arena *arena, const ModuleContent *content, Error *error
     (is_tcl ? add_tcl : add_lua)(&body, content);
     /* The file that a snippet is appended to may lack its last newline. */
     return str_format(arena, "%s%s " STAMP_MARK " compiler=%s%s sha256=%.*s\n%s",
-                      form->snippet ? "\n"
+                      form->snippet && !form->original ? "\n"
                       : is_tcl      ? TCL_COOKIE
                                     : "",
                       is_tcl ? "#" : "--", content->stamp.compiler, content->stamp.compiler_by_fix ? " by-fix" : "",

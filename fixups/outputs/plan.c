@@ -51,6 +51,8 @@ static const char *overlay_profile(const FixSet *set, bool makes_lib64)
     Buf text = {.arena = arena};
     buf_add(&text,
             "# Written by cucanary fix: the toolkit's profile as it reads from its own folder, then the fragments.\n");
+    if (set->extras.is_a_module)
+        buf_add(&text, "CUCANARY_PATH = $(PATH)\n");
     /* CMake takes the toolkit's root from the first TOP, and nvcc uses the last. */
     if (makes_lib64 || !env_get(nvcc->dryrun.variables, "TOP"))
         buf_format(&text, "TOP = %s\n", toolkit_is_system_wide(nvcc) ? nvcc->root : FOLDER_MARK);
@@ -122,6 +124,29 @@ static const char *added_flags(const FixSet *set)
     return buf_text(&flags);
 }
 
+/* Returns the word that the folder's nvcc gives to -ccbin. A module decides at each call, since a compiler may be
+ * loaded after it. */
+static const char *add_compiler_choice(const FixSet *set, Entries *entries)
+{
+    Arena *arena = set->arena;
+    const Facts *facts = &set->toolkit->facts;
+    const Stack *stack = &set->toolkit->stack;
+    const char *proven = chosen_compiler(set);
+    if (!set->extras.is_a_module || !proven)
+        return "$ccbin";
+    /* --ccbin was proven in the place of the compiler that a dependency gives. */
+    const char *overruled =
+        stack->ccbin && stack->modules.count ? path_parent(arena, env_which(arena, stack->env, "g++")) : NULL;
+    const StrList values =
+        STRLIST(arena, "PROVEN", proven, "OVERRULED", overruled && path_is_plain(overruled) ? overruled : "", "CONFIG",
+                str_format(arena, "%s/crt/host_config.h", facts->headers.crt ? facts->headers.crt : FOLDER_MARK "/include"),
+                "VERSION", version_text(arena, facts->nvcc.version));
+    VEC_PUSH(arena, entries,
+             {FOLDER_HOST_COMPILER, template_fill(arena, "fixups/templates/host-compiler.sh", values),
+              .executable = true});
+    return "$(\"$folder/" FOLDER_HOST_COMPILER "\" --which \"$@\")";
+}
+
 static void add_overlay(const FixSet *set, bool makes_lib64, Entries *entries)
 {
     const Observation *toolkit = set->toolkit;
@@ -135,7 +160,7 @@ static void add_overlay(const FixSet *set, bool makes_lib64, Entries *entries)
                                    version_text(arena, facts->nvcc.version), "PROFILE", facts->profile.path, "PROGRAM",
                                    wrapper ? "site-wrapper" : "nvcc", "FLAG_VARIABLES",
                                    named ? "${NVCC_APPEND_FLAGS-}" : "${NVCC_PREPEND_FLAGS-} ${NVCC_APPEND_FLAGS-}",
-                                   "FLAGS", added_flags(set), "CCBIN_VARIABLE", reads_variable ? "${NVCC_CCBIN-}" : "");
+                                   "CHOSEN", add_compiler_choice(set, entries), "FLAGS", added_flags(set), "CCBIN_VARIABLE", reads_variable ? "${NVCC_CCBIN-}" : "");
     VEC_PUSH(arena, entries,
              {"bin/nvcc", template_fill(arena, "fixups/templates/nvcc.sh", values), .executable = true});
     if (wrapper)
@@ -148,11 +173,23 @@ static void add_overlay(const FixSet *set, bool makes_lib64, Entries *entries)
                      path_join(arena, facts->nvcc.here, "__nvcc_device_query"));
 }
 
+/* CMake names this compiler to nvcc, and its old FindCUDA would name cc. A module needs none while g++ will do. */
+static const char *compiler_for_cmake(const FixSet *set)
+{
+    const char *ccbin = chosen_compiler(set);
+    if (!ccbin || !set->extras.is_a_module)
+        return ccbin;
+    const Env env = set->toolkit->stack.env;
+    return !env_get(env, "CUDAHOSTCXX") && path_same_file(ccbin, env_which(set->arena, env, "g++"))
+               ? NULL
+               : FOLDER_MARK "/" FOLDER_HOST_COMPILER;
+}
+
 static void add_base_edits(const FixSet *set, bool makes_lib64, EnvEdits *edits)
 {
     const Observation *toolkit = set->toolkit;
     Arena *arena = set->arena;
-    const char *ccbin = chosen_compiler(set);
+    const char *ccbin = compiler_for_cmake(set);
     VEC_PUSH(arena, edits, {EDIT_PREPEND, "PATH", FOLDER_MARK "/bin"});
     VEC_PUSH(arena, edits, {EDIT_SET, "CUDA_HOME", FOLDER_MARK});
     VEC_PUSH(arena, edits, {EDIT_SET, "CUDA_PATH", FOLDER_MARK});

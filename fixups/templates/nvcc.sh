@@ -26,7 +26,7 @@ if [ -n "$ccbin" ]; then
     done
     case " @FLAG_VARIABLES@" in *' -ccbin'* | *' --compiler-bindir'*) ccbin='' ;; esac
     [ -z "@CCBIN_VARIABLE@" ] || ccbin=''
-    [ -z "$ccbin" ] || set -- -ccbin "$ccbin" "$@"
+    [ -z "$ccbin" ] || set -- -ccbin "@CHOSEN@" "$@"
 fi
 added='@FLAGS@'
 # shellcheck disable=SC2086

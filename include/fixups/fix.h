@@ -59,6 +59,8 @@ typedef VEC(Fix) Fixes;
 bool fix_fits_a_profile(const Fix *fix);
 /* Whether it changes anything that a folder without it would not. */
 bool fix_is_material(const Fix *fix);
+/* Whether gcc, CC, mpicc or their kin would run another compiler with it. No module holds such a fix. */
+bool fix_changes_build_compilers(const Fix *fix);
 /* The one of `fixes` that replaces `older`, or NULL. */
 const Fix *fixes_replacing(Fixes fixes, const Fix *older);
 /* An embedded template with each @KEY@ replaced. `values` alternates keys and values, which are taken as they are. */

@@ -43,6 +43,8 @@ typedef struct {
     int newest_gcc, newest_clang; /* that the toolkit accepts; 0 when unknown */
     Compiler on_path;             /* plain gcc, asked only when a shim in front of it fails */
     Compiler for_cmake;           /* $CUDAHOSTCXX, when that is set */
+    Compiler loaded;              /* the g++ of a loaded module, asked only when nvcc runs another program */
+    const char *loaded_by;        /* "the module NAME" */
     CompilerList others;          /* best first; searched only when something is wrong */
 } HostFacts;
 

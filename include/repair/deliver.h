@@ -29,3 +29,17 @@ bool deliver_undo(const DeliveryJob *job, Delivery *delivery, Error *error);
 StrList module_earlier_demands(const DeliveryJob *job, ModulePlace *place);
 /* Fills in the version too. `folder` stays NULL when an error remains. */
 bool deliver_as_module(const DeliveryJob *job, ModulePlace *place, Delivery *delivery, Error *error);
+
+/* One of a site's toolkit modules, and the module that takes its place. */
+typedef struct {
+    const char *name;
+    ModulePlace place;
+    Delivery delivery; /* without an examination if it was not tried; without a folder if it is sound or stays broken */
+    Error obstacle;    /* why none could be written or put in effect */
+} SiteModule;
+typedef VEC(SiteModule) SiteModules;
+
+/* Writes to `out` a module for each toolkit module that needs a fix. Each has the syntax of the site's own file, or with
+ * `all_in_lua` that one. Fails if there is no toolkit module. */
+bool deliver_to_site(const DeliveryJob *job, const char *out, bool all_in_lua, SiteModules *modules, Error *error);
+Verdict site_module_verdict(const SiteModule *module, bool strict);

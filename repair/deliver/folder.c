@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "check/clean_stack.h"
 #include "fixups/outputs/default_folder.h"
+#include "fixups/outputs/module_settings.h"
 
 /* The fixes that the caller has in effect now must not be lost on the way to another folder either. */
 static bool inherit_active_folder(const DeliveryJob *job, FolderJob *folder, Error *error)
@@ -82,6 +83,9 @@ bool folder_job_suit(const DeliveryJob *job, Purpose purpose, FolderJob *folder,
                           : purpose == PURPOSE_COMMAND_WITHOUT_CURES ? GOAL_NO_CURES
                                                                      : GOAL_ALL_CURES;
     folder->repair.given = job->given;
+    /* The module's file goes on naming what is in its folder. */
+    if (strlist_has(tree_get_texts(job_workspace(job)->arena, folder->target.manifest, "files"), FOLDER_HOST_COMPILER))
+        folder->repair.extras = module_extras(job_workspace(job)->arena, toolkit, false);
     if (purpose != PURPOSE_FIX && purpose != PURPOSE_REFRESH)
         return !folder->changes_toolkit || !path_exists(manifest_toolkit(folder->target.manifest, "program")) ||
                error_set(error, ERROR_INPUT,

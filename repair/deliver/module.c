@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "check/clean_stack.h"
+#include "check/stacks.h"
 #include "fixups/outputs/module_settings.h"
 
 /* Both systems load one version of a name at a time. */
@@ -44,6 +45,47 @@ static Trial *with_shells_compiler(Trial *clean, const ModulePlace *place, const
     return trial_on(clean, stack);
 }
 
+/* Where the toolkit takes none of the system's compilers, one of the site's modules may have one that it does. */
+static Trial *with_sites_compiler(Trial *clean, const ModulePlace *place, const Observation *shell)
+{
+    Workspace *workspace = clean->examiner->workspace;
+    const HostFacts *host = &trial_facts(clean, DEPTH_QUICK)->host;
+    bool has_one = host->compiler.accepted != ANSWER_NO || host->chosen_by;
+    VEC_EACH (other, host->others)
+        has_one |= other->accepted == ANSWER_YES;
+    const StackQuery query = {STRLIST(workspace->arena, clean->stack.nvcc), .mpis = STRLIST(workspace->arena, "none"),
+                              .with_modules = true, .search.replaces_modules = true};
+    StackList list;
+    if (has_one || !stacks_list(clean, &query, &list, &(Error){0}))
+        return clean;
+    stacks_sort(workspace, list.stacks);
+    VEC_EACH (offered, list.stacks) {
+        Stack stack = clean->stack;
+        stack.ccbin = offered->parts.compiler ? stack_program(workspace->arena, &offered->stack, ROLE_COMPILER) : NULL;
+        if (!stack.ccbin || !is_shared(workspace->arena, place, shell, stack.ccbin))
+            continue;
+        Trial *trial = trial_on(clean, stack);
+        if (trial_facts(trial, DEPTH_FACTS)->host.compiler.accepted == ANSWER_YES)
+            return trial;
+    }
+    return clean;
+}
+
+/* 0.2.0 let a module replace gcc and CC. That is taken out, and the new module need not match what it made pass. */
+static Fixes leave_compilers_alone(Arena *arena, RepairJob *job)
+{
+    Fixes kept = {0}, dropped = {0};
+    VEC_EACH (fix, job->installed) {
+        const bool changes = fix_changes_build_compilers(fix);
+        job->in_use.count = changes ? 0 : job->in_use.count;
+        fix->family = NULL;
+        Fixes *list = changes && !fix->ccbin ? &dropped : &kept;
+        VEC_PUSH(arena, list, *fix);
+    }
+    job->installed = kept;
+    return dropped;
+}
+
 static bool search(Trial *clean, const ModulePlace *place, ModuleStamp existing, Delivery *delivery, Error *error)
 {
     Arena *arena = clean->examiner->workspace->arena;
@@ -56,12 +98,15 @@ static bool search(Trial *clean, const ModulePlace *place, ModuleStamp existing,
                      .extras = module_extras(arena, toolkit, place->form.snippet)};
     FixFolder folder;
     if ((settled && !module_may_replace(arena, place, existing, key, error)) ||
-        !fix_folder_read(arena, module_folder(arena, place, existing.compiler ? existing.compiler : key), &folder,
+        !fix_folder_read(arena, module_earlier_folder(arena, place, existing.compiler ? existing.compiler : key), &folder,
                          error))
         return false;
     const bool same_toolkit = repair_job_inherit(&job, &folder);
+    const Fixes dropped = leave_compilers_alone(arena, &job);
     if (!delivery_search(&job, delivery, error))
         return false;
+    VEC_EACH (fix, dropped)
+        VEC_PUSH(arena, &delivery->repair.dropped, *fix);
     if (!same_toolkit)
         delivery->repair.dropped = folder.fixes;
     return true;
@@ -73,7 +118,7 @@ static bool write_module(const DeliveryJob *job, const ModulePlace *place, Deliv
     Arena *arena = repair->set.arena;
     StrList options = job_options(job, repair->set.toolkit);
     /* `fix --refresh` on the module's folder must keep its compiler. */
-    if (!strlist_has(options, "--ccbin") && (!place->form.snippet || repair->set.toolkit->stack.ccbin))
+    if (!strlist_has(options, "--ccbin"))
         STRLIST_ADD(arena, &options, "--ccbin", repair->result->observation->facts.host.compiler.path);
     delivery->folder = module_folder(arena, place, module_compiler_key(arena, repair->result->observation));
     return module_write(repair, place, options, job->dry_run, &delivery->outcome, error);
@@ -106,7 +151,7 @@ StrList module_earlier_demands(const DeliveryJob *job, ModulePlace *place)
     if (!trial_facts(own, DEPTH_FACTS)->nvcc.place.path || !settle_version(own, &place->form, &(Error){0}) ||
         !module_inspect(arena, place, &existing, &(Error){0}) || !existing.compiler)
         return (StrList){0};
-    const json_t *manifest = manifest_read_trusted(arena, module_folder(arena, place, existing.compiler), &(Error){0});
+    const json_t *manifest = manifest_read_trusted(arena, module_earlier_folder(arena, place, existing.compiler), &(Error){0});
     const StrList all = with_earlier_demands(arena, job->options, manifest);
     StrList earlier = {0};
     for (size_t i = job->options.count; i < all.count; i++)
@@ -131,8 +176,14 @@ bool deliver_as_module(const DeliveryJob *job, ModulePlace *place, Delivery *del
     Trial *clean = trial_on(own, stack);
     ModuleStamp existing;
     if (!module_inspect(arena, place, &existing, error) ||
-        !(clean = with_shells_compiler(clean, place, shell, error)) || !search(clean, place, existing, delivery, error))
+        !(clean = with_shells_compiler(clean, place, shell, error)) )
         return false;
+    Trial *served = with_sites_compiler(clean, place, shell);
+    if (!search(served, place, existing, delivery, error))
+        return false;
+    /* The site's own module is sound as it is. */
+    if (place->form.original && !existing.compiler && served == clean && !delivery->repair.set.fixes.count)
+        return true;
     if (delivery->gap || examination_verdict(delivery->examination, job->strict) != VERDICT_PASS)
         return true;
     return delivery->repair.end == REPAIR_PROVEN

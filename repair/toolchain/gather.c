@@ -11,6 +11,8 @@ static bool may_try(const RepairJob *job, Fixes banned, const Fix *candidate)
     VEC_EACH (fix, banned)
         if (fix->id == candidate->id && str_equal(fix->summary, candidate->summary))
             return false;
+    if (job->extras.is_a_module && fix_changes_build_compilers(candidate))
+        return false;
     return job->scope == REPAIR_FOR_FOLDER || fix_fits_a_profile(candidate);
 }
 

@@ -2,6 +2,7 @@
 #include "fixups/outputs/export/forms.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -33,7 +34,9 @@ const char *export_as_meson(const Export *export)
         {"mpicc", WRAPPER_C}, {"mpicxx", WRAPPER_CXX}, {"mpic++", WRAPPER_CXX}, {"mpifort", WRAPPER_FORTRAN}};
     Arena *arena = export->arena;
     Buf text = {.arena = arena};
-    buf_format(&text, "%s\n[binaries]\n", export_heading(export, "Use: meson setup --native-file THIS-FILE"));
+    /* dependency('cuda') reads CUDA_PATH in Meson's own process, and would else take /usr/local/cuda. */
+    const char *usage = text_shell_line(arena, STRLIST(arena, export->runner, "meson", "setup", "--native-file", "THIS-FILE", "BUILD"));
+    buf_format(&text, "%s\n[binaries]\n", export_heading(export, str_format(arena, "Use: %s", usage)));
     add_binary(export, &text, "c", export->cc);
     add_binary(export, &text, "cpp", export->cxx);
     add_binary(export, &text, "cuda", STRLIST(arena, export->nvcc));

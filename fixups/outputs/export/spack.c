@@ -12,6 +12,20 @@ static const char *quoted(Arena *arena, const char *text)
     return str_trim(arena, str_split(arena, tree_dump(arena, list), "\n").items[1]);
 }
 
+/* The loaded modules that give this part. One that gives none of the three, such as binutils, goes with the compiler. */
+static void add_modules(const Export *export, Buf *text, Role role)
+{
+    const LoadedModules loaded = modules_loaded_in(export->arena, export->env);
+    const char *heading = "      modules:\n";
+    VEC_EACH (module, loaded) {
+        const unsigned roles = loaded_module_roles(export->arena, module, export->env);
+        if (!((roles ? roles : ROLE_COMPILER) & role))
+            continue;
+        buf_format(text, "%s      - %s\n", heading, quoted(export->arena, module->name));
+        heading = "";
+    }
+}
+
 static void add_external(Buf *text, const char *package, Version version, const char *variants, const char *prefix)
 {
     Arena *arena = text->arena;
@@ -47,6 +61,22 @@ static void add_environment(const Export *export, Buf *text)
                prepend.length ? "          prepend_path:\n" : "", buf_text(&prepend));
 }
 
+/* The Fortran driver of the same family and release, such as gfortran-12 for g++-12; or NULL. */
+static const char *fortran_beside(Arena *arena, const char *cxx)
+{
+    static const char *const drivers[][2] = {{"clang++", "flang"}, {"g++", "gfortran"},   {"nvc++", "nvfortran"},
+                                             {"c++", "gfortran"},  {"icpx", "ifx"},       {"icpc", "ifort"},
+                                             {"xlC", "xlf"},       {"crayCC", "crayftn"}};
+    for (size_t i = 0; i < COUNT_OF(drivers); i++) {
+        if (!str_contains(path_name(cxx), drivers[i][0]))
+            continue;
+        const char *path =
+            path_join(arena, path_parent(arena, cxx), str_replace(arena, path_name(cxx), drivers[i][0], drivers[i][1]));
+        return path_is_program(path) ? path : NULL;
+    }
+    return NULL;
+}
+
 static void add_compiler(const Export *export, Buf *text)
 {
     static const char *const packages[] = {[VENDOR_GCC] = "gcc",
@@ -67,19 +97,19 @@ static void add_compiler(const Export *export, Buf *text)
     cxx = path_is_program(beside) ? beside : cxx;
     const char *cc = compiler_c_driver(arena, cxx);
     cc = cc || !export->cc.count ? cc : export->cc.items[export->cc.count - 1];
+    const char *fortran = fortran_beside(arena, cxx);
     add_external(text, packages[host->vendor], host->version,
-                 host->vendor == VENDOR_GCC     ? " languages='c,c++'"
-                 : host->vendor == VENDOR_CLANG ? "+clang"
+                 host->vendor == VENDOR_GCC     ? fortran ? " languages='c,c++,fortran'" : " languages='c,c++'"
+                 : host->vendor == VENDOR_CLANG ? fortran ? "+clang+flang" : "+clang"
                                                 : "",
                  prefix_of(arena, cxx));
-    if (export->modules.count)
-        buf_add(text, "      modules:\n");
-    VEC_EACH (module, export->modules)
-        buf_format(text, "      - %s\n", quoted(arena, *module));
+    add_modules(export, text, ROLE_COMPILER);
     buf_add(text, "      extra_attributes:\n        compilers:\n");
     if (cc)
         buf_format(text, "          c: %s\n", quoted(arena, cc));
     buf_format(text, "          cxx: %s\n", quoted(arena, cxx));
+    if (fortran)
+        buf_format(text, "          fortran: %s\n", quoted(arena, fortran));
     if (export->has_fixes)
         add_environment(export, text);
 }
@@ -109,7 +139,10 @@ static void add_mpi(const Export *export, Buf *text)
     /* Its prefix is oneAPI's top folder. */
     if (str_starts(package, "intel") && str_equal(path_name(path_parent(arena, prefix)), "mpi"))
         prefix = prefix_of(arena, prefix);
-    add_external(text, package, mpi->identity.version, mpi->cuda.built == ANSWER_YES ? "+cuda" : "", prefix);
+    /* Spack lets an external meet any request for a variant that it leaves open. Intel's package has no such variant. */
+    const char *cuda = str_starts(package, "intel") ? "" : mpi->cuda.built == ANSWER_YES ? "+cuda" : "~cuda";
+    add_external(text, package, mpi->identity.version, cuda, prefix);
+    add_modules(export, text, ROLE_MPI);
     buf_add(text, "  mpi:\n    buildable: false\n");
 }
 
@@ -117,9 +150,9 @@ const char *export_as_spack(const Export *export)
 {
     Buf text = {.arena = export->arena};
     buf_format(&text, "%spackages:\n",
-               export_heading(export, "Use: spack config add -f THIS-FILE. It follows Spack's documented schema; Spack "
-                                      "itself was not run."));
+               export_heading(export, "Use: spack config add -f THIS-FILE"));
     add_external(&text, "cuda", export->facts->nvcc.version, "", export->cuda_home);
+    add_modules(export, &text, ROLE_TOOLKIT);
     add_compiler(export, &text);
     add_mpi(export, &text);
     return buf_text(&text);

@@ -25,6 +25,9 @@ static StrList compiler_command(const Export *export, const Delivery *delivery, 
 static const char *host_compiler(const Export *export)
 {
     const char *named = env_get(export->env, "CUDAHOSTCXX");
+    /* A module's script stands for the compiler that it chose. */
+    if (named && str_ends(named, "/" FOLDER_HOST_COMPILER))
+        return export->facts->host.compiler.path;
     if (!str_is_empty(named))
         return env_which(export->arena, export->env, named);
     return export->facts->build.cxx_is_host && !export->facts->host.chosen_by && export->cxx.count == 1

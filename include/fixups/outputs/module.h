@@ -18,6 +18,8 @@ const char *module_file(Arena *arena, const ModulePlace *place);
 /* Tells compilers apart, and stays the same when one is updated in place. */
 const char *module_compiler_key(Arena *arena, const Observation *observation);
 const char *module_folder(Arena *arena, const ModulePlace *place, const char *compiler_key);
+/* The same, unless only the folder that an earlier release wrote is there. */
+const char *module_earlier_folder(Arena *arena, const ModulePlace *place, const char *compiler_key);
 
 /* Refuses a place that cannot be written, or whose file is not ours. Gives the stamp of the file that is there; it has
  * no compiler when there is none. */

@@ -11,6 +11,7 @@ typedef struct {
     bool snippet; /* to be appended to another module: no help, conflict or dependencies */
     const char *name, *version;
     const char *family, *modulepath; /* may be NULL */
+    const char *original;            /* for a snippet that stands alone: the site's file of the same name, run first */
 } ModuleForm;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     const char *description;
     StrList help, dependencies;
     EnvEdits edits;
+    StrList needed_files; /* it refuses to load without them */
 } ModuleContent;
 
 /* NULL, with the error, for a value with a control character: both systems would hand a newline to the shell. */

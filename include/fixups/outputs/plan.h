@@ -11,6 +11,8 @@
 #define FOLDER_RUNNER "real/run"
 /* For sh: prints the variable that its argument names, as env.sh would leave it. */
 #define FOLDER_ENV_VALUE "real/env-value"
+/* In a module's folder: runs the user's g++ if the toolkit takes it, and else the one that was proven. */
+#define FOLDER_HOST_COMPILER "host/g++"
 /* The MPI's flags, under the names that Meson asks pkg-config for. Only a native file puts it on the search path. */
 #define MESON_PKG_CONFIG "pkgconfig/meson"
 
@@ -19,7 +21,7 @@ typedef struct {
     const char *ccbin; /* the host compiler for builds that name none */
     EnvEdits edits;
     Entries entries;
-    bool is_a_module;    /* whose users may load any MPI */
+    bool is_a_module;    /* whose users may load any compiler and MPI */
     bool joins_a_module; /* which sets the variables for builds itself */
 } FolderExtras;
 

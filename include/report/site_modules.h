@@ -1,0 +1,9 @@
+/* What `module --site` did, in a report and as text. */
+#pragma once
+
+#include "repair/deliver.h"
+#include "report/page.h"
+
+/* Adds "toolkit_modules", "changed" and "use". */
+void report_add_site_modules(Arena *arena, json_t *report, SiteModules modules, const DeliveryJob *job);
+void page_site_modules(Page *page, const json_t *report);
