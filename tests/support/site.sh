@@ -91,6 +91,12 @@ build_on_stack() {
         mpicxx -DOMPI_SKIP_MPICXX "$PROGRAMS/ranks/main.cpp" launch.o -L"$CUDA_HOME/lib64" -lcudart_static -ldl -lrt -o program; }
 }
 
+# The major version of the compiler that nvcc runs.
+host_major() {
+    echo 'major __GNUC__' >major.cu
+    nvcc -E major.cu "$@" | sed -n '/^major/,$p' | grep -v '^#' | xargs | cut -d' ' -f2
+}
+
 # Each module of the line must also be what gives its part, since a build would pass on the system's tools too.
 uses_own_modules() {
     local part

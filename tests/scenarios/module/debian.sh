@@ -26,7 +26,7 @@ use_module() (
     module help cuda 2>help.txt
     assert_contains help.txt 'Fixed cudadevrt-not-on-nvlink-path'
     module load cuda
-    [ "$CUDAARCHS $TORCH_CUDA_ARCH_LIST $CUDAHOSTCXX" = '75-real;80 7.5;8.0+PTX /usr/bin/g++-11' ]
+    [ "$CUDAARCHS $TORCH_CUDA_ARCH_LIST $("$CUDAHOSTCXX" -dumpversion)" = '75-real;80 7.5;8.0+PTX 11' ]
     [ "$(command -v nvcc)" = "$CUDA_HOME/bin/nvcc" ]
     [ -z "${CPATH-}${CC-}${LD_LIBRARY_PATH-}" ]
     CUDAARCHS=80 build_with_cmake

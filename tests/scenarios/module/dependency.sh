@@ -39,4 +39,7 @@ steps() {
     mkdir /opt/plain
     cp -r '/opt/my modules/tcl/fixed' /opt/plain
     load_and_unload lua /opt/plain site
+    start_modules lua
+    module use /opt/plain
+    ! module load fixed || fail "it loaded, with only these flags: $NVCC_PREPEND_FLAGS"
 }

@@ -18,6 +18,8 @@ steps() {
     refused "'a-b'" --out /opt/m --family a-b
     refused 'not a folder' --out /etc/passwd/m
     refused "module's name" --out /opt/m --module=--force
+    refused 'leave out --name' --out /opt/m --site --name cuda/1
+    refused 'no module gives a toolkit' --out /opt/m --site
     ln -s /usr/bin/g++-11 /tmp/g++
     refused 'temporary folder' --out /opt/m --ccbin /tmp/g++
     RUN_AS=nobody report 3 module --out /opt/m
@@ -32,7 +34,7 @@ steps() {
     # The compiler that this shell chose is the module's.
     NVCC_PREPEND_FLAGS='-ccbin /usr/bin/g++-11' cucanary module --out /opt/m --name cuda/1 --mpi none >text
     assert_contains text 'module use /opt/m'
-    assert_contains /opt/m/cuda/1.lua 'pushenv("CUDAHOSTCXX", "/usr/bin/g++-11")'
+    assert_contains /opt/m/cuda/1.lua 'otherwise /usr/bin/g++-11'
     echo '#%Module' >/opt/m/cuda/2
     ln -s 1.lua /opt/m/cuda/3.lua
     (cat /opt/m/cuda/1.lua && echo 'setenv("MINE", "1")') >/opt/m/cuda/4.lua

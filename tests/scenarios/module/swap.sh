@@ -16,9 +16,9 @@ assert_toolchain() {
     echo 'versions __CUDACC_VER_MAJOR__ __CUDACC_VER_MINOR__ __GNUC__' >versions.cu
     [ "$(nvcc -E versions.cu | sed -n '/^versions/,$p' | grep -v '^#' | xargs)" = "versions ${1/./ } $2" ] ||
         fail "not CUDA $1 with gcc $2"
-    ! tr : '\n' <<<"$PATH:$LD_LIBRARY_PATH:$CUDA_HOME" | grep -F /.cucanary/ | grep -v "/$1-gcc$2-" ||
+    ! tr : '\n' <<<"$PATH:$LD_LIBRARY_PATH:$CUDA_HOME" | grep -F /__cucanary/ | grep -v "/$1-gcc$2-" ||
         fail "another module's paths remain"
-    [[ $LD_LIBRARY_PATH != *stubs* && $CUDAHOSTCXX == /opt/gcc-$2/bin/g++ && $MODULEPATH == *on-*-$1* ]]
+    [[ $LD_LIBRARY_PATH != *stubs* && -z ${CUDAHOSTCXX-} && $MODULEPATH == *on-*-$1* ]]
 }
 
 swap_around() (
