@@ -10,7 +10,9 @@ static void read_folder(Arena *arena, InstalledFacts *installed)
     installed->program = manifest_toolkit(manifest, "program");
     installed->version = manifest_toolkit(manifest, "version");
     installed->profile = manifest_toolkit(manifest, "profile");
-    if (!path_same_file(manifest_folder(manifest), installed->folder))
+    /* A module's folder works wherever it is. */
+    if (!path_same_file(manifest_folder(manifest), installed->folder) &&
+        !path_exists(path_join(arena, installed->folder, FOLDER_HOST_COMPILER)))
         installed->moved_from = manifest_folder(manifest);
     installed->program_is_gone = !path_exists(installed->program);
     const char *text = file_text(arena, installed->profile);

@@ -23,18 +23,19 @@ static json_t *tree_site_module(Arena *arena, const SiteModule *module, const De
     return entry;
 }
 
-void report_add_site_modules(Arena *arena, json_t *report, SiteModules modules, const DeliveryJob *job)
+void report_add_site_modules(Arena *arena, json_t *report, const SiteDelivery *site, const DeliveryJob *job)
 {
     json_t *entries = json_array();
     const char *use = NULL;
     bool changed = false;
-    VEC_EACH (module, modules) {
+    VEC_EACH (module, site->modules) {
         json_array_append_new(entries, tree_site_module(arena, module, job));
         changed |= module->delivery.outcome.changed;
         if (module->delivery.folder && !job->dry_run)
             use = text_shell_line(arena, STRLIST(arena, "module", "use", module->place.out));
     }
     json_object_set_new(report, "toolkit_modules", entries);
+    json_object_set_new(report, "findings", tree_findings(&site->findings));
     json_object_set_new(report, "changed", json_boolean(changed));
     json_object_set_new(report, "use", tree_text(use));
 }
@@ -65,6 +66,7 @@ void page_site_modules(Page *page, const json_t *report)
     size_t index;
     json_array_foreach (json_object_get(report, "toolkit_modules"), index, module)
         page_site_module(page, module);
+    page_findings(page, report);
     if (!tree_get_text(report, "use"))
         return;
     page_gap(page);

@@ -73,18 +73,18 @@ static bool open_with_earlier_demands(Session *session, Invocation *invocation, 
 static Status mend_site(Invocation *invocation, const ModulePlace *place)
 {
     Session session;
-    SiteModules modules;
+    SiteDelivery site;
     if (!session_open(&session, invocation))
         return error_status(invocation);
     const DeliveryJob job = session_delivery_job(&session);
     const bool all_in_lua = invocation->options.syntax && place->form.syntax == SYNTAX_LUA;
-    if (!deliver_to_site(&job, place->out, all_in_lua, &modules, &invocation->error))
+    if (!deliver_to_site(&job, place->out, all_in_lua, &site, &invocation->error))
         return session_close(&session, error_status(invocation));
-    report_add_site_modules(invocation->arena, invocation->report, modules, &job);
+    report_add_site_modules(invocation->arena, invocation->report, &site, &job);
     tree_substitute(invocation->report, (Substitution){session.workspace.scratch, "$TMP"});
     const char *gap = NULL;
-    bool failed = false;
-    VEC_EACH (module, modules) {
+    bool failed = findings_fail(&site.findings, job.strict);
+    VEC_EACH (module, site.modules) {
         const Verdict verdict = site_module_verdict(module, job.strict);
         failed |= verdict == VERDICT_FAIL;
         gap = verdict == VERDICT_NONE ? str_format(invocation->arena, "%s could not be judged", module->name) : gap;

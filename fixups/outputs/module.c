@@ -34,11 +34,6 @@ bool module_parse_name(Arena *arena, const char *text, ModuleForm *form, Error *
     return true;
 }
 
-const char *module_full_name(Arena *arena, const ModuleForm *form)
-{
-    return str_is_empty(form->version) ? form->name : path_join(arena, form->name, form->version);
-}
-
 const char *module_file(Arena *arena, const ModulePlace *place)
 {
     return str_format(arena, "%s%s", path_join(arena, place->out, module_full_name(arena, &place->form)),
@@ -141,6 +136,21 @@ bool module_may_replace(Arena *arena, const ModulePlace *place, ModuleStamp stam
                      compiler_key);
 }
 
+bool module_mark_default(Arena *arena, const ModulePlace *place, const char *full_name, Error *error)
+{
+    static const char heading[] = "#%Module\n# Written by cucanary module: the site's default stays the default.\n";
+    const char *file = path_join(arena, path_join(arena, place->out, place->form.name), ".modulerc");
+    if (!path_exists(file) && !full_name)
+        return true;
+    /* One of the admin's own decides. */
+    if (path_exists(file) && !str_starts(file_text(arena, file), heading))
+        return true;
+    if (!full_name)
+        return unlink(file) == 0 || error_errno(error, ERROR_SYSTEM, "cannot remove '%s'", file);
+    const char *text = str_format(arena, "%smodule-version %s default\n", heading, module_quote(arena, SYNTAX_TCL, full_name));
+    return file_replace(arena, file, text, FILE_MODE_DATA, error);
+}
+
 static bool write_locked(const Repair *repair, const ModulePlace *place, StrList arguments, bool dry_run,
                          Outcome *outcome, Error *error)
 {
@@ -148,7 +158,9 @@ static bool write_locked(const Repair *repair, const ModulePlace *place, StrList
     const char *key = module_compiler_key(arena, repair->result->observation), *file = module_file(arena, place);
     const char *folder = module_folder(arena, place, key);
     const ModuleStamp stamp = {key, !str_equal(key, module_compiler_key(arena, repair->set.toolkit))};
-    const ModuleContent content = module_content(repair, place->form, stamp, folder);
+    ModuleContent content = module_content(repair, place->form, stamp, folder);
+    /* A snippet ends up in a file that lies elsewhere. */
+    content.in_tree = place->form.snippet && !place->form.original ? NULL : strstr(folder + strlen(place->out), FOLDERS);
     const char *text = module_text(arena, &content, error);
     ModuleStamp existing;
     if (!text || !module_inspect(arena, place, &existing, error) ||

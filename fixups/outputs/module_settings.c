@@ -111,10 +111,10 @@ static EnvEdits settled_edits(const FixSet *set, const FolderPlan *plan)
 /* Its nvcc, and one library's link if it has any, since `rsync -C` takes those for the output of a build. */
 static StrList files_to_look_for(Arena *arena, const FolderPlan *plan)
 {
-    StrList files = STRLIST(arena, path_join(arena, plan->folder, "bin/nvcc"));
+    StrList files = STRLIST(arena, "bin/nvcc");
     VEC_EACH (entry, plan->entries)
         if (files.count == 1 && str_ends(entry->path, ".so") && path_exists(entry->link))
-            strlist_push(arena, &files, path_join(arena, plan->folder, entry->path));
+            strlist_push(arena, &files, entry->path);
     return files;
 }
 
@@ -136,7 +136,7 @@ ModuleContent module_content(const Repair *repair, ModuleForm form, ModuleStamp 
     const Facts *facts = &proof->facts;
     const FolderPlan plan = plan_folder(&repair->set, folder);
     ModuleContent content = {form, stamp, .dependencies = toolkit->stack.modules,
-                             .edits = settled_edits(&repair->set, &plan), .needed_files = files_to_look_for(arena, &plan)};
+                             .edits = settled_edits(&repair->set, &plan), .folder = folder, .needed_files = files_to_look_for(arena, &plan)};
     content.description =
         str_format(arena, "CUDA %s with %s, verified by cucanary", version_text(arena, facts->nvcc.version),
                    compiler_label(arena, &facts->host.compiler));

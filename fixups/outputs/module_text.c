@@ -1,14 +1,20 @@
 #include "fixups/outputs/module_text.h"
 
 #include "base/embedded.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <string.h>
 
 #define STAMP_MARK "Written by cucanary module; do not edit."
 #define TCL_COOKIE "#%Module\n"
-#define INCOMPLETE " is missing: copy the module tree whole and to the same path, or run cucanary module again"
+#define INCOMPLETE " is missing: copy the module tree whole, or run cucanary module again"
 enum { CHECKSUM_DIGITS = 16 };
+
+const char *module_full_name(Arena *arena, const ModuleForm *form)
+{
+    return str_is_empty(form->version) ? form->name : path_join(arena, form->name, form->version);
+}
 
 static bool is_control(char character)
 {
@@ -39,6 +45,49 @@ static const char *tcl(const Buf *text, const char *value)
     return module_quote(text->arena, SYNTAX_TCL, value);
 }
 
+/* A path in the fix folder goes by the variable that holds the folder's. */
+static const char *value_in(Arena *arena, const ModuleContent *content, const char *value)
+{
+    const ModuleSyntax syntax = content->form.syntax;
+    if (!content->folder || !path_is_inside(value, content->folder) || !str_starts(value, content->folder))
+        return module_quote(arena, syntax, value);
+    const char *rest = value + strlen(content->folder), *quoted = module_quote(arena, syntax, rest);
+    return syntax == SYNTAX_TCL ? str_format(arena, "\"$cucanary_folder%s", quoted + 1)
+           : *rest              ? str_format(arena, "cucanary_folder .. %s", quoted)
+                                : "cucanary_folder";
+}
+
+/* The folder in the tree that the file is in, and else the one that was written. Without either there is no nvcc. */
+static void add_folder(Buf *text, const ModuleContent *content)
+{
+    Arena *arena = text->arena;
+    const ModuleForm *form = &content->form;
+    const bool is_tcl = form->syntax == SYNTAX_TCL;
+    if (!content->folder)
+        return;
+    const char *written = module_quote(arena, form->syntax, content->folder);
+    const size_t below_top = strlen(module_full_name(arena, form)) + (is_tcl ? 0 : strlen(".lua"));
+    if (!content->in_tree)
+        buf_format(text, is_tcl ? "set cucanary_folder %s\n" : "local cucanary_folder = %s\n", written);
+    else if (is_tcl)
+        buf_format(text,
+                   "set cucanary_folder [string range $ModulesCurrentModulefile 0 end-%zu]%s\n"
+                   "if {![file isdirectory $cucanary_folder]} {\n    set cucanary_folder %s\n}\n",
+                   below_top, content->in_tree, written);
+    else
+        buf_format(text,
+                   "local cucanary_folder = myFileName():sub(1, -%zu) .. %s\n"
+                   "if not isDir(cucanary_folder) then\n    cucanary_folder = %s\nend\n",
+                   below_top + 1, lua(text, content->in_tree), written);
+    VEC_EACH (file, content->needed_files) {
+        const char *path = path_join(arena, content->folder, *file);
+        buf_format(text,
+                   is_tcl ? "if {[module-info mode load] && ![file exists %s]} {\n    error %s\n}\n"
+                          : "if mode() == \"load\" and not isFile(%s) then\n    LmodError(%s)\nend\n",
+                   value_in(arena, content, path), value_in(arena, content, str_format(arena, "%s" INCOMPLETE, path)));
+    }
+}
+
 static bool removes_flags(EnvEdits edits)
 {
     VEC_EACH (edit, edits)
@@ -47,9 +96,10 @@ static bool removes_flags(EnvEdits edits)
     return false;
 }
 
-static void add_lua_edit(Buf *text, const EnvEdit *edit, bool snippet)
+static void add_lua_edit(Buf *text, const ModuleContent *content, const EnvEdit *edit)
 {
-    const char *name = lua(text, edit->variable), *value = edit->value ? lua(text, edit->value) : NULL;
+    const bool snippet = content->form.snippet;
+    const char *name = lua(text, edit->variable), *value = value_in(text->arena, content, edit->value ? edit->value : "");
     const char *replace = snippet ? "cucanary_replace" : "pushenv";
     const MaskedFlag flag = edit_masked_flag(text->arena, edit);
     switch (edit->kind) {
@@ -79,9 +129,6 @@ static void add_lua(Buf *text, const ModuleContent *content)
 {
     const ModuleForm *form = &content->form;
     const StrList dependencies = form->snippet ? (StrList){0} : content->dependencies;
-    VEC_EACH (file, content->needed_files)
-        buf_format(text, "if mode() == \"load\" and not isFile(%s) then\n    LmodError(%s)\nend\n", lua(text, *file),
-                   lua(text, str_format(text->arena, "%s" INCOMPLETE, *file)));
     if (form->original)
         buf_add(text, "inherit()\n");
     if (form->snippet) {
@@ -102,7 +149,7 @@ static void add_lua(Buf *text, const ModuleContent *content)
         buf_format(text, "if mode() ~= \"unload\" then depends_on(%s) end\n", lua(text, *module));
     buf_add_char(text, '\n');
     VEC_EACH (edit, content->edits)
-        add_lua_edit(text, edit, form->snippet);
+        add_lua_edit(text, content, edit);
     if (form->modulepath)
         buf_format(text, "prepend_path(\"MODULEPATH\", %s)\n", lua(text, form->modulepath));
     if (dependencies.count)
@@ -111,9 +158,9 @@ static void add_lua(Buf *text, const ModuleContent *content)
         buf_format(text, "if mode() == \"unload\" then depends_on(%s) end\n", lua(text, dependencies.items[i]));
 }
 
-static void add_tcl_edit(Buf *text, const EnvEdit *edit)
+static void add_tcl_edit(Buf *text, const ModuleContent *content, const EnvEdit *edit)
 {
-    const char *name = edit->variable, *value = tcl(text, edit->value ? edit->value : "");
+    const char *name = edit->variable, *value = value_in(text->arena, content, edit->value ? edit->value : "");
     const MaskedFlag flag = edit_masked_flag(text->arena, edit);
     switch (edit->kind) {
     case EDIT_SET:
@@ -153,9 +200,6 @@ static void add_tcl(Buf *text, const ModuleContent *content)
 {
     Arena *arena = text->arena;
     const ModuleForm *form = &content->form;
-    VEC_EACH (file, content->needed_files)
-        buf_format(text, "if {[module-info mode load] && ![file exists %s]} {\n    error %s\n}\n", tcl(text, *file),
-                   tcl(text, str_format(arena, "%s" INCOMPLETE, *file)));
     if (form->original)
         buf_format(text, "set ModulesCurrentModulefile %s\nsource $ModulesCurrentModulefile\n", tcl(text, form->original));
     if (!form->snippet) {
@@ -174,7 +218,7 @@ static void add_tcl(Buf *text, const ModuleContent *content)
     if (edits_have_masked_flag(content->edits))
         buf_add(text, embedded_text("fixups/templates/masked-flag.tcl"));
     VEC_EACH (edit, content->edits)
-        add_tcl_edit(text, edit);
+        add_tcl_edit(text, content, edit);
     if (form->modulepath)
         buf_format(text, "prepend-path MODULEPATH %s\n", tcl(text, form->modulepath));
 }
@@ -200,6 +244,7 @@ const char *module_text(Arena *arena, const ModuleContent *content, Error *error
     if (!accepted)
         return NULL;
     Buf body = {.arena = arena};
+    add_folder(&body, content);
     (is_tcl ? add_tcl : add_lua)(&body, content);
     /* The file that a snippet is appended to may lack its last newline. */
     return str_format(arena, "%s%s " STAMP_MARK " compiler=%s%s sha256=%.*s\n%s",

@@ -52,7 +52,7 @@ static const char *overlay_profile(const FixSet *set, bool makes_lib64)
     buf_add(&text,
             "# Written by cucanary fix: the toolkit's profile as it reads from its own folder, then the fragments.\n");
     if (set->extras.is_a_module)
-        buf_add(&text, "CUCANARY_PATH = $(PATH)\n");
+        buf_add(&text, "CUCANARY_FOLDER = $(_HERE_)/..\nCUCANARY_PATH = $(PATH)\n");
     /* CMake takes the toolkit's root from the first TOP, and nvcc uses the last. */
     if (makes_lib64 || !env_get(nvcc->dryrun.variables, "TOP"))
         buf_format(&text, "TOP = %s\n", toolkit_is_system_wide(nvcc) ? nvcc->root : FOLDER_MARK);
@@ -65,7 +65,8 @@ static const char *overlay_profile(const FixSet *set, bool makes_lib64)
     if (makes_lib64)
         buf_add(&text, "# The names that -l needs for shared libraries.\nLIBRARIES =+ $(_SPACE_) \"-L" FOLDER_MARK
                        "/" LINK_NAMES "\"\n");
-    return buf_text(&text);
+    return set->extras.is_a_module ? str_replace(arena, buf_text(&text), FOLDER_MARK, "$(CUCANARY_FOLDER)")
+                                   : buf_text(&text);
 }
 
 /* The line with the overlay in place of the program that it starts, or NULL if it starts none. */
@@ -153,6 +154,10 @@ static void add_overlay(const FixSet *set, bool makes_lib64, Entries *entries)
     Arena *arena = set->arena;
     const Facts *facts = &toolkit->facts;
     const char *ccbin = chosen_compiler(set), *wrapper = redirected_wrapper(arena, toolkit);
+    /* A module tree may be copied to another path. */
+    const bool may_move = set->extras.is_a_module;
+    if (wrapper && may_move)
+        wrapper = str_replace(arena, wrapper, "'" FOLDER_MARK "/real/nvcc'", "\"${0%/*}/nvcc\"");
     /* --ccbin was proven on the command line, where it outranks these two variables. */
     const bool named = toolkit->stack.ccbin != NULL;
     const bool reads_variable = !named && nvcc_reads_ccbin_variable(facts->nvcc.version);
@@ -160,7 +165,7 @@ static void add_overlay(const FixSet *set, bool makes_lib64, Entries *entries)
                                    version_text(arena, facts->nvcc.version), "PROFILE", facts->profile.path, "PROGRAM",
                                    wrapper ? "site-wrapper" : "nvcc", "FLAG_VARIABLES",
                                    named ? "${NVCC_APPEND_FLAGS-}" : "${NVCC_PREPEND_FLAGS-} ${NVCC_APPEND_FLAGS-}",
-                                   "CHOSEN", add_compiler_choice(set, entries), "FLAGS", added_flags(set), "CCBIN_VARIABLE", reads_variable ? "${NVCC_CCBIN-}" : "");
+                                   "OR_WHERE_IT_IS", may_move ? "\n[ ! -d \"${0%/bin/nvcc}/real\" ] || folder=${0%/bin/nvcc}" : "", "CHOSEN", add_compiler_choice(set, entries), "FLAGS", added_flags(set), "CCBIN_VARIABLE", reads_variable ? "${NVCC_CCBIN-}" : "");
     VEC_PUSH(arena, entries,
              {"bin/nvcc", template_fill(arena, "fixups/templates/nvcc.sh", values), .executable = true});
     if (wrapper)

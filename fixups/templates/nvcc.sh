@@ -1,7 +1,7 @@
 #!/bin/sh
 # Written by cucanary fix: the toolkit's nvcc, with the profile and the host compiler that were proven.
 # shellcheck disable=SC2016,SC2034,SC2050,SC2157,SC2194
-folder='@FOLDER@'
+folder='@FOLDER@'@OR_WHERE_IT_IS@
 ccbin='@CCBIN@'
 
 if [ ! -d "$folder/real" ]; then

@@ -7,6 +7,8 @@
 #include <jansson.h>
 
 #define MANIFEST_NAME "manifest.json"
+/* In a module's folder: runs the user's g++ if the toolkit takes it, and else the one that was proven. */
+#define FOLDER_HOST_COMPILER "host/g++"
 enum { MANIFEST_FORMAT = 1 };
 
 /* NULL when `folder` is not a fix folder. It lives in the arena: do not release it. */

@@ -37,9 +37,13 @@ typedef struct {
     Delivery delivery; /* without an examination if it was not tried; without a folder if it is sound or stays broken */
     Error obstacle;    /* why none could be written or put in effect */
 } SiteModule;
-typedef VEC(SiteModule) SiteModules;
+
+typedef struct {
+    VEC(SiteModule) modules;
+    Findings findings; /* about modules that are in no stack */
+} SiteDelivery;
 
 /* Writes to `out` a module for each toolkit module that needs a fix. Each has the syntax of the site's own file, or with
  * `all_in_lua` that one. Fails if there is no toolkit module. */
-bool deliver_to_site(const DeliveryJob *job, const char *out, bool all_in_lua, SiteModules *modules, Error *error);
+bool deliver_to_site(const DeliveryJob *job, const char *out, bool all_in_lua, SiteDelivery *site, Error *error);
 Verdict site_module_verdict(const SiteModule *module, bool strict);

@@ -46,20 +46,55 @@ static bool is_barest(OfferedStacks stacks, const OfferedStack *offered)
     return true;
 }
 
-/* Loads it as a user would after `module use`. In a hierarchy, a compiler's branch may come before `out`. */
+/* Loads the names as a user would, after `module use FIRST` unless that is NULL. */
+static bool load_as_user(Workspace *workspace, const char *first, StrList names, Stack *stack, Error *error)
+{
+    Arena *arena = workspace->arena;
+    const StrList trees = STRLIST(arena, first, env_get(stack->env, "MODULEPATH"));
+    stack->env = env_with(arena, stack->env, "MODULEPATH", strlist_join(arena, trees, ":"));
+    stack->env = env_with(arena, stack->env, "LMOD_IGNORE_CACHE", "1");
+    VEC_EACH (name, names)
+        if (!strlist_has(stack->modules, *name) && !modules_load_one(workspace, *name, stack, error))
+            return false;
+    return true;
+}
+
+/* In a hierarchy, a compiler's branch comes before `out`. */
 static bool comes_into_effect(Workspace *workspace, Stack stack, StrList names, const SiteModule *module, Error *error)
 {
     Arena *arena = workspace->arena;
-    const char *trees = env_get(stack.env, "MODULEPATH");
-    stack.env = env_with(arena, stack.env, "MODULEPATH", str_format(arena, "%s:%s", module->place.out, trees));
-    stack.env = env_with(arena, stack.env, "LMOD_IGNORE_CACHE", "1");
-    VEC_EACH (name, names)
-        if (!strlist_has(stack.modules, *name) && !modules_load_one(workspace, *name, &stack, error))
-            return false;
-    return path_same_file(env_which(arena, stack.env, "nvcc"), path_join(arena, module->delivery.folder, "bin/nvcc")) ||
-           error_set(error, ERROR_INPUT,
-                     "it was written, but loading it still gives the site's own; append a --snippet to %s instead",
-                     module->place.form.original);
+    return load_as_user(workspace, module->place.out, names, &stack, error) &&
+           (path_same_file(env_which(arena, stack.env, "nvcc"), path_join(arena, module->delivery.folder, "bin/nvcc")) ||
+            error_set(error, ERROR_INPUT,
+                      "it was written, but loading it still gives the site's own; append a --snippet to %s instead",
+                      module->place.form.original));
+}
+
+/* The module that a name without a version gives; no name if that does not load. */
+static LoadedModule default_of(Workspace *workspace, const char *first, const char *name, Stack stack)
+{
+    Arena *arena = workspace->arena;
+    if (!load_as_user(workspace, first, STRLIST(arena, name), &stack, &(Error){0}) || !stack.modules.count)
+        return (LoadedModule){0};
+    const char *full_name = stack.modules.items[stack.modules.count - 1];
+    return (LoadedModule){full_name, file_of(arena, stack.env, full_name)};
+}
+
+/* Environment Modules takes the default from the first tree that has the name at all, and Lmod from the one that marks
+ * one. So `module load CUDA` could give another version than before, or the one that was not mended. */
+static bool keep_default(Workspace *workspace, Stack start, const ModulePlace *place, Error *error)
+{
+    Arena *arena = workspace->arena;
+    if (str_is_empty(place->form.version))
+        return true;
+    if (!module_mark_default(arena, place, NULL, error))
+        return false;
+    const LoadedModule before = default_of(workspace, NULL, place->form.name, start),
+                       now = default_of(workspace, place->out, place->form.name, start);
+    const char *ours = before.name ? path_join(arena, place->out, before.name) : NULL;
+    const bool is_mended = ours && (path_exists(ours) || path_exists(str_format(arena, "%s.lua", ours)));
+    return (str_equal(before.name, now.name) && (!is_mended || path_is_inside(now.file, place->out))) ||
+           module_mark_default(arena, place, before.name, error);
 }
 
 static void mend(const DeliveryJob *job, Stack start, const OfferedStack *offered, SiteModule *module)
@@ -78,20 +113,20 @@ static void mend(const DeliveryJob *job, Stack start, const OfferedStack *offere
         form->version = "";
     if (!deliver_as_module(&own, &module->place, &module->delivery, error))
         module->delivery = (Delivery){0};
-    else if (module->delivery.folder && !job->dry_run)
-        comes_into_effect(workspace, start, stack.modules, module, error);
+    else if (module->delivery.folder && !job->dry_run && comes_into_effect(workspace, start, stack.modules, module, error))
+        keep_default(workspace, start, &module->place, error);
 }
 
-bool deliver_to_site(const DeliveryJob *job, const char *out, bool all_in_lua, SiteModules *modules, Error *error)
+bool deliver_to_site(const DeliveryJob *job, const char *out, bool all_in_lua, SiteDelivery *site, Error *error)
 {
     Workspace *workspace = job_workspace(job);
     Arena *arena = workspace->arena;
     const StackQuery query = {.mpis = STRLIST(arena, "none"), .with_modules = true};
     Stack start;
     StackList list;
-    *modules = (SiteModules){0};
     if (!start_of_site(job, out, &start, error) || !stacks_list(trial_on(job->now, start), &query, &list, error))
         return false;
+    *site = (SiteDelivery){.findings = list.findings};
     VEC_EACH (offered, list.stacks) {
         const char *name = offered->parts.toolkit, *file = name ? file_of(arena, offered->stack.env, name) : NULL;
         if (!file || !is_barest(list.stacks, offered))
@@ -99,10 +134,10 @@ bool deliver_to_site(const DeliveryJob *job, const char *out, bool all_in_lua, S
         const ModuleSyntax syntax = all_in_lua || str_ends(file, ".lua") ? SYNTAX_LUA : SYNTAX_TCL;
         SiteModule module = {name, {out, {syntax, .snippet = true, .original = file}}};
         mend(job, start, offered, &module);
-        VEC_PUSH(arena, modules, module);
+        VEC_PUSH(arena, &site->modules, module);
     }
     return workspace_is_sound(workspace, error) &&
-           (modules->count ||
+           (site->modules.count ||
             error_set(error, ERROR_INPUT,
                       "no module gives a toolkit, on a MODULEPATH of '%s'\n--out is left out of it, and must be a "
                       "folder of its own",

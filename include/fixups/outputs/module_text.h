@@ -14,6 +14,9 @@ typedef struct {
     const char *original;            /* for a snippet that stands alone: the site's file of the same name, run first */
 } ModuleForm;
 
+/* "NAME/VERSION", or the name alone for an empty version. */
+const char *module_full_name(Arena *arena, const ModuleForm *form);
+
 typedef struct {
     const char *compiler; /* a key without spaces */
     bool compiler_by_fix; /* it is not the one that the search began with */
@@ -25,7 +28,9 @@ typedef struct {
     const char *description;
     StrList help, dependencies;
     EnvEdits edits;
-    StrList needed_files; /* it refuses to load without them */
+    const char *folder;    /* the fix folder, or NULL */
+    const char *in_tree;   /* its path from the top of the module's tree, which may be copied elsewhere; or NULL */
+    StrList needed_files;  /* in it; the module refuses to load without them */
 } ModuleContent;
 
 /* NULL, with the error, for a value with a control character: both systems would hand a newline to the shell. */

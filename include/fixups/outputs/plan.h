@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fixups/fix.h"
+#include "formats/manifest.h"
 
 /* In a folder for wheels: the libX.so names that they lack, and nothing that could stand in for a fix. */
 #define LINK_NAMES "real/link-names"
@@ -11,8 +12,6 @@
 #define FOLDER_RUNNER "real/run"
 /* For sh: prints the variable that its argument names, as env.sh would leave it. */
 #define FOLDER_ENV_VALUE "real/env-value"
-/* In a module's folder: runs the user's g++ if the toolkit takes it, and else the one that was proven. */
-#define FOLDER_HOST_COMPILER "host/g++"
 /* The MPI's flags, under the names that Meson asks pkg-config for. Only a native file puts it on the search path. */
 #define MESON_PKG_CONFIG "pkgconfig/meson"
 

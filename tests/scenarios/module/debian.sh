@@ -36,6 +36,11 @@ use_module() (
     fi
     module unload cuda
     assert_environment_is before
+
+    mv "/opt/my $1" "/opt/moved-$1"
+    module use "/opt/moved-$1"
+    module load cuda/11.8.89
+    build_dynamic_parallelism -dlto
 )
 
 steps() {

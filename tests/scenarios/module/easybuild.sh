@@ -14,7 +14,8 @@ write_cuda_module() {
 steps() {
     local gcc
     install_toolkit CUDA/12.4.0 12.4
-    rm $APPS/CUDA/12.4.0/{include,lib64}
+    rm $APPS/CUDA/12.4.0/{include,lib64,nvvm}
+    cp -as "$LAB/cuda-12.4/nvvm" $APPS/CUDA/12.4.0/
     cp -as "$(target_folder cuda-12.4)/include" $APPS/CUDA/12.4.0/include
     cp -as "$(target_folder cuda-12.4)/lib" $APPS/CUDA/12.4.0/lib64
     sed -i /^INCLUDES/d $APPS/CUDA/12.4.0/bin/nvcc.profile

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The system's gcc is too new. The module supplies one, follows a loaded one in either order, and survives a copy.
+# The system's gcc is too new. The module supplies one, follows a loaded one in either order, and survives a move.
 needs='cuda-12.4 gcc-15'
 # shellcheck source=tests/support/site.sh
 . /opt/project/tests/support/site.sh
@@ -19,12 +19,12 @@ steps() {
     install_compiler gcc-11 /usr/bin/gcc-11 /usr/bin/g++-11
     install_compiler gcc-15 "$LAB"/gcc-15/bin/*-conda-linux-gnu-gcc "$LAB"/gcc-15/bin/*-conda-linux-gnu-g++
     use_conda_compiler gcc-15
-    lua_module /opt/m/GCC/11 gcc-11
-    lua_module /opt/m/GCC/15 gcc-15
-    report 0 module --out /opt/m --name cuda/12.4 --nvcc $APPS/cuda --mpi none --no-run
-    mv /opt/m /opt/first
+    lua_module /opt/first/GCC/11 gcc-11
+    lua_module /opt/first/GCC/15 gcc-15
+    report 0 module --out /opt/first --name cuda/12.4 --nvcc $APPS/cuda --mpi none --no-run
     mkdir /opt/m
     (cd /opt/first && tar --exclude-vcs -c -- *) | tar -C /opt/m -x
+    rm -r /opt/first
     start_modules lua
     export MODULEPATH=/opt/m
     [ "$(module --terse --show_hidden avail 2>&1 | grep -c cuda.*12.4)" = 1 ] || fail "the fix folder is listed"

@@ -31,6 +31,16 @@ mend_site() (
     cucanary module --site --out "$out" --no-run | tee again.txt
     assert_contains again.txt 'is up to date'
     report 0 matrix --site --quick --strict --mpi none
+
+    site_module "$APPS/$1/CUDA/.version" 'set ModulesVersion 1'
+    report 0 module --site --out "$out" --no-run
+    module purge
+    module unuse "$out"
+    mv "$out" "$out-moved"
+    module use "$out-moved"
+    module load CUDA
+    [ "$CUDACXX" = "$(command -v nvcc)" ] && [[ $CUDACXX == "$out-moved"/* ]] || fail "the default gives $(command -v nvcc)"
+    build_with_cmake
 )
 
 steps() {
