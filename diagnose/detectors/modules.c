@@ -166,10 +166,10 @@ static void detect_bypassed_compiler(Diagnosis *diagnosis)
     /* A variable that no module sets is the user's own choice. */
     const char *variable = str_starts(host->chosen_by, "NVCC_") ? host->chosen_by : NULL;
     const Suspect culprit = variable ? last_module_setting(diagnosis, variable, "") : (Suspect){0};
-    Finding *finding = finding_add(diagnosis->findings, FINDING_MODULE_COMPILER_BYPASSED,
-                                   variable && !culprit.name ? SEVERITY_NOTE : SEVERITY_WARNING,
-                                   "nvcc runs %s, and not the %s of %s", compiler_label(arena, used),
-                                   compiler_label(arena, loaded), host->loaded_by);
+    Finding *finding =
+        finding_add(diagnosis->findings, FINDING_MODULE_COMPILER_BYPASSED,
+                    variable && !culprit.name ? SEVERITY_NOTE : SEVERITY_WARNING, "nvcc runs %s, and not the %s of %s",
+                    compiler_label(arena, used), compiler_label(arena, loaded), host->loaded_by);
     finding_evidence(finding, "%s gives %s, and nvcc runs %s", host->loaded_by, loaded->path, used->path);
     if (variable)
         finding_evidence(finding, "%s names that one%s", variable,

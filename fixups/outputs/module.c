@@ -63,7 +63,8 @@ const char *module_folder(Arena *arena, const ModulePlace *place, const char *co
 
 const char *module_earlier_folder(Arena *arena, const ModulePlace *place, const char *compiler_key)
 {
-    const char *folder = module_folder(arena, place, compiler_key), *old = folder_among(arena, OLD_FOLDERS, place, compiler_key);
+    const char *folder = module_folder(arena, place, compiler_key),
+               *old = folder_among(arena, OLD_FOLDERS, place, compiler_key);
     return !path_exists(folder) && path_exists(old) ? old : folder;
 }
 
@@ -147,7 +148,8 @@ bool module_mark_default(Arena *arena, const ModulePlace *place, const char *ful
         return true;
     if (!full_name)
         return unlink(file) == 0 || error_errno(error, ERROR_SYSTEM, "cannot remove '%s'", file);
-    const char *text = str_format(arena, "%smodule-version %s default\n", heading, module_quote(arena, SYNTAX_TCL, full_name));
+    const char *text =
+        str_format(arena, "%smodule-version %s default\n", heading, module_quote(arena, SYNTAX_TCL, full_name));
     return file_replace(arena, file, text, FILE_MODE_DATA, error);
 }
 
@@ -160,7 +162,8 @@ static bool write_locked(const Repair *repair, const ModulePlace *place, StrList
     const ModuleStamp stamp = {key, !str_equal(key, module_compiler_key(arena, repair->set.toolkit))};
     ModuleContent content = module_content(repair, place->form, stamp, folder);
     /* A snippet ends up in a file that lies elsewhere. */
-    content.in_tree = place->form.snippet && !place->form.original ? NULL : strstr(folder + strlen(place->out), FOLDERS);
+    content.in_tree =
+        place->form.snippet && !place->form.original ? NULL : strstr(folder + strlen(place->out), FOLDERS);
     const char *text = module_text(arena, &content, error);
     ModuleStamp existing;
     if (!text || !module_inspect(arena, place, &existing, error) ||

@@ -135,13 +135,19 @@ ModuleContent module_content(const Repair *repair, ModuleForm form, ModuleStamp 
     Arena *arena = repair->set.arena;
     const Facts *facts = &proof->facts;
     const FolderPlan plan = plan_folder(&repair->set, folder);
-    ModuleContent content = {form, stamp, .dependencies = toolkit->stack.modules,
-                             .edits = settled_edits(&repair->set, &plan), .folder = folder, .needed_files = files_to_look_for(arena, &plan)};
+    ModuleContent content = {form,
+                             stamp,
+                             .dependencies = toolkit->stack.modules,
+                             .edits = settled_edits(&repair->set, &plan),
+                             .folder = folder,
+                             .needed_files = files_to_look_for(arena, &plan)};
     content.description =
         str_format(arena, "CUDA %s with %s, verified by cucanary", version_text(arena, facts->nvcc.version),
                    compiler_label(arena, &facts->host.compiler));
-    content.help = STRLIST(arena, content.description, str_format(arena, "nvcc: %s", toolkit->facts.nvcc.place.path),
-                           str_format(arena, "Host compiler: the g++ that you load, if this toolkit takes it; otherwise %s", facts->host.compiler.path));
+    content.help =
+        STRLIST(arena, content.description, str_format(arena, "nvcc: %s", toolkit->facts.nvcc.place.path),
+                str_format(arena, "Host compiler: the g++ that you load, if this toolkit takes it; otherwise %s",
+                           facts->host.compiler.path));
     if (facts->archs.wanted.count)
         strlist_push(arena, &content.help,
                      str_format(arena, "Architectures: %s",

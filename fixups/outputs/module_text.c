@@ -99,7 +99,8 @@ static bool removes_flags(EnvEdits edits)
 static void add_lua_edit(Buf *text, const ModuleContent *content, const EnvEdit *edit)
 {
     const bool snippet = content->form.snippet;
-    const char *name = lua(text, edit->variable), *value = value_in(text->arena, content, edit->value ? edit->value : "");
+    const char *name = lua(text, edit->variable),
+               *value = value_in(text->arena, content, edit->value ? edit->value : "");
     const char *replace = snippet ? "cucanary_replace" : "pushenv";
     const MaskedFlag flag = edit_masked_flag(text->arena, edit);
     switch (edit->kind) {
@@ -192,7 +193,8 @@ static void add_tcl_dependencies(Buf *text, const ModuleContent *content)
     VEC_EACH (module, content->dependencies)
         buf_format(text, " %s", tcl(text, *module));
     /* Lmod works a Tcl file out before it loads anything, so the flags of a dependency would be lost. */
-    buf_format(text, "] {\n    if {[info exists ::env(LMOD_VERSION_MAJOR)]} {%s $module} else {module load $module}\n}\n",
+    buf_format(text,
+               "] {\n    if {[info exists ::env(LMOD_VERSION_MAJOR)]} {%s $module} else {module load $module}\n}\n",
                removes_flags(content->edits) ? "prereq" : "depends-on");
 }
 
@@ -201,7 +203,8 @@ static void add_tcl(Buf *text, const ModuleContent *content)
     Arena *arena = text->arena;
     const ModuleForm *form = &content->form;
     if (form->original)
-        buf_format(text, "set ModulesCurrentModulefile %s\nsource $ModulesCurrentModulefile\n", tcl(text, form->original));
+        buf_format(text, "set ModulesCurrentModulefile %s\nsource $ModulesCurrentModulefile\n",
+                   tcl(text, form->original));
     if (!form->snippet) {
         buf_add(text, "proc ModulesHelp {} {\n");
         VEC_EACH (line, content->help)
@@ -249,8 +252,8 @@ const char *module_text(Arena *arena, const ModuleContent *content, Error *error
     /* The file that a snippet is appended to may lack its last newline. */
     return str_format(arena, "%s%s " STAMP_MARK " compiler=%s%s sha256=%.*s\n%s",
                       form->snippet && !form->original ? "\n"
-                      : is_tcl      ? TCL_COOKIE
-                                    : "",
+                      : is_tcl                         ? TCL_COOKIE
+                                                       : "",
                       is_tcl ? "#" : "--", content->stamp.compiler, content->stamp.compiler_by_fix ? " by-fix" : "",
                       CHECKSUM_DIGITS, text_sha256(arena, buf_text(&body)), buf_text(&body));
 }

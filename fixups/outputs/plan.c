@@ -138,13 +138,13 @@ static const char *add_compiler_choice(const FixSet *set, Entries *entries)
     /* --ccbin was proven in the place of the compiler that a dependency gives. */
     const char *overruled =
         stack->ccbin && stack->modules.count ? path_parent(arena, env_which(arena, stack->env, "g++")) : NULL;
-    const StrList values =
-        STRLIST(arena, "PROVEN", proven, "OVERRULED", overruled && path_is_plain(overruled) ? overruled : "", "CONFIG",
-                str_format(arena, "%s/crt/host_config.h", facts->headers.crt ? facts->headers.crt : FOLDER_MARK "/include"),
-                "VERSION", version_text(arena, facts->nvcc.version));
-    VEC_PUSH(arena, entries,
-             {FOLDER_HOST_COMPILER, template_fill(arena, "fixups/templates/host-compiler.sh", values),
-              .executable = true});
+    const StrList values = STRLIST(
+        arena, "PROVEN", proven, "OVERRULED", overruled && path_is_plain(overruled) ? overruled : "", "CONFIG",
+        str_format(arena, "%s/crt/host_config.h", facts->headers.crt ? facts->headers.crt : FOLDER_MARK "/include"),
+        "VERSION", version_text(arena, facts->nvcc.version));
+    VEC_PUSH(
+        arena, entries,
+        {FOLDER_HOST_COMPILER, template_fill(arena, "fixups/templates/host-compiler.sh", values), .executable = true});
     return "$(\"$folder/" FOLDER_HOST_COMPILER "\" --which \"$@\")";
 }
 
@@ -161,11 +161,13 @@ static void add_overlay(const FixSet *set, bool makes_lib64, Entries *entries)
     /* --ccbin was proven on the command line, where it outranks these two variables. */
     const bool named = toolkit->stack.ccbin != NULL;
     const bool reads_variable = !named && nvcc_reads_ccbin_variable(facts->nvcc.version);
-    const StrList values = STRLIST(arena, "FOLDER", FOLDER_MARK, "CCBIN", ccbin ? ccbin : "", "VERSION",
-                                   version_text(arena, facts->nvcc.version), "PROFILE", facts->profile.path, "PROGRAM",
-                                   wrapper ? "site-wrapper" : "nvcc", "FLAG_VARIABLES",
-                                   named ? "${NVCC_APPEND_FLAGS-}" : "${NVCC_PREPEND_FLAGS-} ${NVCC_APPEND_FLAGS-}",
-                                   "OR_WHERE_IT_IS", may_move ? "\n[ ! -d \"${0%/bin/nvcc}/real\" ] || folder=${0%/bin/nvcc}" : "", "CHOSEN", add_compiler_choice(set, entries), "FLAGS", added_flags(set), "CCBIN_VARIABLE", reads_variable ? "${NVCC_CCBIN-}" : "");
+    const StrList values = STRLIST(
+        arena, "FOLDER", FOLDER_MARK, "CCBIN", ccbin ? ccbin : "", "VERSION", version_text(arena, facts->nvcc.version),
+        "PROFILE", facts->profile.path, "PROGRAM", wrapper ? "site-wrapper" : "nvcc", "FLAG_VARIABLES",
+        named ? "${NVCC_APPEND_FLAGS-}" : "${NVCC_PREPEND_FLAGS-} ${NVCC_APPEND_FLAGS-}", "OR_WHERE_IT_IS",
+        may_move ? "\n[ ! -d \"${0%/bin/nvcc}/real\" ] || folder=${0%/bin/nvcc}" : "", "CHOSEN",
+        add_compiler_choice(set, entries), "FLAGS", added_flags(set), "CCBIN_VARIABLE",
+        reads_variable ? "${NVCC_CCBIN-}" : "");
     VEC_PUSH(arena, entries,
              {"bin/nvcc", template_fill(arena, "fixups/templates/nvcc.sh", values), .executable = true});
     if (wrapper)
@@ -185,9 +187,9 @@ static const char *compiler_for_cmake(const FixSet *set)
     if (!ccbin || !set->extras.is_a_module)
         return ccbin;
     const Env env = set->toolkit->stack.env;
-    return !env_get(env, "CUDAHOSTCXX") && path_same_file(ccbin, env_which(set->arena, env, "g++"))
-               ? NULL
-               : FOLDER_MARK "/" FOLDER_HOST_COMPILER;
+    return !env_get(env, "CUDAHOSTCXX") && path_same_file(ccbin, env_which(set->arena, env, "g++")) ? NULL
+                                                                                                    : FOLDER_MARK
+               "/" FOLDER_HOST_COMPILER;
 }
 
 static void add_base_edits(const FixSet *set, bool makes_lib64, EnvEdits *edits)
@@ -220,6 +222,19 @@ static void add_scripts(Arena *arena, const char *folder, FolderPlan *plan)
                                            "# For env.csh: prints a variable as env.sh leaves it.\n"
                                            ". '%s/env.sh'\ncommand -p printenv \"$1\" || true\n",
                                            folder)});
+}
+
+/* `rsync -C` drops a name that ends in .so. In a module tree, a fix's link to one library leads to its folder. */
+static Entry fit_for_copying(Arena *arena, const Fix *fix, const Entry *entry)
+{
+    const char *folder = path_parent(arena, entry->path);
+    size_t neighbours = 0;
+    VEC_EACH (other, fix->entries)
+        neighbours += other != entry && path_is_inside(other->path, folder);
+    if (neighbours || !entry->link || !path_is_inside(entry->path, FRAGMENT_FILES) || !str_ends(entry->path, ".so") ||
+        !str_equal(path_name(entry->path), path_name(entry->link)))
+        return *entry;
+    return (Entry){folder, .link = path_parent(arena, entry->link)};
 }
 
 /* Of two entries with one path, the later wins. */
@@ -270,8 +285,10 @@ FolderPlan plan_folder(const FixSet *set, const char *folder)
     VEC_EACH (fix, set->fixes) {
         if (fix->fragment.name)
             VEC_PUSH(arena, &plan.entries, {path_join(arena, FRAGMENT_FOLDER, fix->fragment.name), fix->fragment.text});
-        VEC_EACH (entry, fix->entries)
-            VEC_PUSH(arena, &plan.entries, *entry);
+        VEC_EACH (entry, fix->entries) {
+            const Entry placed = set->extras.is_a_module ? fit_for_copying(arena, fix, entry) : *entry;
+            VEC_PUSH(arena, &plan.entries, placed);
+        }
         VEC_EACH (edit, fix->edits)
             VEC_PUSH(arena, &plan.edits, edit_without_secret(arena, *edit, set->toolkit->stack.env));
     }

@@ -43,7 +43,7 @@ typedef struct {
     Findings findings; /* about modules that are in no stack */
 } SiteDelivery;
 
-/* Writes to `out` a module for each toolkit module that needs a fix. Each has the syntax of the site's own file, or with
- * `all_in_lua` that one. Fails if there is no toolkit module. */
+/* Writes to `out` a module for each toolkit module that needs a fix. Each has the syntax of the site's own file, or
+ * with `all_in_lua` that one. Fails if there is no toolkit module. */
 bool deliver_to_site(const DeliveryJob *job, const char *out, bool all_in_lua, SiteDelivery *site, Error *error);
 Verdict site_module_verdict(const SiteModule *module, bool strict);

@@ -98,8 +98,8 @@ static bool search(Trial *clean, const ModulePlace *place, ModuleStamp existing,
                      .extras = module_extras(arena, toolkit, place->form.snippet)};
     FixFolder folder;
     if ((settled && !module_may_replace(arena, place, existing, key, error)) ||
-        !fix_folder_read(arena, module_earlier_folder(arena, place, existing.compiler ? existing.compiler : key), &folder,
-                         error))
+        !fix_folder_read(arena, module_earlier_folder(arena, place, existing.compiler ? existing.compiler : key),
+                         &folder, error))
         return false;
     const bool same_toolkit = repair_job_inherit(&job, &folder);
     const Fixes dropped = leave_compilers_alone(arena, &job);
@@ -151,7 +151,8 @@ StrList module_earlier_demands(const DeliveryJob *job, ModulePlace *place)
     if (!trial_facts(own, DEPTH_FACTS)->nvcc.place.path || !settle_version(own, &place->form, &(Error){0}) ||
         !module_inspect(arena, place, &existing, &(Error){0}) || !existing.compiler)
         return (StrList){0};
-    const json_t *manifest = manifest_read_trusted(arena, module_earlier_folder(arena, place, existing.compiler), &(Error){0});
+    const json_t *manifest =
+        manifest_read_trusted(arena, module_earlier_folder(arena, place, existing.compiler), &(Error){0});
     const StrList all = with_earlier_demands(arena, job->options, manifest);
     StrList earlier = {0};
     for (size_t i = job->options.count; i < all.count; i++)
@@ -175,8 +176,7 @@ bool deliver_as_module(const DeliveryJob *job, ModulePlace *place, Delivery *del
         return false;
     Trial *clean = trial_on(own, stack);
     ModuleStamp existing;
-    if (!module_inspect(arena, place, &existing, error) ||
-        !(clean = with_shells_compiler(clean, place, shell, error)) )
+    if (!module_inspect(arena, place, &existing, error) || !(clean = with_shells_compiler(clean, place, shell, error)))
         return false;
     Trial *served = with_sites_compiler(clean, place, shell);
     if (!search(served, place, existing, delivery, error))

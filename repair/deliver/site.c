@@ -1,4 +1,5 @@
-/* Modules that take the place of a site's toolkit modules. Each runs the site's file, and then puts its fixes in effect. */
+/* Modules that take the place of a site's toolkit modules. Each runs the site's file, and then puts its fixes in
+ * effect. */
 #include "repair/deliver/common.h"
 
 #include "base/path.h"
@@ -36,12 +37,13 @@ static const char *file_of(Arena *arena, Env env, const char *name)
 }
 
 /* A toolkit is proven with as few other modules as will load it, since its users may load any others. */
-static bool is_barest(OfferedStacks stacks, const OfferedStack *offered)
+static bool is_barest(Arena *arena, OfferedStacks stacks, const OfferedStack *offered, const char *file)
 {
     VEC_EACH (other, stacks)
         if (str_equal(other->parts.toolkit, offered->parts.toolkit) &&
             (other->stack.modules.count < offered->stack.modules.count ||
-             (other->stack.modules.count == offered->stack.modules.count && other < offered)))
+             (other->stack.modules.count == offered->stack.modules.count && other < offered)) &&
+            str_equal(file_of(arena, other->stack.env, other->parts.toolkit), file))
             return false;
     return true;
 }
@@ -50,7 +52,8 @@ static bool is_barest(OfferedStacks stacks, const OfferedStack *offered)
 static bool load_as_user(Workspace *workspace, const char *first, StrList names, Stack *stack, Error *error)
 {
     Arena *arena = workspace->arena;
-    const StrList trees = STRLIST(arena, first, env_get(stack->env, "MODULEPATH"));
+    StrList trees = STRLIST(arena, first);
+    STRLIST_ADD(arena, &trees, env_get(stack->env, "MODULEPATH"));
     stack->env = env_with(arena, stack->env, "MODULEPATH", strlist_join(arena, trees, ":"));
     stack->env = env_with(arena, stack->env, "LMOD_IGNORE_CACHE", "1");
     VEC_EACH (name, names)
@@ -59,12 +62,12 @@ static bool load_as_user(Workspace *workspace, const char *first, StrList names,
     return true;
 }
 
-/* In a hierarchy, a compiler's branch comes before `out`. */
 static bool comes_into_effect(Workspace *workspace, Stack stack, StrList names, const SiteModule *module, Error *error)
 {
     Arena *arena = workspace->arena;
     return load_as_user(workspace, module->place.out, names, &stack, error) &&
-           (path_same_file(env_which(arena, stack.env, "nvcc"), path_join(arena, module->delivery.folder, "bin/nvcc")) ||
+           (path_same_file(env_which(arena, stack.env, "nvcc"),
+                           path_join(arena, module->delivery.folder, "bin/nvcc")) ||
             error_set(error, ERROR_INPUT,
                       "it was written, but loading it still gives the site's own; append a --snippet to %s instead",
                       module->place.form.original));
@@ -80,8 +83,8 @@ static LoadedModule default_of(Workspace *workspace, const char *first, const ch
     return (LoadedModule){full_name, file_of(arena, stack.env, full_name)};
 }
 
-/* Environment Modules takes the default from the first tree that has the name at all, and Lmod from the one that marks
- * one. So `module load CUDA` could give another version than before, or the one that was not mended. */
+/* Environment Modules takes the default from the first tree that has the name at all, and Lmod prefers a file that is
+ * marked as the default. So users could get another version than before, or the file that was not mended. */
 static bool keep_default(Workspace *workspace, Stack start, const ModulePlace *place, Error *error)
 {
     Arena *arena = workspace->arena;
@@ -97,6 +100,16 @@ static bool keep_default(Workspace *workspace, Stack start, const ModulePlace *p
            module_mark_default(arena, place, before.name, error);
 }
 
+static bool is_on_modulepath(Arena *arena, Env env, const SiteModule *module)
+{
+    const char *file = module->place.form.original, *ending = str_ends(file, ".lua") ? ".lua" : "";
+    const StrList trees = env_list(arena, env, "MODULEPATH");
+    VEC_EACH (tree, trees)
+        if (path_same_file(file, str_format(arena, "%s/%s%s", *tree, module->name, ending)))
+            return true;
+    return false;
+}
+
 static void mend(const DeliveryJob *job, Stack start, const OfferedStack *offered, SiteModule *module)
 {
     Workspace *workspace = job_workspace(job);
@@ -106,6 +119,8 @@ static void mend(const DeliveryJob *job, Stack start, const OfferedStack *offere
     stack.ccbin = start.ccbin;
     DeliveryJob own = *job;
     own.now = trial_on(job->now, stack);
+    const bool can_be_replaced = is_on_modulepath(workspace->arena, start.env, module);
+    own.dry_run |= !can_be_replaced;
     if (!module_parse_name(workspace->arena, module->name, form, error))
         return;
     /* A module without a version is a file at the top of its tree. */
@@ -113,8 +128,15 @@ static void mend(const DeliveryJob *job, Stack start, const OfferedStack *offere
         form->version = "";
     if (!deliver_as_module(&own, &module->place, &module->delivery, error))
         module->delivery = (Delivery){0};
-    else if (module->delivery.folder && !job->dry_run && comes_into_effect(workspace, start, stack.modules, module, error))
-        keep_default(workspace, start, &module->place, error);
+    if (module->delivery.folder && !can_be_replaced) {
+        module->delivery = (Delivery){0};
+        error_set(error, ERROR_INPUT,
+                  "it has a proven fix, but its branch of the hierarchy would come before --out\n"
+                  "append a --snippet to %s",
+                  form->original);
+    }
+    if (module->delivery.folder && !job->dry_run && keep_default(workspace, start, &module->place, error))
+        comes_into_effect(workspace, start, stack.modules, module, error);
 }
 
 bool deliver_to_site(const DeliveryJob *job, const char *out, bool all_in_lua, SiteDelivery *site, Error *error)
@@ -129,7 +151,7 @@ bool deliver_to_site(const DeliveryJob *job, const char *out, bool all_in_lua, S
     *site = (SiteDelivery){.findings = list.findings};
     VEC_EACH (offered, list.stacks) {
         const char *name = offered->parts.toolkit, *file = name ? file_of(arena, offered->stack.env, name) : NULL;
-        if (!file || !is_barest(list.stacks, offered))
+        if (!file || !is_barest(arena, list.stacks, offered, file))
             continue;
         const ModuleSyntax syntax = all_in_lua || str_ends(file, ".lua") ? SYNTAX_LUA : SYNTAX_TCL;
         SiteModule module = {name, {out, {syntax, .snippet = true, .original = file}}};

@@ -35,7 +35,8 @@ const char *export_as_meson(const Export *export)
     Arena *arena = export->arena;
     Buf text = {.arena = arena};
     /* dependency('cuda') reads CUDA_PATH in Meson's own process, and would else take /usr/local/cuda. */
-    const char *usage = text_shell_line(arena, STRLIST(arena, export->runner, "meson", "setup", "--native-file", "THIS-FILE", "BUILD"));
+    const char *usage =
+        text_shell_line(arena, STRLIST(arena, export->runner, "meson", "setup", "--native-file", "THIS-FILE", "BUILD"));
     buf_format(&text, "%s\n[binaries]\n", export_heading(export, str_format(arena, "Use: %s", usage)));
     add_binary(export, &text, "c", export->cc);
     add_binary(export, &text, "cpp", export->cxx);

@@ -12,7 +12,8 @@ static const char *quoted(Arena *arena, const char *text)
     return str_trim(arena, str_split(arena, tree_dump(arena, list), "\n").items[1]);
 }
 
-/* The loaded modules that give this part. One that gives none of the three, such as binutils, goes with the compiler. */
+/* The loaded modules that give this part. One that gives none of the three, such as binutils, goes with the compiler.
+ */
 static void add_modules(const Export *export, Buf *text, Role role)
 {
     const LoadedModules loaded = modules_loaded_in(export->arena, export->env);
@@ -64,8 +65,8 @@ static void add_environment(const Export *export, Buf *text)
 /* The Fortran driver of the same family and release, such as gfortran-12 for g++-12; or NULL. */
 static const char *fortran_beside(Arena *arena, const char *cxx)
 {
-    static const char *const drivers[][2] = {{"clang++", "flang"}, {"g++", "gfortran"},   {"nvc++", "nvfortran"},
-                                             {"c++", "gfortran"},  {"icpx", "ifx"},       {"icpc", "ifort"},
+    static const char *const drivers[][2] = {{"clang++", "flang"}, {"g++", "gfortran"},  {"nvc++", "nvfortran"},
+                                             {"c++", "gfortran"},  {"icpx", "ifx"},      {"icpc", "ifort"},
                                              {"xlC", "xlf"},       {"crayCC", "crayftn"}};
     for (size_t i = 0; i < COUNT_OF(drivers); i++) {
         if (!str_contains(path_name(cxx), drivers[i][0]))
@@ -139,7 +140,8 @@ static void add_mpi(const Export *export, Buf *text)
     /* Its prefix is oneAPI's top folder. */
     if (str_starts(package, "intel") && str_equal(path_name(path_parent(arena, prefix)), "mpi"))
         prefix = prefix_of(arena, prefix);
-    /* Spack lets an external meet any request for a variant that it leaves open. Intel's package has no such variant. */
+    /* Spack lets an external meet any request for a variant that it leaves open. Intel's package has no such variant.
+     */
     const char *cuda = str_starts(package, "intel") ? "" : mpi->cuda.built == ANSWER_YES ? "+cuda" : "~cuda";
     add_external(text, package, mpi->identity.version, cuda, prefix);
     add_modules(export, text, ROLE_MPI);
@@ -149,8 +151,7 @@ static void add_mpi(const Export *export, Buf *text)
 const char *export_as_spack(const Export *export)
 {
     Buf text = {.arena = export->arena};
-    buf_format(&text, "%spackages:\n",
-               export_heading(export, "Use: spack config add -f THIS-FILE"));
+    buf_format(&text, "%spackages:\n", export_heading(export, "Use: spack config add -f THIS-FILE"));
     add_external(&text, "cuda", export->facts->nvcc.version, "", export->cuda_home);
     add_modules(export, &text, ROLE_TOOLKIT);
     add_compiler(export, &text);

@@ -28,9 +28,9 @@ typedef struct {
     const char *description;
     StrList help, dependencies;
     EnvEdits edits;
-    const char *folder;    /* the fix folder, or NULL */
-    const char *in_tree;   /* its path from the top of the module's tree, which may be copied elsewhere; or NULL */
-    StrList needed_files;  /* in it; the module refuses to load without them */
+    const char *folder;   /* the fix folder, or NULL */
+    const char *in_tree;  /* its path from the top of the module's tree, which may be copied elsewhere; or NULL */
+    StrList needed_files; /* in it; the module refuses to load without them */
 } ModuleContent;
 
 /* NULL, with the error, for a value with a control character: both systems would hand a newline to the shell. */

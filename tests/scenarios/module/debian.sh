@@ -37,7 +37,10 @@ use_module() (
     module unload cuda
     assert_environment_is before
 
-    mv "/opt/my $1" "/opt/moved-$1"
+    # Without the names that rsync -C drops.
+    mkdir "/opt/moved-$1"
+    tar -C "/opt/my $1" --exclude-vcs --exclude={'*.so','*.a','*.o','*.orig',core} -c . | tar -C "/opt/moved-$1" -x
+    rm -r "/opt/my $1"
     module use "/opt/moved-$1"
     module load cuda/11.8.89
     build_dynamic_parallelism -dlto

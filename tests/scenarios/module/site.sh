@@ -31,6 +31,9 @@ mend_site() (
     cucanary module --site --out "$out" --no-run | tee again.txt
     assert_contains again.txt 'is up to date'
     report 0 matrix --site --quick --strict --mpi none
+    report 0 fix --refresh "$CUDA_HOME"
+    module load GCC/11
+    [ "$(host_major)" = 11 ] || fail "after --refresh, the module does not follow the compiler"
 
     site_module "$APPS/$1/CUDA/.version" 'set ModulesVersion 1'
     report 0 module --site --out "$out" --no-run
@@ -60,4 +63,10 @@ steps() {
         "${syntax}_module" $APPS/$syntax/GCC/11 gcc-11
         mend_site $syntax
     done
+
+    lua_module $APPS/core/GCC/11 gcc-11 "prepend_path('MODULEPATH', '$APPS/branch')"
+    lua_module $APPS/branch/CUDA/1 broken
+    MODULEPATH=$APPS/core report 1 module --site --out /opt/unwritten --no-run
+    assert_json '.toolkit_modules[0] | .state == "broken" and (.reason | contains("--snippet"))'
+    test ! -e /opt/unwritten
 }
