@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2119
 # The hook of docs/recipes.md in real EasyBuild, on a machine whose only gcc is too new for the toolkit.
 needs='cuda-12.4 gcc-15 easybuild'
 suite=wide

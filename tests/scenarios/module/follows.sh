@@ -27,7 +27,7 @@ steps() {
     rm -r /opt/first
     start_modules lua
     export MODULEPATH=/opt/m
-    [ "$(module --terse --show_hidden avail 2>&1 | grep -c cuda.*12.4)" = 1 ] || fail "the fix folder is listed"
+    [ "$(module --terse --show_hidden avail 2>&1 | grep -c 'cuda.*12.4')" = 1 ] || fail "the fix folder is listed"
 
     after_loading cuda 15 12
     after_loading 'cuda GCC/11' 11 11

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2119
 # module --site on a sound, a broken and a hopeless toolkit module, under both systems.
 needs='cuda-12.4 environment-modules'
 suite=wide
@@ -42,7 +42,7 @@ mend_site() (
     mv "$out" "$out-moved"
     module use "$out-moved"
     module load CUDA
-    [ "$CUDACXX" = "$(command -v nvcc)" ] && [[ $CUDACXX == "$out-moved"/* ]] || fail "the default gives $(command -v nvcc)"
+    [[ $CUDACXX == "$(command -v nvcc)" && $CUDACXX == "$out-moved"/* ]] || fail "the default gives $(command -v nvcc)"
     build_with_cmake
 )
 

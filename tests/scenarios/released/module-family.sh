@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2119
 # Release 0.2.0's module replaces the loaded compiler. It still loads, `check` tells, and writing it again mends it.
 toolkit=cuda-12.4
 needs=gcc-15
