@@ -24,10 +24,10 @@ mend_site() (
     module unload CUDA GCC
     assert_environment_is before
 
-    rm "$APPS/$1"/CUDA/3*
     module load CUDA
-    [ "$LOADEDMODULES" = CUDA/2 ] || fail "the default is now $LOADEDMODULES"
-    module swap CUDA/2 CUDA/1
+    [ "$LOADEDMODULES" = CUDA/3 ] || fail "the default is now $LOADEDMODULES"
+    module swap CUDA/3 CUDA/1
+    rm "$APPS/$1"/CUDA/3*
     cucanary module --site --out "$out" --no-run | tee again.txt
     assert_contains again.txt 'is up to date'
     report 0 matrix --site --quick --strict --mpi none
