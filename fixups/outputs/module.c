@@ -8,9 +8,11 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Both systems search hidden folders and follow links, here into whole library folders, on every `module avail`. Only
- * the names of version control are passed over by both. */
-#define FOLDERS ".cucanary/.svn"
+/* Both systems search hidden folders and follow links, here into whole library folders, on every `module avail`. Lmod
+ * passes over a name that starts with __, and Environment Modules over .sos. The names that both know, such as .svn,
+ * are dropped by `rsync -C` and `tar --exclude-vcs`, and a hidden one at the top by `cp DIR/?*`. */
+#define FOLDERS "__cucanary/.sos"
+#define OLD_FOLDERS ".cucanary/.svn" /* of 0.1.0 and 0.2.0 */
 #define NAME_PART "[A-Za-z0-9][A-Za-z0-9._+-]*"
 enum { LONGEST_NAME = 160 };
 
@@ -32,11 +34,6 @@ bool module_parse_name(Arena *arena, const char *text, ModuleForm *form, Error *
     return true;
 }
 
-const char *module_full_name(Arena *arena, const ModuleForm *form)
-{
-    return path_join(arena, form->name, form->version);
-}
-
 const char *module_file(Arena *arena, const ModulePlace *place)
 {
     return str_format(arena, "%s%s", path_join(arena, place->out, module_full_name(arena, &place->form)),
@@ -52,11 +49,40 @@ const char *module_compiler_key(Arena *arena, const Observation *observation)
 }
 
 /* Each file has a folder of its own, so that writing one never changes what another was proven with. */
-const char *module_folder(Arena *arena, const ModulePlace *place, const char *compiler_key)
+static const char *folder_among(Arena *arena, const char *folders, const ModulePlace *place, const char *compiler_key)
 {
-    return str_format(arena, "%s/%s-%s-%s", path_join(arena, place->out, FOLDERS),
+    return str_format(arena, "%s/%s-%s-%s", path_join(arena, place->out, folders),
                       module_full_name(arena, &place->form), compiler_key,
                       place->form.syntax == SYNTAX_LUA ? "lua" : "tcl");
+}
+
+const char *module_folder(Arena *arena, const ModulePlace *place, const char *compiler_key)
+{
+    return folder_among(arena, FOLDERS, place, compiler_key);
+}
+
+const char *module_earlier_folder(Arena *arena, const ModulePlace *place, const char *compiler_key)
+{
+    const char *folder = module_folder(arena, place, compiler_key),
+               *old = folder_among(arena, OLD_FOLDERS, place, compiler_key);
+    return !path_exists(folder) && path_exists(old) ? old : folder;
+}
+
+/* The site's own fragments move on with the fixes. The old folder stays, since build folders record its path. */
+static bool write_folder(FolderWrite *write, const ModulePlace *place, const char *key, Outcome *outcome, Error *error)
+{
+    Arena *arena = write->set->arena;
+    const char *folder = module_folder(arena, place, key), *earlier = module_earlier_folder(arena, place, key);
+    const char *fragments = path_join(arena, folder, FRAGMENT_FOLDER);
+    FixFolder old = {0};
+    if ((!write->dry_run && !str_equal(earlier, folder) && !fix_folder_read(arena, earlier, &old, error)) ||
+        !fix_folder_write(write, folder, outcome, error))
+        return false;
+    VEC_EACH (fragment, old.site_fragments)
+        if (!folder_make(arena, fragments, error) ||
+            !file_replace(arena, path_join(arena, fragments, fragment->name), fragment->text, FILE_MODE_DATA, error))
+            return false;
+    return true;
 }
 
 static bool can_make_in(Arena *arena, const char *folder, Error *error)
@@ -111,6 +137,22 @@ bool module_may_replace(Arena *arena, const ModulePlace *place, ModuleStamp stam
                      compiler_key);
 }
 
+bool module_mark_default(Arena *arena, const ModulePlace *place, const char *full_name, Error *error)
+{
+    static const char heading[] = "#%Module\n# Written by cucanary module: the site's default stays the default.\n";
+    const char *file = path_join(arena, path_join(arena, place->out, place->form.name), ".modulerc");
+    if (!path_exists(file) && !full_name)
+        return true;
+    /* One of the admin's own decides. */
+    if (path_exists(file) && !str_starts(file_text(arena, file), heading))
+        return true;
+    if (!full_name)
+        return unlink(file) == 0 || error_errno(error, ERROR_SYSTEM, "cannot remove '%s'", file);
+    const char *text =
+        str_format(arena, "%smodule-version %s default\n", heading, module_quote(arena, SYNTAX_TCL, full_name));
+    return file_replace(arena, file, text, FILE_MODE_DATA, error);
+}
+
 static bool write_locked(const Repair *repair, const ModulePlace *place, StrList arguments, bool dry_run,
                          Outcome *outcome, Error *error)
 {
@@ -118,12 +160,15 @@ static bool write_locked(const Repair *repair, const ModulePlace *place, StrList
     const char *key = module_compiler_key(arena, repair->result->observation), *file = module_file(arena, place);
     const char *folder = module_folder(arena, place, key);
     const ModuleStamp stamp = {key, !str_equal(key, module_compiler_key(arena, repair->set.toolkit))};
-    const ModuleContent content = module_content(repair, place->form, stamp, folder);
+    ModuleContent content = module_content(repair, place->form, stamp, folder);
+    /* A snippet ends up in a file that lies elsewhere. */
+    content.in_tree =
+        place->form.snippet && !place->form.original ? NULL : strstr(folder + strlen(place->out), FOLDERS);
     const char *text = module_text(arena, &content, error);
     ModuleStamp existing;
     if (!text || !module_inspect(arena, place, &existing, error) ||
         !module_may_replace(arena, place, existing, key, error) ||
-        !fix_folder_write(&(FolderWrite){&repair->set, repair->dropped, arguments, dry_run}, folder, outcome, error))
+        !write_folder(&(FolderWrite){&repair->set, repair->dropped, arguments, dry_run}, place, key, outcome, error))
         return false;
     const char *diff = text_diff(arena, file, file_text(arena, file), text);
     *outcome = (Outcome){outcome->changed || *diff, str_format(arena, "%s%s", diff, outcome->diff), outcome->saved};

@@ -1,13 +1,20 @@
 #include "fixups/outputs/module_text.h"
 
 #include "base/embedded.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <string.h>
 
 #define STAMP_MARK "Written by cucanary module; do not edit."
 #define TCL_COOKIE "#%Module\n"
+#define INCOMPLETE " is missing: copy the module tree whole, or run cucanary module again"
 enum { CHECKSUM_DIGITS = 16 };
+
+const char *module_full_name(Arena *arena, const ModuleForm *form)
+{
+    return str_is_empty(form->version) ? form->name : path_join(arena, form->name, form->version);
+}
 
 static bool is_control(char character)
 {
@@ -38,6 +45,49 @@ static const char *tcl(const Buf *text, const char *value)
     return module_quote(text->arena, SYNTAX_TCL, value);
 }
 
+/* A path in the fix folder goes by the variable that holds the folder's. */
+static const char *value_in(Arena *arena, const ModuleContent *content, const char *value)
+{
+    const ModuleSyntax syntax = content->form.syntax;
+    if (!content->folder || !path_is_inside(value, content->folder) || !str_starts(value, content->folder))
+        return module_quote(arena, syntax, value);
+    const char *rest = value + strlen(content->folder), *quoted = module_quote(arena, syntax, rest);
+    return syntax == SYNTAX_TCL ? str_format(arena, "\"$cucanary_folder%s", quoted + 1)
+           : *rest              ? str_format(arena, "cucanary_folder .. %s", quoted)
+                                : "cucanary_folder";
+}
+
+/* The folder in the tree that the file is in, and else the one that was written. Without either there is no nvcc. */
+static void add_folder(Buf *text, const ModuleContent *content)
+{
+    Arena *arena = text->arena;
+    const ModuleForm *form = &content->form;
+    const bool is_tcl = form->syntax == SYNTAX_TCL;
+    if (!content->folder)
+        return;
+    const char *written = module_quote(arena, form->syntax, content->folder);
+    const size_t below_top = strlen(module_full_name(arena, form)) + (is_tcl ? 0 : strlen(".lua"));
+    if (!content->in_tree)
+        buf_format(text, is_tcl ? "set cucanary_folder %s\n" : "local cucanary_folder = %s\n", written);
+    else if (is_tcl)
+        buf_format(text,
+                   "set cucanary_folder [string range $ModulesCurrentModulefile 0 end-%zu]%s\n"
+                   "if {![file isdirectory $cucanary_folder]} {\n    set cucanary_folder %s\n}\n",
+                   below_top, content->in_tree, written);
+    else
+        buf_format(text,
+                   "local cucanary_folder = myFileName():sub(1, -%zu) .. %s\n"
+                   "if not isDir(cucanary_folder) then\n    cucanary_folder = %s\nend\n",
+                   below_top + 1, lua(text, content->in_tree), written);
+    VEC_EACH (file, content->needed_files) {
+        const char *path = path_join(arena, content->folder, *file);
+        buf_format(text,
+                   is_tcl ? "if {[module-info mode load] && ![file exists %s]} {\n    error %s\n}\n"
+                          : "if mode() == \"load\" and not isFile(%s) then\n    LmodError(%s)\nend\n",
+                   value_in(arena, content, path), value_in(arena, content, str_format(arena, "%s" INCOMPLETE, path)));
+    }
+}
+
 static bool removes_flags(EnvEdits edits)
 {
     VEC_EACH (edit, edits)
@@ -46,9 +96,11 @@ static bool removes_flags(EnvEdits edits)
     return false;
 }
 
-static void add_lua_edit(Buf *text, const EnvEdit *edit, bool snippet)
+static void add_lua_edit(Buf *text, const ModuleContent *content, const EnvEdit *edit)
 {
-    const char *name = lua(text, edit->variable), *value = edit->value ? lua(text, edit->value) : NULL;
+    const bool snippet = content->form.snippet;
+    const char *name = lua(text, edit->variable),
+               *value = value_in(text->arena, content, edit->value ? edit->value : "");
     const char *replace = snippet ? "cucanary_replace" : "pushenv";
     const MaskedFlag flag = edit_masked_flag(text->arena, edit);
     switch (edit->kind) {
@@ -78,6 +130,8 @@ static void add_lua(Buf *text, const ModuleContent *content)
 {
     const ModuleForm *form = &content->form;
     const StrList dependencies = form->snippet ? (StrList){0} : content->dependencies;
+    if (form->original)
+        buf_add(text, "inherit()\n");
     if (form->snippet) {
         buf_add(text, embedded_text("fixups/templates/module-snippet.lua"));
     } else {
@@ -96,7 +150,7 @@ static void add_lua(Buf *text, const ModuleContent *content)
         buf_format(text, "if mode() ~= \"unload\" then depends_on(%s) end\n", lua(text, *module));
     buf_add_char(text, '\n');
     VEC_EACH (edit, content->edits)
-        add_lua_edit(text, edit, form->snippet);
+        add_lua_edit(text, content, edit);
     if (form->modulepath)
         buf_format(text, "prepend_path(\"MODULEPATH\", %s)\n", lua(text, form->modulepath));
     if (dependencies.count)
@@ -105,9 +159,9 @@ static void add_lua(Buf *text, const ModuleContent *content)
         buf_format(text, "if mode() == \"unload\" then depends_on(%s) end\n", lua(text, dependencies.items[i]));
 }
 
-static void add_tcl_edit(Buf *text, const EnvEdit *edit)
+static void add_tcl_edit(Buf *text, const ModuleContent *content, const EnvEdit *edit)
 {
-    const char *name = edit->variable, *value = tcl(text, edit->value ? edit->value : "");
+    const char *name = edit->variable, *value = value_in(text->arena, content, edit->value ? edit->value : "");
     const MaskedFlag flag = edit_masked_flag(text->arena, edit);
     switch (edit->kind) {
     case EDIT_SET:
@@ -138,14 +192,19 @@ static void add_tcl_dependencies(Buf *text, const ModuleContent *content)
     buf_add(text, "foreach module [list");
     VEC_EACH (module, content->dependencies)
         buf_format(text, " %s", tcl(text, *module));
-    buf_add(text, "] {\n    if {[info exists ::env(LMOD_VERSION_MAJOR)]} {depends-on $module} else {module load "
-                  "$module}\n}\n");
+    /* Lmod works a Tcl file out before it loads anything, so the flags of a dependency would be lost. */
+    buf_format(text,
+               "] {\n    if {[info exists ::env(LMOD_VERSION_MAJOR)]} {%s $module} else {module load $module}\n}\n",
+               removes_flags(content->edits) ? "prereq" : "depends-on");
 }
 
 static void add_tcl(Buf *text, const ModuleContent *content)
 {
     Arena *arena = text->arena;
     const ModuleForm *form = &content->form;
+    if (form->original)
+        buf_format(text, "set ModulesCurrentModulefile %s\nsource $ModulesCurrentModulefile\n",
+                   tcl(text, form->original));
     if (!form->snippet) {
         buf_add(text, "proc ModulesHelp {} {\n");
         VEC_EACH (line, content->help)
@@ -162,7 +221,7 @@ static void add_tcl(Buf *text, const ModuleContent *content)
     if (edits_have_masked_flag(content->edits))
         buf_add(text, embedded_text("fixups/templates/masked-flag.tcl"));
     VEC_EACH (edit, content->edits)
-        add_tcl_edit(text, edit);
+        add_tcl_edit(text, content, edit);
     if (form->modulepath)
         buf_format(text, "prepend-path MODULEPATH %s\n", tcl(text, form->modulepath));
 }
@@ -180,7 +239,7 @@ const char *module_text(Arena *arena, const ModuleContent *content, Error *error
 {
     const ModuleForm *form = &content->form;
     const bool is_tcl = form->syntax == SYNTAX_TCL;
-    bool accepted = accepts_value(arena, form->modulepath, error);
+    bool accepted = accepts_value(arena, form->modulepath, error) && accepts_value(arena, form->original, error);
     VEC_EACH (edit, content->edits)
         accepted = accepted && accepts_value(arena, edit->value, error);
     VEC_EACH (module, content->dependencies)
@@ -188,12 +247,13 @@ const char *module_text(Arena *arena, const ModuleContent *content, Error *error
     if (!accepted)
         return NULL;
     Buf body = {.arena = arena};
+    add_folder(&body, content);
     (is_tcl ? add_tcl : add_lua)(&body, content);
     /* The file that a snippet is appended to may lack its last newline. */
     return str_format(arena, "%s%s " STAMP_MARK " compiler=%s%s sha256=%.*s\n%s",
-                      form->snippet ? "\n"
-                      : is_tcl      ? TCL_COOKIE
-                                    : "",
+                      form->snippet && !form->original ? "\n"
+                      : is_tcl                         ? TCL_COOKIE
+                                                       : "",
                       is_tcl ? "#" : "--", content->stamp.compiler, content->stamp.compiler_by_fix ? " by-fix" : "",
                       CHECKSUM_DIGITS, text_sha256(arena, buf_text(&body)), buf_text(&body));
 }

@@ -51,6 +51,8 @@ static const char *overlay_profile(const FixSet *set, bool makes_lib64)
     Buf text = {.arena = arena};
     buf_add(&text,
             "# Written by cucanary fix: the toolkit's profile as it reads from its own folder, then the fragments.\n");
+    if (set->extras.is_a_module)
+        buf_add(&text, "CUCANARY_FOLDER = $(_HERE_)/..\nCUCANARY_PATH = $(PATH)\n");
     /* CMake takes the toolkit's root from the first TOP, and nvcc uses the last. */
     if (makes_lib64 || !env_get(nvcc->dryrun.variables, "TOP"))
         buf_format(&text, "TOP = %s\n", toolkit_is_system_wide(nvcc) ? nvcc->root : FOLDER_MARK);
@@ -63,7 +65,8 @@ static const char *overlay_profile(const FixSet *set, bool makes_lib64)
     if (makes_lib64)
         buf_add(&text, "# The names that -l needs for shared libraries.\nLIBRARIES =+ $(_SPACE_) \"-L" FOLDER_MARK
                        "/" LINK_NAMES "\"\n");
-    return buf_text(&text);
+    return set->extras.is_a_module ? str_replace(arena, buf_text(&text), FOLDER_MARK, "$(CUCANARY_FOLDER)")
+                                   : buf_text(&text);
 }
 
 /* The line with the overlay in place of the program that it starts, or NULL if it starts none. */
@@ -122,20 +125,49 @@ static const char *added_flags(const FixSet *set)
     return buf_text(&flags);
 }
 
+/* Returns the word that the folder's nvcc gives to -ccbin. A module decides at each call, since a compiler may be
+ * loaded after it. */
+static const char *add_compiler_choice(const FixSet *set, Entries *entries)
+{
+    Arena *arena = set->arena;
+    const Facts *facts = &set->toolkit->facts;
+    const Stack *stack = &set->toolkit->stack;
+    const char *proven = chosen_compiler(set);
+    if (!set->extras.is_a_module || !proven)
+        return "$ccbin";
+    /* --ccbin was proven in the place of the compiler that a dependency gives. */
+    const char *overruled =
+        stack->ccbin && stack->modules.count ? path_parent(arena, env_which(arena, stack->env, "g++")) : NULL;
+    const StrList values = STRLIST(
+        arena, "PROVEN", proven, "OVERRULED", overruled && path_is_plain(overruled) ? overruled : "", "CONFIG",
+        str_format(arena, "%s/crt/host_config.h", facts->headers.crt ? facts->headers.crt : FOLDER_MARK "/include"),
+        "VERSION", version_text(arena, facts->nvcc.version));
+    VEC_PUSH(
+        arena, entries,
+        {FOLDER_HOST_COMPILER, template_fill(arena, "fixups/templates/host-compiler.sh", values), .executable = true});
+    return "$(\"$folder/" FOLDER_HOST_COMPILER "\" --which \"$@\")";
+}
+
 static void add_overlay(const FixSet *set, bool makes_lib64, Entries *entries)
 {
     const Observation *toolkit = set->toolkit;
     Arena *arena = set->arena;
     const Facts *facts = &toolkit->facts;
     const char *ccbin = chosen_compiler(set), *wrapper = redirected_wrapper(arena, toolkit);
+    /* A module tree may be copied to another path. */
+    const bool may_move = set->extras.is_a_module;
+    if (wrapper && may_move)
+        wrapper = str_replace(arena, wrapper, "'" FOLDER_MARK "/real/nvcc'", "\"${0%/*}/nvcc\"");
     /* --ccbin was proven on the command line, where it outranks these two variables. */
     const bool named = toolkit->stack.ccbin != NULL;
     const bool reads_variable = !named && nvcc_reads_ccbin_variable(facts->nvcc.version);
-    const StrList values = STRLIST(arena, "FOLDER", FOLDER_MARK, "CCBIN", ccbin ? ccbin : "", "VERSION",
-                                   version_text(arena, facts->nvcc.version), "PROFILE", facts->profile.path, "PROGRAM",
-                                   wrapper ? "site-wrapper" : "nvcc", "FLAG_VARIABLES",
-                                   named ? "${NVCC_APPEND_FLAGS-}" : "${NVCC_PREPEND_FLAGS-} ${NVCC_APPEND_FLAGS-}",
-                                   "FLAGS", added_flags(set), "CCBIN_VARIABLE", reads_variable ? "${NVCC_CCBIN-}" : "");
+    const StrList values = STRLIST(
+        arena, "FOLDER", FOLDER_MARK, "CCBIN", ccbin ? ccbin : "", "VERSION", version_text(arena, facts->nvcc.version),
+        "PROFILE", facts->profile.path, "PROGRAM", wrapper ? "site-wrapper" : "nvcc", "FLAG_VARIABLES",
+        named ? "${NVCC_APPEND_FLAGS-}" : "${NVCC_PREPEND_FLAGS-} ${NVCC_APPEND_FLAGS-}", "OR_WHERE_IT_IS",
+        may_move ? "\n[ ! -d \"${0%/bin/nvcc}/real\" ] || folder=${0%/bin/nvcc}" : "", "CHOSEN",
+        add_compiler_choice(set, entries), "FLAGS", added_flags(set), "CCBIN_VARIABLE",
+        reads_variable ? "${NVCC_CCBIN-}" : "");
     VEC_PUSH(arena, entries,
              {"bin/nvcc", template_fill(arena, "fixups/templates/nvcc.sh", values), .executable = true});
     if (wrapper)
@@ -148,11 +180,23 @@ static void add_overlay(const FixSet *set, bool makes_lib64, Entries *entries)
                      path_join(arena, facts->nvcc.here, "__nvcc_device_query"));
 }
 
+/* CMake names this compiler to nvcc, and its old FindCUDA would name cc. A module needs none while g++ will do. */
+static const char *compiler_for_cmake(const FixSet *set)
+{
+    const char *ccbin = chosen_compiler(set);
+    if (!ccbin || !set->extras.is_a_module)
+        return ccbin;
+    const Env env = set->toolkit->stack.env;
+    return !env_get(env, "CUDAHOSTCXX") && path_same_file(ccbin, env_which(set->arena, env, "g++")) ? NULL
+                                                                                                    : FOLDER_MARK
+               "/" FOLDER_HOST_COMPILER;
+}
+
 static void add_base_edits(const FixSet *set, bool makes_lib64, EnvEdits *edits)
 {
     const Observation *toolkit = set->toolkit;
     Arena *arena = set->arena;
-    const char *ccbin = chosen_compiler(set);
+    const char *ccbin = compiler_for_cmake(set);
     VEC_PUSH(arena, edits, {EDIT_PREPEND, "PATH", FOLDER_MARK "/bin"});
     VEC_PUSH(arena, edits, {EDIT_SET, "CUDA_HOME", FOLDER_MARK});
     VEC_PUSH(arena, edits, {EDIT_SET, "CUDA_PATH", FOLDER_MARK});
@@ -178,6 +222,19 @@ static void add_scripts(Arena *arena, const char *folder, FolderPlan *plan)
                                            "# For env.csh: prints a variable as env.sh leaves it.\n"
                                            ". '%s/env.sh'\ncommand -p printenv \"$1\" || true\n",
                                            folder)});
+}
+
+/* `rsync -C` drops a name that ends in .so. In a module tree, a fix's link to one library leads to its folder. */
+static Entry fit_for_copying(Arena *arena, const Fix *fix, const Entry *entry)
+{
+    const char *folder = path_parent(arena, entry->path);
+    size_t neighbours = 0;
+    VEC_EACH (other, fix->entries)
+        neighbours += other != entry && path_is_inside(other->path, folder);
+    if (neighbours || !entry->link || !path_is_inside(entry->path, FRAGMENT_FILES) || !str_ends(entry->path, ".so") ||
+        !str_equal(path_name(entry->path), path_name(entry->link)))
+        return *entry;
+    return (Entry){folder, .link = path_parent(arena, entry->link)};
 }
 
 /* Of two entries with one path, the later wins. */
@@ -228,8 +285,10 @@ FolderPlan plan_folder(const FixSet *set, const char *folder)
     VEC_EACH (fix, set->fixes) {
         if (fix->fragment.name)
             VEC_PUSH(arena, &plan.entries, {path_join(arena, FRAGMENT_FOLDER, fix->fragment.name), fix->fragment.text});
-        VEC_EACH (entry, fix->entries)
-            VEC_PUSH(arena, &plan.entries, *entry);
+        VEC_EACH (entry, fix->entries) {
+            const Entry placed = set->extras.is_a_module ? fit_for_copying(arena, fix, entry) : *entry;
+            VEC_PUSH(arena, &plan.entries, placed);
+        }
         VEC_EACH (edit, fix->edits)
             VEC_PUSH(arena, &plan.edits, edit_without_secret(arena, *edit, set->toolkit->stack.env));
     }

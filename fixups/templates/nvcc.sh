@@ -1,7 +1,7 @@
 #!/bin/sh
 # Written by cucanary fix: the toolkit's nvcc, with the profile and the host compiler that were proven.
 # shellcheck disable=SC2016,SC2034,SC2050,SC2157,SC2194
-folder='@FOLDER@'
+folder='@FOLDER@'@OR_WHERE_IT_IS@
 ccbin='@CCBIN@'
 
 if [ ! -d "$folder/real" ]; then
@@ -26,7 +26,7 @@ if [ -n "$ccbin" ]; then
     done
     case " @FLAG_VARIABLES@" in *' -ccbin'* | *' --compiler-bindir'*) ccbin='' ;; esac
     [ -z "@CCBIN_VARIABLE@" ] || ccbin=''
-    [ -z "$ccbin" ] || set -- -ccbin "$ccbin" "$@"
+    [ -z "$ccbin" ] || set -- -ccbin "@CHOSEN@" "$@"
 fi
 added='@FLAGS@'
 # shellcheck disable=SC2086

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fixups/fix.h"
+#include "formats/manifest.h"
 
 /* In a folder for wheels: the libX.so names that they lack, and nothing that could stand in for a fix. */
 #define LINK_NAMES "real/link-names"
@@ -19,7 +20,7 @@ typedef struct {
     const char *ccbin; /* the host compiler for builds that name none */
     EnvEdits edits;
     Entries entries;
-    bool is_a_module;    /* whose users may load any MPI */
+    bool is_a_module;    /* whose users may load any compiler and MPI */
     bool joins_a_module; /* which sets the variables for builds itself */
 } FolderExtras;
 

@@ -26,7 +26,7 @@ use_module() (
     module help cuda 2>help.txt
     assert_contains help.txt 'Fixed cudadevrt-not-on-nvlink-path'
     module load cuda
-    [ "$CUDAARCHS $TORCH_CUDA_ARCH_LIST $CUDAHOSTCXX" = '75-real;80 7.5;8.0+PTX /usr/bin/g++-11' ]
+    [ "$CUDAARCHS $TORCH_CUDA_ARCH_LIST $("$CUDAHOSTCXX" -dumpversion)" = '75-real;80 7.5;8.0+PTX 11' ]
     [ "$(command -v nvcc)" = "$CUDA_HOME/bin/nvcc" ]
     [ -z "${CPATH-}${CC-}${LD_LIBRARY_PATH-}" ]
     CUDAARCHS=80 build_with_cmake
@@ -36,6 +36,14 @@ use_module() (
     fi
     module unload cuda
     assert_environment_is before
+
+    # Without the names that rsync -C drops.
+    mkdir "/opt/moved-$1"
+    tar -C "/opt/my $1" --exclude-vcs --exclude={'*.so','*.a','*.o','*.orig',core} -c . | tar -C "/opt/moved-$1" -x
+    rm -r "/opt/my $1"
+    module use "/opt/moved-$1"
+    module load cuda/11.8.89
+    build_dynamic_parallelism -dlto
 )
 
 steps() {
