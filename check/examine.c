@@ -52,6 +52,9 @@ const Examination *examine(const Examiner *examiner, Stack stack, const Workload
 const char *examination_gap(const Examination *examination)
 {
     const Observation *observation = examination->observation;
+    const Workload *workload = &observation->workload;
+    if (observation->stack.in_root && workload_requires(workload, CAPABILITY_GPU) && !workload->against.count)
+        return "a GPU is required, and an image has none of its own\nto judge it by a saved node's, add --against";
     VEC_EACH (listed, observation->canaries) {
         const Canary *canary = *listed;
         if (canary->required && canary->status == CANARY_SKIP && canary->skip == SKIP_UNABLE)

@@ -62,8 +62,8 @@ static bool read_workload(Invocation *invocation, const Stack *stack, Workload *
         .required = stack->mpiexec ? CAPABILITY_MPI : 0,
         .against = invocation->against,
         .source = options->source,
-        .site_canaries = invocation->policy.canaries,
     };
+    workload_take_site_canaries(workload, invocation->policy.canaries);
     VEC_EACH (list, options->arch)
         if (!arch_parse(arena, *list, &workload->archs, error))
             return false;

@@ -3,6 +3,7 @@
 static const struct {
     const char *name;
     unsigned capabilities;
+    bool needs_compiling; /* no fact and no canary of --quick tells whether it is met */
 } requirements[] = {
     {"mpi", CAPABILITY_MPI},
     {"mpi-fortran", CAPABILITY_MPI | CAPABILITY_MPI_FORTRAN},
@@ -10,11 +11,11 @@ static const struct {
     {"gpu", CAPABILITY_GPU},
     {"lto", CAPABILITY_LTO},
     {"driver-api", CAPABILITY_DRIVER_API},
-    {"offload", CAPABILITY_OFFLOAD},
-    {"clang-cuda", CAPABILITY_CLANG_CUDA},
+    {"offload", CAPABILITY_OFFLOAD, true},
+    {"clang-cuda", CAPABILITY_CLANG_CUDA, true},
     {"torch", CAPABILITY_TORCH},
-    {"cmake", CAPABILITY_CMAKE},
-    {"meson", CAPABILITY_MESON},
+    {"cmake", CAPABILITY_CMAKE, true},
+    {"meson", CAPABILITY_MESON, true},
     {"openmp", CAPABILITY_OPENMP},
 };
 
@@ -30,13 +31,25 @@ StrList requirement_names(Arena *arena)
     return names;
 }
 
+static void compile_too(Workload *workload)
+{
+    workload->depth = workload->depth == DEPTH_QUICK ? DEPTH_COMPILE : workload->depth;
+}
+
 static bool require_one(Arena *arena, Workload *workload, const char *name, Error *error)
 {
     const StrList known = requirement_names(arena);
-    for (size_t i = 0; i < COUNT_OF(requirements); i++)
-        workload->required |= str_equal(name, requirements[i].name) ? requirements[i].capabilities : 0;
-    if (strlist_has(strlist_from(arena, standards), name) || cuda_library_named(name))
+    for (size_t i = 0; i < COUNT_OF(requirements); i++) {
+        if (!str_equal(name, requirements[i].name))
+            continue;
+        workload->required |= requirements[i].capabilities;
+        if (requirements[i].needs_compiling)
+            compile_too(workload);
+    }
+    if (strlist_has(strlist_from(arena, standards), name) || cuda_library_named(name)) {
         strlist_push_new(arena, cuda_library_named(name) ? &workload->libraries : &workload->standards, name);
+        compile_too(workload);
+    }
     return strlist_has(known, name) ||
            error_set(error, ERROR_INPUT, "unknown requirement '%.60s'; did you mean '%s'?\nknown: %s", name,
                      str_nearest(name, known), strlist_join(arena, known, ", "));
@@ -49,6 +62,14 @@ bool workload_require(Arena *arena, Workload *workload, const char *list, Error 
         if (!require_one(arena, workload, *name, error))
             return false;
     return true;
+}
+
+void workload_take_site_canaries(Workload *workload, SiteCanaries canaries)
+{
+    workload->site_canaries = canaries;
+    VEC_EACH (canary, canaries)
+        if (!canary->optional)
+            compile_too(workload);
 }
 
 bool workload_requires(const Workload *workload, Capability capability)

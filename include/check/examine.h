@@ -31,7 +31,7 @@ typedef enum { VERDICT_PASS, VERDICT_FAIL, VERDICT_NONE } Verdict;
 
 /* There is none when nothing failed, but a required canary could not run. With `strict`, warnings fail too. */
 Verdict examination_verdict(const Examination *examination, bool strict);
-/* Says which required canary could not run, and why. NULL when there is none. */
+/* Says which requirement could not be tried, and why. NULL when there is none. */
 const char *examination_gap(const Examination *examination);
 
 /* Copies the canaries' sources into `folder`, with a script and a log for each. */

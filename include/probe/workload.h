@@ -73,8 +73,9 @@ typedef struct {
 
 /* All that --require takes. */
 StrList requirement_names(Arena *arena);
-/* Adds a --require list. */
+/* Adds a --require list, or a policy's canaries. One that DEPTH_QUICK would leave untried deepens the workload. */
 bool workload_require(Arena *arena, Workload *workload, const char *list, Error *error);
+void workload_take_site_canaries(Workload *workload, SiteCanaries canaries);
 bool workload_requires(const Workload *workload, Capability capability);
 /* Requires what the project is certain to need, and takes its habits. */
 void workload_take_project(Arena *arena, Workload *workload, const Project *project, const Stack *stack);
