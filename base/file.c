@@ -43,6 +43,24 @@ const char *file_text(Arena *arena, const char *path)
     return path_is_file(path) ? file_read(arena, path, FILE_TEXT_LIMIT, NULL, NULL) : NULL;
 }
 
+bool file_same_bytes(const char *a, const char *b)
+{
+    if (!path_is_file(a) || !path_is_file(b) || file_size(a) != file_size(b))
+        return false;
+    if (path_same_file(a, b))
+        return true;
+    const int first = open(a, O_RDONLY | O_CLOEXEC), second = open(b, O_RDONLY | O_CLOEXEC);
+    char chunks[2][8 << 10];
+    ssize_t count;
+    do
+        count = read(first, chunks[0], sizeof chunks[0]);
+    while (count > 0 && read(second, chunks[1], (size_t)count) == count &&
+           memcmp(chunks[0], chunks[1], (size_t)count) == 0);
+    file_close_after(first, false);
+    file_close_after(second, false);
+    return count == 0;
+}
+
 const char *file_text_open(Arena *arena, int descriptor, const char *path, Error *error)
 {
     struct stat status;

@@ -12,6 +12,8 @@ enum { FILE_MODE_DATA = 0644, FILE_MODE_PROGRAM = 0755, FILE_TEXT_LIMIT = 4 << 2
 const char *file_read(Arena *arena, const char *path, size_t limit, size_t *size, Error *error);
 /* A regular file of at most FILE_TEXT_LIMIT bytes, or NULL. */
 const char *file_text(Arena *arena, const char *path);
+/* Whether two paths are one file, or equal copies. Accepts NULL. */
+bool file_same_bytes(const char *a, const char *b);
 /* For those who then write: *text is NULL only for an absent file. Fails for one that is unreadable, over
  * FILE_TEXT_LIMIT, not regular or not text. */
 bool file_text_if_present(Arena *arena, const char *path, const char **text, Error *error);

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # Real caches that pose as nvcc and as the host compiler.
 toolkit=cuda-12.4
-needs=conda-sccache-0.11
+needs='conda-sccache-0.11 pypi-sccache'
 suite=wide
 
 # posing CACHE NAME...
@@ -13,20 +13,29 @@ posing() {
 }
 
 sccache_works() (
-    posing "$LAB/$needs/bin/sccache" nvcc
+    posing "$LAB/conda-sccache-0.11/bin/sccache" nvcc
     build_kernel -c
     report 0 check --mpi none --strict
     assert_canary nvcc-sccache pass
-    "$LAB/$needs/bin/sccache" --stop-server
+    "$LAB/conda-sccache-0.11/bin/sccache" --stop-server
 )
 
 sccache_fails() (
-    posing "$LAB/$needs/bin/sccache" nvcc gcc g++
+    posing "$LAB/conda-sccache-0.11/bin/sccache" nvcc gcc g++
     ! build_kernel -c || fail "sccache can run itself"
     report 1 check --mpi none
     assert_finding compiler-cache-unusable error 'sccache fails'
     assert_no_errors_but compiler-cache-unusable
     ! grep 'nstall g++' report.json || fail "the compiler gets the blame"
+)
+
+copy_of_a_current_sccache() (
+    mkdir /opt/copy && cp "$LAB/pypi-sccache/bin/sccache" /opt/copy/nvcc
+    export PATH=/opt/copy:$PATH
+    build_kernel -c
+    report 0 check --mpi none --strict
+    assert_canary nvcc-sccache pass
+    "$LAB/pypi-sccache/bin/sccache" --stop-server
 )
 
 module_pins_what_is_behind() (
@@ -38,6 +47,7 @@ module_pins_what_is_behind() (
 
 steps() {
     sccache_works
+    copy_of_a_current_sccache
     sccache_fails
     module_pins_what_is_behind
 }
