@@ -87,8 +87,8 @@ static void detect_culprit(Diagnosis *diagnosis)
     Finding *finding = add_culprit(diagnosis, &launch->needed.items[0], commands);
     finding_evidence(finding, "the same launch passes after: %s", commands);
     /* Of several, the next is found once the first is cured. A fix that is only meant for nvcc must leave the site's
-     * transports alone. */
-    if (ranks->required)
+     * transports alone. So must one on a login node, since the jobs that it submits inherit the change. */
+    if (ranks->required && !(launch->on_login_node && launch->needed.items[0].kind == CHANGE_TRANSPORT))
         finding->cause = cause_of(diagnosis->arena, &launch->needed.items[0]);
     if (!ranks->failure)
         finding_evidence(finding, "seen as: %s", ranks->reason);

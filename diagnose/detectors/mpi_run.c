@@ -39,7 +39,8 @@ static void detect_loaded_library(Diagnosis *diagnosis)
     const MpiFacts *mpi = &diagnosis->facts->mpi;
     const char *linked = mpi->library, *loaded = mpi->loaded_library;
     const CanaryStatus ran = canary_status(diagnosis->observation, CANARY_MPI_RUN);
-    if (ran == CANARY_PASS || !mpi->loader_answered || seen_same_file(diagnosis->facts->paths, loaded, linked))
+    if (ran == CANARY_PASS || !mpi->loader_answered || mpi->loaded_has_same_bytes ||
+        seen_same_file(diagnosis->facts->paths, loaded, linked))
         return;
     if (!loaded)
         add_unloadable(diagnosis);
@@ -114,19 +115,21 @@ static void detect_cuda_awareness(Diagnosis *diagnosis)
     const char *label = mpi_label(diagnosis->arena, mpi->identity);
     const bool crashed = diagnosis_is_open(diagnosis, buffer) && buffer->failure &&
                          str_contains(buffer->failure->output, "canary sends");
-    const bool unproven = buffer->required && buffer->status == CANARY_SKIP && cuda->built != ANSWER_YES;
+    const bool unproven =
+        buffer->required && buffer->status == CANARY_SKIP && (cuda->built != ANSWER_YES || cuda->switched_off_by);
     if ((!crashed && !unproven) || findings_find(diagnosis->findings, FINDING_CRAY_GTL_NOT_LINKED))
         return;
     Finding *finding = finding_add(diagnosis->findings, FINDING_MPI_NOT_CUDA_AWARE,
                                    diagnosis_severity(diagnosis, CAPABILITY_CUDA_AWARE_MPI), "%s %s", label,
-                                   cuda->built == ANSWER_NO ? "was built without CUDA"
-                                   : crashed                ? "cannot send a device buffer"
-                                                            : "is not known to be built with CUDA");
+                                   cuda->built == ANSWER_NO    ? "was built without CUDA"
+                                   : crashed                   ? "cannot send a device buffer"
+                                   : cuda->built == ANSWER_YES ? "has its CUDA support switched off"
+                                                               : "is not known to be built with CUDA");
     finding_evidence(finding, "%s",
                      cuda->built_evidence ? cuda->built_evidence
                                           : "its files do not say; only a check on a GPU can tell");
     const char *transports = env_get(diagnosis->env, "UCX_TLS");
-    if (crashed && cuda->switched_off_by) {
+    if (cuda->switched_off_by && (crashed || cuda->built == ANSWER_YES)) {
         finding_evidence(finding, "its CUDA support is switched off: %s", cuda->switched_off_by);
         finding_remedy(finding, "export %s=1", cuda->variable);
         finding->cause = (Cause){CAUSE_VARIABLE, cuda->variable, .replacement = "1"};

@@ -59,6 +59,7 @@ typedef VEC(MpiChange) MpiChanges;
 typedef struct {
     MpiChanges permissions;      /* the launcher refused to start without them */
     MpiChanges needed;           /* the launch failed, and passed with these */
+    bool on_login_node;          /* jobs can be submitted here, and this is none */
     bool shared_memory_measured; /* there is a /dev/shm, and ranks were launched */
     uint64_t shared_memory_free; /* bytes in /dev/shm */
 } MpiLaunchFacts;
@@ -74,6 +75,7 @@ typedef struct {
     const char *nvcc_link_flag; /* nvcc linked this MPI only with it, or NULL */
     bool loader_answered;       /* about the C canary */
     const char *loaded_library; /* what it takes for `soname`; NULL: it finds none */
+    bool loaded_has_same_bytes; /* as `library`: a wheel holds copies in place of links */
     MpiLauncher launcher;
     MpiLauncher mpirun;       /* only when it is another program than the launcher */
     MpiLauncher own_launcher; /* one that fits the wrapper; looked for only when the launcher is in doubt */

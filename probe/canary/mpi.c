@@ -2,6 +2,7 @@
  * device link then serve both ways of linking MPI with CUDA. */
 #include "probe/canary/shared.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/scratch.h"
 #include "formats/binary.h"
@@ -42,6 +43,7 @@ static void ask_loader(Probe *probe, const char *program)
     mpi->loader_answered = answer != NULL;
     mpi->loaded_library =
         str_starts(answer, "not found") ? NULL : str_capture(arena, answer, "^(.*) \\(0x[0-9a-f]+\\)$");
+    mpi->loaded_has_same_bytes = file_same_bytes(mpi->loaded_library, mpi->library);
 }
 
 static void c_builds(Probe *probe, RunningCanary *canary)
@@ -250,6 +252,7 @@ static bool may_be_a_setting(Arena *arena, const MpiFacts *mpi, const Run *faile
 static bool launch_as_user(Probe *probe, RunningCanary *canary)
 {
     MpiLaunchFacts *facts = &probe->facts.mpi.launch;
+    facts->on_login_node = mpi_is_on_login_node(probe->arena, probe->env);
     /* Beforehand, since a rank that is killed may leave its file there. */
     facts->shared_memory_measured = path_is_folder("/dev/shm");
     facts->shared_memory_free = folder_free_bytes("/dev/shm");
@@ -276,7 +279,7 @@ static void compare_library(RunningCanary *canary)
     const MpiFacts *mpi = &canary->probe->facts.mpi;
     const MpiIdentity header = mpi->wrappers[WRAPPER_C].identity,
                       library = mpi_read_ranks(arena, canary->result.runs.items[0]->output).library;
-    const bool swapped = mpi->loader_answered && !path_same_file(mpi->loaded_library, mpi->library);
+    const bool swapped = mpi->loader_answered && !mpi->loaded_has_same_bytes;
     if (version_release_differs(header.version, library.version) &&
         (swapped || (header.vendor && header.vendor->library_has_header_version)))
         canary_fail(canary, "built with %s, and ran with %s", mpi_label(arena, header), mpi_label(arena, library));

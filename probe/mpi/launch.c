@@ -123,6 +123,14 @@ MpiExperiment mpi_launch_experiment(Probe *probe, const char *program)
     return experiment;
 }
 
+bool mpi_is_on_login_node(Arena *arena, Env env)
+{
+    VEC_EACH (entry, env.entries)
+        if (entry_has(arena, *entry, VARIABLE_ONLY_IN_JOB))
+            return false;
+    return env_which(arena, env, "sbatch") || env_which(arena, env, "qsub") || env_which(arena, env, "bsub");
+}
+
 /* Without it every launcher hangs. */
 static bool loopback_is_up(void)
 {

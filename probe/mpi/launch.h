@@ -10,3 +10,5 @@ Command mpi_launch_command(const Probe *probe, const char *program, MpiChanges c
 MpiExperiment mpi_launch_experiment(Probe *probe, const char *program);
 /* Why no ranks can be started here, or NULL. */
 const char *mpi_launch_obstacle(const Probe *probe);
+/* Whether jobs can be submitted here, and this is none. */
+bool mpi_is_on_login_node(Arena *arena, Env env);

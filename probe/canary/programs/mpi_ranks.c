@@ -1,8 +1,35 @@
 /* Each rank says how large its world is, and what a reduction gave. WITH_DEVICE_BUFFER also sends GPU memory. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE 1
+#endif
 #define OMPI_SKIP_MPICXX 1
 #define MPICH_SKIP_MPICXX 1
 #include <mpi.h>
 #include <stdio.h>
+
+#ifndef __cplusplus
+#include <linux/filter.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Takes the place of the C library's, so that a rank hears only what comes over the loopback interface, whose index is
+ * always 1. Ranks of one machine use that for each of its addresses. No MPI has a setting for this that would leave
+ * the site's transports as they are. */
+int listen(int descriptor, int backlog)
+{
+    static struct sock_filter steps[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, (unsigned)(SKF_AD_OFF + SKF_AD_IFINDEX)),
+                                         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 1, 0, 1), BPF_STMT(BPF_RET | BPF_K, ~0U),
+                                         BPF_STMT(BPF_RET | BPF_K, 0)};
+    static const struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
+    int family = AF_UNSPEC;
+    socklen_t size = sizeof family;
+    getsockopt(descriptor, SOL_SOCKET, SO_DOMAIN, &family, &size);
+    if (family == AF_INET || family == AF_INET6)
+        setsockopt(descriptor, SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof filter);
+    return (int)syscall(SYS_listen, descriptor, backlog);
+}
+#endif
 
 #ifdef WITH_DEVICE_BUFFER
 #include <cuda_runtime_api.h>
