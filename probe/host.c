@@ -160,7 +160,7 @@ static bool is_better(const Compiler *a, const Compiler *b)
     return preference(a) != preference(b) ? preference(a) > preference(b) : version_compare(a->version, b->version) > 0;
 }
 
-/* A command with which nvcc failed in a header, though the toolkit accepts its compiler. */
+/* A command with which nvcc failed in a header or for a standard, though the toolkit accepts its compiler. */
 static const Run *header_clash(const Probe *probe)
 {
     const Facts *facts = &probe->facts;
@@ -169,7 +169,7 @@ static const Run *header_clash(const Probe *probe)
     VEC_EACH (canary, probe->started) {
         const Run *run = (*canary)->result.failure;
         if ((*canary)->kind->doubts_compiler && run && str_equal(run->argv.items[0], facts->nvcc.place.path) &&
-            str_contains(run->output, "): error"))
+            (str_contains(run->output, "): error") || (*canary)->result.id == CANARY_STANDARD))
             return run;
     }
     return NULL;

@@ -45,16 +45,25 @@ static void advise_compiler(const Diagnosis *diagnosis, Finding *finding)
                    clash ? "with which it compiles" : "which this toolkit accepts", text_shell_word(arena, best->path));
 }
 
-static Finding *add_too_new(Diagnosis *diagnosis, const Compiler *compiler)
+static Finding *add_refused(Diagnosis *diagnosis, const Compiler *compiler)
 {
     Arena *arena = diagnosis->arena;
     const Facts *facts = diagnosis->facts;
-    const bool clang =
-        compiler->vendor != VENDOR_GCC && str_contains(compiler->acceptance_run->output, "clang version");
-    Finding *finding = finding_add(diagnosis->findings, clang ? FINDING_HOST_CLANG_TOO_NEW : FINDING_HOST_GCC_TOO_NEW,
+    /* The first counts: icpx is refused by its name, and then as a clang too. */
+    const char *refusal =
+        str_capture(arena, compiler->acceptance_run->output, "-- (unsupported [^!\\n]*|[^!\\n]* is not supported)");
+    const bool clang = str_contains(refusal, "clang version"), gcc = !refusal || str_contains(refusal, "GNU version");
+    Finding *finding = finding_add(diagnosis->findings,
+                                   clang ? FINDING_HOST_CLANG_TOO_NEW
+                                   : gcc ? FINDING_HOST_GCC_TOO_NEW
+                                         : FINDING_HOST_COMPILER_UNSUPPORTED,
                                    SEVERITY_WARNING, "CUDA %s does not support %s",
                                    version_release(arena, facts->nvcc.version), compiler_label(arena, compiler));
     finding_evidence(finding, "nvcc runs %s", compiler->path);
+    if (!clang && !gcc) {
+        finding_evidence(finding, "%s/crt/host_config.h says: %s", facts->headers.crt, refusal);
+        return finding;
+    }
     finding_evidence(finding, "%s/crt/host_config.h accepts %s up to %d", facts->headers.crt, clang ? "clang" : "gcc",
                      clang ? facts->host.newest_clang : facts->host.newest_gcc);
     const Version accepting = release_accepting(clang, compiler->version.major);
@@ -98,7 +107,7 @@ static void detect_cmake_compiler(Diagnosis *diagnosis, const HostFacts *host)
     if (!compiler->command || (compiler->path && compiler->accepted != ANSWER_NO))
         return;
     Finding *finding = compiler->path
-                           ? add_too_new(diagnosis, compiler)
+                           ? add_refused(diagnosis, compiler)
                            : finding_add(diagnosis->findings, FINDING_HOST_COMPILER_NOT_FOUND, SEVERITY_WARNING,
                                          "CMake would give nvcc a host compiler that does not exist");
     finding->subject = "CUDAHOSTCXX";
@@ -124,7 +133,7 @@ static void detect_host_compiler(Diagnosis *diagnosis)
         return;
     /* Debian's shim refuses to run anything when the only gcc is too new. */
     if (compiler->accepted == ANSWER_NO || host->on_path.accepted == ANSWER_NO)
-        finding = add_too_new(diagnosis, compiler->accepted == ANSWER_NO ? compiler : &host->on_path);
+        finding = add_refused(diagnosis, compiler->accepted == ANSWER_NO ? compiler : &host->on_path);
     else if (!run_passed(compiler->run) || host->missing_linker)
         finding = add_unusable(diagnosis, host);
     if (!finding) {

@@ -19,6 +19,19 @@ static void add_driver_library(Diagnosis *diagnosis, const Canary *canary)
     diagnosis_explain(diagnosis, finding, canary);
 }
 
+static void advise_newer_compiler(const Diagnosis *diagnosis, Finding *finding)
+{
+    const HostFacts *host = &diagnosis->facts->host;
+    finding_remedy(finding, "install a newer host compiler that this toolkit accepts, and give it to nvcc with -ccbin");
+    VEC_EACH (other, host->others) {
+        if (other->gets_past != ANSWER_YES)
+            continue;
+        finding->cause = (Cause){CAUSE_HOST_COMPILER, .chosen_by_user = host->chosen_by != NULL};
+        finding_remedy(finding, "use %s, with which it compiles: nvcc -ccbin %s (CUDAHOSTCXX for CMake)",
+                       compiler_label(diagnosis->arena, other), text_shell_word(diagnosis->arena, other->path));
+    }
+}
+
 static void add_standard(Diagnosis *diagnosis, const Canary *canary, bool unknown_to_nvcc)
 {
     Arena *arena = diagnosis->arena;
@@ -28,9 +41,10 @@ static void add_standard(Diagnosis *diagnosis, const Canary *canary, bool unknow
                                    canary->variant, unknown_to_nvcc ? "" : " with ",
                                    unknown_to_nvcc ? "" : compiler_label(arena, &facts->host.compiler));
     finding->subject = canary->variant;
-    finding_remedy(finding, "%s",
-                   unknown_to_nvcc ? "use a newer toolkit: c++17 came with CUDA 11.0, c++20 with 12.0, c++23 with 13.3"
-                                   : "give nvcc a newer host compiler with -ccbin");
+    if (unknown_to_nvcc)
+        finding_remedy(finding, "use a newer toolkit: c++17 came with CUDA 11.0, c++20 with 12.0, c++23 with 13.3");
+    else
+        advise_newer_compiler(diagnosis, finding);
     diagnosis_explain(diagnosis, finding, canary);
 }
 

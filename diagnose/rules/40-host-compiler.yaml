@@ -95,6 +95,16 @@
         clang version must be less than
         of the host compiler \('(Apple )?clang'\) is not supported
 
+- id: host-compiler-unsupported
+  title: the toolkit does not take this vendor's compiler as a host compiler
+  layer: compile
+  explanation: nvcc accepts only some vendors' compilers. It refuses Intel's icx and icpx whatever their release.
+  remedy: Give nvcc a GCC or a clang with -ccbin (CUDAHOSTCXX for CMake). The rest of the build can keep its compiler.
+  signatures:
+    - text: |
+        unsupported Intel ICX compiler
+        ICC is not supported as a host compiler
+
 - id: glibc-c23-math-noexcept
   title: glibc's math.h conflicts with the toolkit's declarations
   layer: compile

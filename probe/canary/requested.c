@@ -145,6 +145,7 @@ const CanaryKind requested_canaries[] = {
      .capability = CAPABILITY_CUDA,
      .priority = PRIORITY_LONG,
      .after = {CANARY_HOST_COMPILER},
+     .doubts_compiler = true,
      .variants = standards},
     {.id = CANARY_LIBRARY,
      .name = "library",
