@@ -11,12 +11,12 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-enum { LONGEST_NAME = 255 };
+enum { LONGEST_NAME = 255, FIRST_PERSON_ID = 1000, LAST_PERSON_ID = 60000 };
 
 typedef struct {
     Arena *arena;
     RedactStyle style;
-    StrList homes;
+    StrList homes, colleagues;
     json_t *labels; /* by the name that each replaces */
     size_t longest_name, nodes;
 } Redaction;
@@ -70,7 +70,14 @@ static void add_account(Redaction *redaction, Env env)
             strlist_push_new(arena, &users, fields.items[0]);
             add_home(redaction, fields.items[5]);
         }
+        long id;
+        if (fields.count > 5 && str_to_long(fields.items[2], FIRST_PERSON_ID, LAST_PERSON_ID, &id))
+            strlist_push(arena, &redaction->colleagues, fields.items[0]);
     }
+    /* A site's accounts are seldom in that file, but their homes lie side by side. */
+    const char *homes = path_parent(arena, env_get(env, "HOME"));
+    if (str_capture(arena, homes, "(?i)/(u|u?homes?[0-9]*|users[0-9]*)(/|$)"))
+        strlist_extend(arena, &redaction->colleagues, path_list(arena, homes));
     VEC_EACH (user, users)
         if (!str_equal(*user, "root"))
             add_name(redaction, *user, redaction->style == REDACT_TO_READ ? "<user>" : "USER");
@@ -95,13 +102,36 @@ static void add_homes_seen(Redaction *redaction, const char *text)
     }
 }
 
+/* As in /scratch/NAME/build. An account may be named for a product, so the system's own folders are left alone. */
+static void add_colleagues_folders(Redaction *redaction, const char *text)
+{
+    Arena *arena = redaction->arena;
+    for (const char *path; (path = str_capture(arena, text, "(?:/[\\w.@+-]+){2,}")); text = str_after(text, path)) {
+        const StrList names =
+            str_starts(path, "/usr/") || str_starts(path, "/opt/") ? (StrList){0} : str_split(arena, path, "/");
+        const char *folder = "";
+        VEC_EACH (name, names) {
+            folder = str_format(arena, "%s/%s", folder, *name);
+            if (strlist_has(redaction->homes, folder))
+                break;
+            if (name > names.items && strlist_has(redaction->colleagues, *name) &&
+                !json_object_get(redaction->labels, *name)) {
+                add_home(redaction, folder);
+                break;
+            }
+        }
+    }
+}
+
 static void gather(Redaction *redaction, json_t *tree)
 {
     size_t index;
     const char *key;
     json_t *child, *hosts = json_object_get(tree, "hosts");
-    if (json_is_string(tree))
+    if (json_is_string(tree)) {
         add_homes_seen(redaction, json_string_value(tree));
+        add_colleagues_folders(redaction, json_string_value(tree));
+    }
     json_array_foreach (hosts, index, child)
         add_node(redaction, json_string_value(child));
     json_array_foreach (tree, index, child)

@@ -14,6 +14,16 @@
 
 enum { DEFAULT_TIMEOUT = 60, LONGEST_TIMEOUT = 86400, TIMEOUTS_PER_NODE = 3, START_SECONDS = 10 };
 
+static bool requires_a_run(const Invocation *invocation)
+{
+    const Options *options = &invocation->options;
+    Workload workload = {0};
+    VEC_EACH (list, options->require)
+        workload_require(invocation->arena, &workload, *list, NULL);
+    return workload_requires(&workload, CAPABILITY_GPU | CAPABILITY_MPI) || options->mpiexec ||
+           (options->mpi.count && !strlist_has(options->mpi, "none"));
+}
+
 /* The options as given, not as the policy completed them: each node reads the policy itself. */
 static StrList node_arguments(const Invocation *invocation)
 {
@@ -21,6 +31,9 @@ static StrList node_arguments(const Invocation *invocation)
     Options forwarded = invocation->given;
     const char *policy = forwarded.policy ? forwarded.policy : env_get(invocation->env, "CUCANARY_POLICY");
     forwarded.policy = str_is_empty(policy) ? NULL : path_absolute(arena, policy);
+    /* clush reaches busy nodes too, where a kernel or two ranks would take from somebody's job. */
+    const Options *asked = &invocation->options;
+    forwarded.no_run |= str_equal(asked->via, "clush") && !asked->quick && !requires_a_run(invocation);
     StrList arguments = STRLIST(arena, "check", "--format", "json", invocation->options.redact ? "--redact" : NULL);
     strlist_extend(arena, &arguments, options_as_arguments(arena, &forwarded, OPTIONS_EXAMINE & ~OPTIONS_OUTPUT));
     return arguments;

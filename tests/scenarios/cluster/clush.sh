@@ -21,6 +21,7 @@ steps() {
     assert_json 'any(.findings[]; .id == "cudadevrt-missing" and .hosts == ["n2"])'
     assert_json '.not_checked | length == 1 and .[0].hosts == ["n3"] and .[0].state == "down"'
     jq -e '.host == "n2" and .verdict == "fail"' reports/n2.json
+    jq -e '.checked.options | index("--no-run")' reports/n1.json
     fleet 3 n1,n3 --quick
 
     # An option's text stays text on its way through two shells.

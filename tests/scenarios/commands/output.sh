@@ -13,7 +13,9 @@ assert a["facts"] == b["facts"] and a["host"] == b["host"] == "node-secret" and 
     env USER=alice HOME=/home/alice cucanary check --quick -v --redact --nvcc /home/alice/cuda >redacted.txt
     assert_contains redacted.txt '<home>/cuda/bin/nvcc'
     env USER=alice HOME=/home/alice cucanary check --quick --redact --format json --nvcc /home/alice/cuda >>redacted.txt
-    ! grep -e alice -e node-secret redacted.txt || fail "--redact left a name"
+    install -d /home/bob /tmp/scratch/bob && ln -s "$TOOLKIT" /tmp/scratch/bob/cuda
+    env USER=alice HOME=/home/alice cucanary probe --redact --nvcc /tmp/scratch/bob/cuda >>redacted.txt
+    ! grep -e alice -e bob -e node-secret redacted.txt || fail "--redact left a name"
 
     jq '.host = "gpu-alpha"' report.json >a.json
     jq '.host = "gpu-beta" | .facts.os.glibc = "2.17"' report.json >b.json
