@@ -4,12 +4,17 @@
 
 #include <string.h>
 
-static void add_options(Page *page, unsigned groups)
+static const char *help_of(const Subcommand *subcommand, const OptionSpec *spec)
+{
+    return subcommand->tries_every_stack && spec->help_for_stacks ? spec->help_for_stacks : spec->help;
+}
+
+static void add_options(Page *page, const Subcommand *subcommand)
 {
     enum { FORM_WIDTH = 18 };
     page_line(page, "Options:");
     for (const OptionSpec *spec = option_specs; spec->name; spec++) {
-        if (!(spec->group & groups))
+        if (!(spec->group & subcommand->options))
             continue;
         const char *letter = spec->letter ? str_format(page->arena, "-%c,", spec->letter) : "";
         const char *form = str_format(page->arena, "%s %s", spec->name, spec->value_name ? spec->value_name : "");
@@ -19,7 +24,7 @@ static void add_options(Page *page, unsigned groups)
             page_line(page, " ");
             page_add(page, STYLE_PLAIN, "%*s", FORM_WIDTH + (int)strlen("  -x, --"), "");
         }
-        page_line(page, "  %s", spec->help);
+        page_line(page, "  %s", help_of(subcommand, spec));
     }
 }
 
@@ -53,7 +58,7 @@ const char *help_text(Arena *arena, const Subcommand *subcommand, size_t width)
                    "cannot, and writes a fix that it has proven. Without a command it runs check.");
     page_gap(&page);
     if (subcommand) {
-        add_options(&page, subcommand->options);
+        add_options(&page, subcommand);
     } else {
         add_commands(&page);
         page_line(&page, "'cucanary COMMAND --help' lists a command's options.");

@@ -76,6 +76,17 @@ static Status run(Invocation *invocation)
     return capture_write(invocation, enters_root ? root_run(invocation) : subcommand->run(invocation));
 }
 
+/* eval of nothing succeeds, and the script around it would go on. */
+static Status report(Invocation *invocation, Status status)
+{
+    static const char failure[] = "false\n";
+    const Subcommand *subcommand = invocation->subcommand;
+    status = output_report(invocation, status);
+    if (status != STATUS_OK && subcommand->is_for_eval && subcommand->is_for_eval(&invocation->options))
+        file_write_all(STDOUT_FILENO, failure, sizeof failure - 1);
+    return status;
+}
+
 static Status dispatch(Invocation *invocation, StrList arguments)
 {
     Arena *arena = invocation->arena;
@@ -94,7 +105,7 @@ static Status dispatch(Invocation *invocation, StrList arguments)
     if (parsed && invocation->options.help)
         return output_text(invocation, help_text(arena, name ? subcommand : NULL, output_width(invocation)));
     const Status status = parsed ? run(invocation) : STATUS_BAD_INPUT;
-    return subcommand->wraps_program ? report_and_hand_over(invocation, status) : output_report(invocation, status);
+    return subcommand->wraps_program ? report_and_hand_over(invocation, status) : report(invocation, status);
 }
 
 /* Twice, since a tool may be writing there, and finding the tools takes memory that may not be left. */

@@ -38,6 +38,7 @@ typedef struct {
     StrList mpi;
     const char *as;
     bool site;
+    const char *baseline;
     const char *capture, *replay;
     StrList operands;
 } Options;
@@ -52,6 +53,7 @@ typedef struct {
     OptionGroup group;
     const char *value_name;
     const char *help;
+    const char *help_for_stacks; /* for a command that tries every stack; NULL: the same */
 } OptionSpec;
 
 /* Ends with a NULL name. */

@@ -245,6 +245,13 @@ static const char *render_text(const Invocation *invocation, bool colour)
     return buf_text(&page.text);
 }
 
+/* NULL for a stream, which a shell may have sent to any file. */
+static const char *output_name(const Invocation *invocation)
+{
+    const char *file = output_file(invocation);
+    return file && !str_starts(file, "/dev/") ? concealed(invocation->arena, path_name(file)) : NULL;
+}
+
 static const char *render(const Invocation *invocation, Format format)
 {
     Arena *arena = invocation->arena;
@@ -257,7 +264,8 @@ static const char *render(const Invocation *invocation, Format format)
     case FORMAT_JUNIT:
         return format_junit(arena, report);
     case FORMAT_PROMETHEUS:
-        return format_prometheus(arena, report, invocation->subcommand ? invocation->subcommand->name : "");
+        return format_prometheus(arena, report, invocation->subcommand ? invocation->subcommand->name : "",
+                                 output_name(invocation));
     case FORMAT_MARKDOWN:
     case FORMAT_HTML:
         return (format == FORMAT_HTML ? format_html : format_markdown)(

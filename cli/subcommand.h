@@ -34,6 +34,7 @@ typedef struct {
     Env env;
     bool in_root;               /* this process has entered --root */
     ModuleStacks *host_modules; /* loaded before entering --root, or NULL */
+    json_t *baseline;           /* the report of --baseline, read before entering --root too */
     bool overlay_left_out;
     json_t *report;
     const char *product; /* for standard output, of a command that `prints_product` */
@@ -49,10 +50,12 @@ struct Subcommand {
     Topic topic;
     const char *operands; /* for the usage line; NULL: it takes none */
     const char *example;
-    unsigned options;    /* OptionGroup bits */
-    bool wraps_program;  /* its operands are a program, which gets standard output and the usual exit statuses */
-    bool passes_root_on; /* --root is not for this process to enter */
-    bool prints_product; /* standard output is for that alone, and the report goes to standard error */
+    unsigned options;       /* OptionGroup bits */
+    bool wraps_program;     /* its operands are a program, which gets standard output and the usual exit statuses */
+    bool passes_root_on;    /* --root is not for this process to enter */
+    bool prints_product;    /* standard output is for that alone, and the report goes to standard error */
+    bool tries_every_stack; /* so a part that no option names has no one default */
+    bool (*is_for_eval)(const Options *options); /* whether a shell runs its standard output; may be NULL */
     bool (*before_root)(Invocation *invocation); /* runs on the host, with --root; may be NULL */
     Status (*run)(Invocation *invocation);
     void (*render)(Page *page, const json_t *report);

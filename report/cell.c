@@ -11,6 +11,16 @@ bool cell_passes(const json_t *cell)
     return str_equal(tree_get_text(cell, "verdict"), "pass");
 }
 
+bool cell_is_quick(const json_t *cell)
+{
+    return json_is_true(json_object_get(cell, "quick"));
+}
+
+const char *cell_fix_claim(const json_t *cell)
+{
+    return cell_is_quick(cell) ? "fix may cure" : "fix cures";
+}
+
 const json_t *cell_cause(const json_t *cell)
 {
     const json_t *worst = json_array_get(json_object_get(cell, "findings"), 0);
@@ -18,6 +28,13 @@ const json_t *cell_cause(const json_t *cell)
     const bool counts =
         str_equal(severity, "error") || (str_equal(severity, "warning") && !tree_get_text(cell, "not_tried"));
     return counts && tree_get_text(worst, "id") && tree_get_text(worst, "summary") ? worst : NULL;
+}
+
+const char *cell_reason(Arena *arena, const json_t *cell)
+{
+    const json_t *cause = cell_cause(cell);
+    return cause ? str_format(arena, "%s (%s)", tree_get_text(cause, "summary"), tree_get_text(cause, "id"))
+                 : tree_get_text(cell, "not_tried");
 }
 
 CellState cell_state(const json_t *cell)
@@ -118,8 +135,9 @@ const char *cells_tally(Arena *arena, const json_t *cells, const char *noun)
         passing += cell_passes(cell);
         fixable += cell_state(cell) == CELL_FIXABLE;
     }
-    return str_format(arena, "%zu of %s pass%s", passing, counted(arena, json_array_size(cells), noun),
-                      fixable ? str_format(arena, ", and fix cures %zu more", fixable) : "");
+    return str_format(
+        arena, "%zu of %s pass%s", passing, counted(arena, json_array_size(cells), noun),
+        fixable ? str_format(arena, ", and %s %zu more", cell_fix_claim(json_array_get(cells, 0)), fixable) : "");
 }
 
 void page_cell(Page *page, const json_t *cell)
@@ -145,6 +163,7 @@ void page_cell(Page *page, const json_t *cell)
     if (!cause)
         return;
     page_add(page, cell_passes(cell) ? STYLE_WARN : STYLE_BAD, "        %s", tree_get_text(cause, "id"));
-    page_add(page, STYLE_GOOD, "%s", state == CELL_FIXABLE ? " (fix cures it)" : "");
+    if (state == CELL_FIXABLE)
+        page_add(page, STYLE_GOOD, " (%s it)", cell_fix_claim(cell));
     page_line(page, ": %s", tree_get_text(cause, "summary"));
 }

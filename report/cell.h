@@ -7,6 +7,12 @@ typedef enum { CELL_WORKS, CELL_WARNS, CELL_FIXABLE, CELL_FAILS, CELL_UNTRIED, C
 
 CellState cell_state(const json_t *cell);
 bool cell_passes(const json_t *cell);
+/* Only the canaries of --quick ran, and no fix was tried. */
+bool cell_is_quick(const json_t *cell);
+/* "fix cures", or "fix may cure" where that is unproven. */
+const char *cell_fix_claim(const json_t *cell);
+/* Its cause with the id, or why it has no verdict; or NULL. */
+const char *cell_reason(Arena *arena, const json_t *cell);
 /* Its first error or warning, or NULL. */
 const json_t *cell_cause(const json_t *cell);
 /* Its modules and options. They tell it from the other cells, and are the same on another machine. */

@@ -1,6 +1,8 @@
 #include "formats/nodeset.h"
+#include "report/cell.h"
 #include "report/formats.h"
 #include "report/markup.h"
+#include "report/regressions.h"
 #include "report/tree.h"
 
 typedef struct {
@@ -64,6 +66,37 @@ static void add_findings(Suite *suite, const json_t *report, bool failed)
     }
 }
 
+static bool has_regressed(const json_t *report, const char *stack)
+{
+    size_t index;
+    const json_t *entry;
+    json_array_foreach (json_object_get(report, "regressions"), index, entry)
+        if (str_equal(tree_get_text(entry, "stack"), stack))
+            return true;
+    return false;
+}
+
+/* As with canaries, a failure that the verdict tolerates is marked as skipped. */
+static void add_stacks(Suite *suite, const json_t *report, bool failed)
+{
+    Arena *arena = suite->cases.arena;
+    size_t index;
+    const json_t *regressions = json_object_get(report, "regressions"), *entry;
+    json_array_foreach (json_object_get(report, "cells"), index, entry) {
+        const char *name = cell_name(arena, entry);
+        const bool counts =
+            failed && cell_state(entry) != CELL_UNTRIED && (!regressions || has_regressed(report, name));
+        add_case(suite, "stack", name, 0,
+                 cell_passes(entry) ? NULL
+                 : counts           ? "failure"
+                                    : "skipped",
+                 cell_reason(arena, entry), cell_load(arena, entry));
+    }
+    json_array_foreach (regressions, index, entry)
+        if (str_equal(tree_get_text(entry, "change"), regression_names[REGRESSION_GONE]))
+            add_case(suite, "stack", tree_get_text(entry, "stack"), 0, "failure", tree_get_text(entry, "reason"), NULL);
+}
+
 /* A green build must not hide that it was changed. */
 static void add_changes(Suite *suite, const json_t *report)
 {
@@ -97,7 +130,8 @@ const char *format_junit(Arena *arena, const json_t *report)
     const char *error = tree_get_text(report, "error"), *command = tree_get_text(report, "command");
     const bool failed = str_equal(tree_get_text(report, "verdict"), "fail");
     add_canaries(&suite, report, failed);
-    add_findings(&suite, report, failed);
+    add_stacks(&suite, report, failed);
+    add_findings(&suite, report, failed && !json_object_get(report, "regressions"));
     add_unchecked(&suite, report);
     if (error)
         add_case(&suite, "run", "verdict", 0, "error", error, NULL);

@@ -56,6 +56,7 @@ json_t *tree_cell(const Cell *cell)
     add_mpi(arena, tree, &offered->stack, dead & ROLE_MPI ? &unknown : facts);
     report_set_verdict(tree, !cell->lost_by_warning && examination_verdict(examination, false) == VERDICT_PASS);
     json_object_set_new(tree, "fixable", json_boolean(cell->fixable));
+    json_object_set_new(tree, "quick", json_boolean(cell->trial->workload.depth == DEPTH_QUICK));
     json_object_set_new(tree, "findings", tree_findings(&examination->findings));
     json_object_set_new(tree, "not_tried", tree_text(examination_gap(examination)));
     json_object_set_new(tree, "shared_with", tree_texts(shared));

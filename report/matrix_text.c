@@ -2,6 +2,7 @@
 
 #include "report/cell.h"
 #include "report/examination.h"
+#include "report/regressions.h"
 #include "report/tree.h"
 
 #include <string.h>
@@ -19,7 +20,9 @@ static const char *cell_text(Arena *arena, const json_t *cell, Style *style)
     if (!cell_cause(cell))
         return !cell ? "" : state == CELL_WORKS ? "ok" : "no verdict";
     return str_format(arena, "%s %s%s", state == CELL_WARNS ? "ok," : "FAIL", tree_get_text(cell_cause(cell), "id"),
-                      state == CELL_FIXABLE ? ", fixable" : "");
+                      state != CELL_FIXABLE ? ""
+                      : cell_is_quick(cell) ? ", may be fixable"
+                                            : ", fixable");
 }
 
 static int wider(int width, const char *text)
@@ -100,12 +103,13 @@ void page_matrix(Page *page, const json_t *report)
         (is_site ? page_list : page_table)(page, cells);
     page_details(page, cells);
     page_findings(page, report);
+    page_regressions(page, report);
     page_gap(page);
     if (!is_site && !json_array_size(cells))
         page_line(page, "If modules give the toolkits here, add --site.");
     page_checked(page, report);
-    page_line(page, "%s, %.1f s", cells_tally(page->arena, cells, is_site ? "stack" : "pair"),
-              json_number_value(json_object_get(report, "seconds")));
+    page_line(page, "%s%s, %.1f s", cells_tally(page->arena, cells, is_site ? "stack" : "pair"),
+              regressions_tally(page->arena, report), json_number_value(json_object_get(report, "seconds")));
 }
 
 /* A toolkit that is too old loses with every compiler, and saying so once is enough. */
@@ -152,8 +156,8 @@ void page_pick(Page *page, const json_t *report)
     if (page->verbosity == VERBOSITY_QUIET)
         return;
     if (found)
-        page_line(page, "  proven just now: %s%s%s", cell_versions(page->arena, stack), range ? "; " : "",
-                  range ? range : "");
+        page_line(page, "  %s just now: %s%s%s", cell_is_quick(stack) ? "passed --quick" : "proven",
+                  cell_versions(page->arena, stack), range ? "; " : "", range ? range : "");
     page_findings(page, stack);
     page_gap(page);
     if (json_array_size(rejected))
@@ -163,7 +167,8 @@ void page_pick(Page *page, const json_t *report)
     page_findings(page, report);
     page_gap(page);
     if (!found && has_a_fixable(rejected))
-        page_line(page, "Where fix cures it, take that line, and build with: cucanary exec -- COMMAND");
+        page_line(page, "Where %s it, take that line, and build with: cucanary exec -- COMMAND",
+                  cell_fix_claim(json_array_get(rejected, 0)));
     page_checked(page, report);
     page_line(page, "%s tried, %.1f s", counted(page->arena, json_array_size(rejected) + found, "stack"),
               json_number_value(json_object_get(report, "seconds")));

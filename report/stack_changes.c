@@ -90,7 +90,7 @@ const char *stack_changes_tally(Arena *arena, const json_t *result)
     buf_format(&text, "%s broke",
                json_array_size(broke) ? counted(arena, json_array_size(broke), "stack") : "no stack");
     if (fixable)
-        buf_format(&text, ", and fix cures %zu of them", fixable);
+        buf_format(&text, ", and %s %zu of them", cell_fix_claim(json_array_get(broke, 0)), fixable);
     for (const ChangeName *change = change_names + STACK_MENDED; change < change_names + STACK_CHANGE_COUNT; change++)
         if (json_array_size(json_object_get(result, change->key)))
             buf_format(&text, "; %zu %s", json_array_size(json_object_get(result, change->key)), change->key);

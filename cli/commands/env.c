@@ -30,6 +30,16 @@ static Status run_env(Invocation *invocation)
     return session_close(&session, status);
 }
 
+static bool is_for_a_shell(const char *form)
+{
+    return !form || str_equal(form, "sh") || str_equal(form, "csh");
+}
+
+static bool prints_for_a_shell(const Options *options)
+{
+    return is_for_a_shell(options->as);
+}
+
 static void render_env(Page *page, const json_t *report)
 {
     const bool passed = str_equal(tree_get_text(report, "verdict"), "pass");
@@ -39,7 +49,8 @@ static void render_env(Page *page, const json_t *report)
     page_findings(page, report);
     page_summary(page, report);
     if (!passed)
-        page_line(page, "Nothing was printed on standard output.");
+        page_line(page, "%s was printed on standard output.",
+                  is_for_a_shell(tree_get_text(report, "as")) ? "Only 'false'" : "Nothing");
 }
 
 const Subcommand subcommand_env = {
@@ -49,6 +60,7 @@ const Subcommand subcommand_env = {
     .example = "cucanary env --as cmake --arch sm_90 >toolchain.cmake",
     .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_ENV,
     .prints_product = true,
+    .is_for_eval = prints_for_a_shell,
     .run = run_env,
     .render = render_env,
 };

@@ -1,6 +1,9 @@
 #include "report/matrix.h"
 #include "cli/stacks.h"
 #include "repair/fixable.h"
+#include "report/regressions.h"
+#include "report/saved.h"
+#include "report/tree.h"
 
 /* Some stack passes; with --strict, all do, and every module loads. */
 static Status conclude_cells(Invocation *invocation, Cells cells, const Findings *unused)
@@ -19,12 +22,51 @@ static Status conclude_cells(Invocation *invocation, Cells cells, const Findings
     return conclude(invocation, passing > 0 && (!strict || (passing == cells.count && !findings_fail(unused, true))));
 }
 
+static bool read_baseline(Invocation *invocation)
+{
+    const char *file = invocation->options.baseline;
+    if (!file || invocation->baseline)
+        return true;
+    invocation->baseline =
+        tree_kept_by(invocation->arena, saved_read_for_diff(invocation->arena, file, &invocation->error));
+    return invocation->baseline &&
+           (saved_is_matrix(invocation->baseline) ||
+            error_set(&invocation->error, ERROR_INPUT, "--baseline '%s' is not a report of 'matrix'", file));
+}
+
+static Status conclude_against_baseline(Invocation *invocation)
+{
+    json_t *report = invocation->report;
+    regressions_write(invocation->arena, (SavedMatrix){invocation->options.baseline, invocation->baseline}, report);
+    const size_t untried = regressions_count(report, REGRESSION_UNTRIED);
+    const bool regressed = regressions_count(report, REGRESSION_BROKE) || regressions_count(report, REGRESSION_GONE);
+    return untried && !regressed
+               ? conclude_without_verdict(invocation, "a stack that passed in the baseline could not be tried")
+               : conclude(invocation, !regressed);
+}
+
 static bool has_several_mpis(OfferedStacks stacks)
 {
     VEC_EACH (offered, stacks)
         if (offered->stack.mpi != stacks.items[0].stack.mpi)
             return true;
     return false;
+}
+
+/* As under cron, which reads no profile script. */
+static void note_lack_of_modules(const Invocation *invocation, StackList *list)
+{
+    const char *path =
+        env_get(invocation->host_modules ? invocation->host_modules->start : invocation->env, "MODULEPATH");
+    VEC_EACH (offered, list->stacks)
+        if (offered->stack.modules.count)
+            return;
+    Finding *finding = finding_add(&list->findings, FINDING_NO_MODULES_FOUND, SEVERITY_NOTE,
+                                   "no module gives a part of a stack, so only installed tools were surveyed");
+    if (str_is_empty(path))
+        finding_evidence(finding, "MODULEPATH is not set");
+    else
+        finding_evidence(finding, "MODULEPATH is %s", path);
 }
 
 static Status run_matrix(Invocation *invocation)
@@ -35,7 +77,7 @@ static Status run_matrix(Invocation *invocation)
     Session session;
     StackList list;
     Cells cells;
-    if (!session_open(&session, invocation))
+    if (!read_baseline(invocation) || !session_open(&session, invocation))
         return error_status(invocation);
     if (!stacks_list(session.trial, &query, &list, error))
         return session_close(&session, error_status(invocation));
@@ -46,16 +88,21 @@ static Status run_matrix(Invocation *invocation)
         return session_close(&session, error_status(invocation));
     json_object_set_new(invocation->report, "site", json_boolean(options->site));
     report_add_matrix(invocation->report, cells);
+    if (options->site)
+        note_lack_of_modules(invocation, &list);
     stacks_report_findings(&session, &list);
     for (size_t i = 0; options->keep && i < cells.count && !error->kind; i++)
         examination_keep(&session.workspace, cells.items[i]->result,
                          str_format(invocation->arena, "%s/%zu", options->keep, i + 1), error);
-    return session_close(&session, conclude_cells(invocation, cells, &list.findings));
+    if (session_close(&session, STATUS_OK) != STATUS_OK)
+        return error_status(invocation);
+    return invocation->baseline ? conclude_against_baseline(invocation)
+                                : conclude_cells(invocation, cells, &list.findings);
 }
 
 static bool load_site(Invocation *invocation)
 {
-    return !invocation->options.site || stacks_before_root(invocation, MPI_EITHER);
+    return read_baseline(invocation) && (!invocation->options.site || stacks_before_root(invocation, MPI_EITHER));
 }
 
 const Subcommand subcommand_matrix = {
@@ -64,6 +111,7 @@ const Subcommand subcommand_matrix = {
     .summary = "Show which toolkits, compilers and MPIs work together; with --site, which modules.",
     .example = "cucanary matrix --site --format html --output stacks.html",
     .options = OPTIONS_EXAMINE | OPTIONS_MATRIX,
+    .tries_every_stack = true,
     .before_root = load_site,
     .run = run_matrix,
     .render = page_matrix,

@@ -1,6 +1,12 @@
+#include "cli/output.h"
 #include "cli/stacks.h"
 #include "repair/fixable.h"
 #include "report/matrix.h"
+
+static bool prints_the_line_alone(const Options *options)
+{
+    return options->quiet && (!options->format || str_equal(options->format, "text"));
+}
 
 static Status conclude_pick(Invocation *invocation, const Pick *pick)
 {
@@ -8,6 +14,8 @@ static Status conclude_pick(Invocation *invocation, const Pick *pick)
         if (!pick->chosen && (*cell)->full &&
             examination_verdict((*cell)->result, invocation->options.strict) == VERDICT_NONE)
             return conclude_without_verdict(invocation, examination_gap((*cell)->result));
+    if (!pick->chosen && prints_the_line_alone(&invocation->options))
+        output_remark("cucanary: ", "no stack passes; without --quiet, pick says why");
     return conclude(invocation, pick->chosen != NULL);
 }
 
@@ -68,6 +76,8 @@ const Subcommand subcommand_pick = {
     .summary = "Name the newest modules, or installed tools, that are proven to build your code.",
     .example = "cucanary pick --arch V100 --require mpi",
     .options = OPTIONS_EXAMINE,
+    .tries_every_stack = true,
+    .is_for_eval = prints_the_line_alone,
     .before_root = load_site,
     .run = run_pick,
     .render = page_pick,

@@ -35,6 +35,13 @@
     not yet released, so they are not offered.
   remedy: To judge one of them, name it with --module.
 
+- id: no-modules-found
+  title: a survey of the site found no module that gives a toolkit, a compiler or an MPI
+  explanation: >-
+    Sites set MODULEPATH in a profile script, which cron, systemd and a plain ssh command do not read. The survey then covers
+    only the tools that are installed in the usual places.
+  remedy: If this site has modules, run cucanary from a login shell, as with `bash -lc`, or set MODULEPATH.
+
 - id: modules-not-read
   title: some module files do not show what they give
   explanation: >-

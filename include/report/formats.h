@@ -13,5 +13,5 @@ const char *format_junit(Arena *arena, const json_t *report);
 /* For people. `plain` is the report as text, which stands in for a command that has no layout of its own; or NULL. */
 const char *format_html(Arena *arena, const json_t *report, const char *plain);
 const char *format_markdown(Arena *arena, const json_t *report, const char *plain);
-/* The command is given, since a report of an error does not name it. */
-const char *format_prometheus(Arena *arena, const json_t *report, const char *command);
+/* The command is given, since a report of an error does not name it. `file_name` may be NULL. */
+const char *format_prometheus(Arena *arena, const json_t *report, const char *command, const char *file_name);

@@ -8,11 +8,18 @@
 #include "report/publish/outline.h"
 #include "report/tree.h"
 
+/* One toolkit's warning comes with each of its stacks, and is shown once. */
+typedef struct {
+    const json_t *finding;
+    StrList links; /* to those stacks */
+} Warning;
+
 typedef struct {
     Arena *arena;
     const Outline *outline;
     Buf page;
     size_t stacks_written;
+    VEC(Warning) warnings;
 } Html;
 
 static const char *const tone_classes[] = {"plain", "good", "warn", "fixable", "bad", "unknown"};
@@ -50,7 +57,8 @@ static void add_table(Html *html, const Section *table)
     buf_add(&html->page, "</tbody></table></div>\n");
 }
 
-static void add_finding(Html *html, const json_t *finding, bool is_open)
+/* `more` is HTML. */
+static void add_finding(Html *html, const json_t *finding, bool is_open, const char *more)
 {
     Arena *arena = html->arena;
     const StrList evidence = tree_get_texts(arena, finding, "evidence"),
@@ -63,7 +71,48 @@ static void add_finding(Html *html, const json_t *finding, bool is_open)
         buf_format(&html->page, "<p>On <code>%s</code></p>\n", escaped(html, nodeset_fold(arena, hosts)));
     if (evidence.count)
         buf_format(&html->page, "<pre>%s</pre>\n", escaped(html, strlist_join(arena, evidence, "\n")));
-    buf_format(&html->page, "<p class=\"remedy\">%s</p></details>\n", escaped(html, tree_get_text(finding, "remedy")));
+    buf_format(&html->page, "<p class=\"remedy\">%s</p>%s</details>\n", escaped(html, tree_get_text(finding, "remedy")),
+               more);
+}
+
+/* Its number on the page, or 0. */
+static size_t warning_number(const Html *html, const json_t *finding)
+{
+    VEC_EACH (warning, html->warnings)
+        if (str_equal(tree_get_text(warning->finding, "id"), tree_get_text(finding, "id")) &&
+            str_equal(tree_get_text(warning->finding, "summary"), tree_get_text(finding, "summary")) &&
+            str_equal(tree_get_text(warning->finding, "remedy"), tree_get_text(finding, "remedy")))
+            return (size_t)(warning - html->warnings.items) + 1;
+    return 0;
+}
+
+static void refer_to_warning(Html *html, const json_t *cell, const json_t *finding)
+{
+    Arena *arena = html->arena;
+    if (!warning_number(html, finding))
+        VEC_PUSH(arena, &html->warnings, {finding});
+    const size_t number = warning_number(html, finding);
+    strlist_push_new(arena, &html->warnings.items[number - 1].links,
+                     str_format(arena, "<a href=\"#stack-%zu\">%s</a>", html->stacks_written,
+                                escaped(html, cell_name(arena, cell))));
+    buf_format(&html->page, "<a class=\"badge warn\" href=\"#warning-%zu\">%s</a>\n", number,
+               escaped(html, tree_get_text(finding, "id")));
+}
+
+static void add_warnings(Html *html)
+{
+    Arena *arena = html->arena;
+    if (!html->warnings.count)
+        return;
+    buf_add(&html->page, "<section>\n<h2>Warnings</h2>\n");
+    VEC_EACH (warning, html->warnings) {
+        buf_format(&html->page, "<div id=\"warning-%td\">", warning - html->warnings.items + 1);
+        add_finding(html, warning->finding, true,
+                    str_format(arena, "<p class=\"faint\">In %s: %s</p>", counted(arena, warning->links.count, "stack"),
+                               strlist_join(arena, warning->links, ", ")));
+        buf_add(&html->page, "</div>\n");
+    }
+    buf_add(&html->page, "</section>\n");
 }
 
 /* What the filters go by. */
@@ -87,17 +136,20 @@ static void add_stack(Html *html, const json_t *cell)
     const json_t *finding;
     size_t index;
     buf_format(&html->page, "<li class=\"stack\" id=\"stack-%zu\" %s>%s<div>\n", ++html->stacks_written,
-               stack_data(html, cell), field_html(html, state_field(cell_state(cell))));
+               stack_data(html, cell), field_html(html, cell_field(cell)));
     add_line_to_copy(html, cell_load(arena, cell));
     buf_format(&html->page, "<p class=\"faint\">%s%s%s</p>\n", escaped(html, versions),
                range && *versions ? " &middot; " : "", escaped(html, range));
     if (cell_state(cell) == CELL_UNTRIED)
         buf_format(&html->page, "<p>%s</p>\n", escaped(html, tree_get_text(cell, "not_tried")));
     json_array_foreach (json_object_get(cell, "findings"), index, finding)
-        if (severity_tone(finding) != TONE_UNKNOWN)
-            add_finding(html, finding, false);
+        if (severity_tone(finding) == TONE_BAD)
+            add_finding(html, finding, false, "");
+        else if (severity_tone(finding) == TONE_WARN)
+            refer_to_warning(html, cell, finding);
     if (cell_state(cell) == CELL_FIXABLE) {
-        buf_add(&html->page, "<p class=\"faint\">It builds with the fixes in effect:</p>\n");
+        buf_format(&html->page, "<p class=\"faint\">It %s with the fixes in effect:</p>\n",
+                   cell_is_quick(cell) ? "may build" : "builds");
         add_line_to_copy(html, cell_cured_line(arena, cell));
     }
     buf_add(&html->page, "</div></li>\n");
@@ -115,7 +167,7 @@ static void add_section(Html *html, const Section *section)
         buf_format(&html->page, "<pre>%s</pre>\n", escaped(html, section->text));
     } else if (section->kind == SECTION_FINDINGS) {
         json_array_foreach (section->items, index, item)
-            add_finding(html, item, severity_tone(item) != TONE_UNKNOWN);
+            add_finding(html, item, severity_tone(item) != TONE_UNKNOWN, "");
     } else {
         buf_add(&html->page, "<ul class=\"stacks\">\n");
         json_array_foreach (section->items, index, item)
@@ -134,13 +186,14 @@ static void add_grid_cell(Html *html, const json_t *cell)
         buf_add(&html->page, "<td></td>");
         return;
     }
-    const Field state = state_field(cell_state(cell));
+    const Field state = cell_field(cell);
     const char *cause = tree_get_text(cell_cause(cell), "summary");
     buf_format(&html->page,
                "<td><a class=\"%s\" href=\"#stack-%zu\" title=\"%s\" %s><i aria-hidden=\"true\">%s</i> "
-               "<span>%s</span></a></td>",
+               "<span>%s</span> <small>%s</small></a></td>",
                tone_classes[state.tone], number, escaped(html, cause ? cause : cell_load(html->arena, cell)),
-               stack_data(html, cell), tone_marks[state.tone], state.text);
+               stack_data(html, cell), tone_marks[state.tone], state.text,
+               escaped(html, tree_get_text(cell_cause(cell), "id")));
 }
 
 /* A narrow screen may break a name after its slashes. */
@@ -160,7 +213,7 @@ static bool has_state(const Outline *outline, CellState state)
 static void add_grid(Html *html)
 {
     static const char *const meanings[CELL_STATE_COUNT] = {
-        "builds", "builds, with a warning", "fails until cucanary fixes it", "fails", "could not be judged"};
+        "builds", "builds, with a warning", "fails, and cucanary has a fix", "fails", "could not be judged"};
     const Grid *grid = &html->outline->grid;
     buf_add(&html->page, "<section class=\"filtered\">\n<div class=\"scroll\"><table class=\"grid\">\n"
                          "<thead><tr><th scope=\"col\">Compiler and MPI</th>");
@@ -241,6 +294,7 @@ const char *format_html(Arena *arena, const json_t *report, const char *plain)
     }
     VEC_EACH (section, outline.sections)
         add_section(&html, section);
+    add_warnings(&html);
     buf_add(&html.page, "<footer>Written by cucanary " CUCANARY_VERSION "</footer>\n</main>\n");
     if (outline.stacks.count)
         buf_format(&html.page, "<script>\n%s</script>\n", embedded_text("report/templates/page.js"));

@@ -92,11 +92,14 @@ static void add_finding(Buf *text, const json_t *finding)
 static void add_stack(Buf *text, const json_t *cell)
 {
     Arena *arena = text->arena;
-    const json_t *cause = cell_cause(cell);
-    const char *why = cause ? str_format(arena, "%s (%s)", tree_get_text(cause, "summary"), tree_get_text(cause, "id"))
-                            : tree_get_text(cell, "not_tried");
-    add_row(text, STRLIST(arena, field_text(arena, state_field(cell_state(cell))), code(arena, cell_load(arena, cell)),
-                          escaped(arena, cell_arch_range(arena, cell)), escaped(arena, why)));
+    add_row(text, STRLIST(arena, field_text(arena, cell_field(cell)), code(arena, cell_load(arena, cell)),
+                          escaped(arena, cell_arch_range(arena, cell)), escaped(arena, cell_reason(arena, cell))));
+}
+
+static const char *grid_text(Arena *arena, const json_t *cell)
+{
+    const char *state = field_text(arena, cell_field(cell)), *cause = tree_get_text(cell_cause(cell), "id");
+    return cause ? str_format(arena, "%s: %s", state, escaped(arena, cause)) : state;
 }
 
 static void add_grid(Buf *text, const Grid *grid)
@@ -110,8 +113,7 @@ static void add_grid(Buf *text, const Grid *grid)
     VEC_EACH (row, grid->rows) {
         StrList fields = STRLIST(arena, escaped(arena, row->compiler), escaped(arena, row->mpi));
         for (size_t column = 0; column < grid->toolkits.count; column++)
-            strlist_push(arena, &fields,
-                         row->cells[column] ? field_text(arena, state_field(cell_state(row->cells[column]))) : "");
+            strlist_push(arena, &fields, row->cells[column] ? grid_text(arena, row->cells[column]) : "");
         add_row(text, fields);
     }
 }

@@ -5,7 +5,7 @@
 #include "report/comparison.h"
 #include "report/examination.h"
 #include "report/mpi.h"
-#include "report/stack_changes.h"
+#include "report/regressions.h"
 #include "report/tree.h"
 
 #define ADD_ROW(arena, section, ...)                                                                                   \
@@ -27,6 +27,12 @@ Field state_field(CellState state)
                                                    [CELL_FAILS] = {"fails", TONE_BAD},
                                                    [CELL_UNTRIED] = {"no verdict", TONE_UNKNOWN}};
     return fields[state];
+}
+
+Field cell_field(const json_t *cell)
+{
+    const CellState state = cell_state(cell);
+    return state == CELL_FIXABLE && cell_is_quick(cell) ? (Field){"may be fixable", TONE_FIXABLE} : state_field(state);
 }
 
 Tone severity_tone(const json_t *finding)
@@ -129,11 +135,20 @@ static void outline_check(Outline *outline, const json_t *report)
 
 static void outline_matrix(Outline *outline, const json_t *report)
 {
+    Arena *arena = outline->arena;
     const json_t *cells = json_object_get(report, "cells");
+    const json_t *entry;
+    size_t index;
+    Section table = {SECTION_TABLE, "Regressions", STRLIST(arena, "Change", "Stack", "Reason")};
     outline->title = "CUDA stacks";
-    outline->headline.text = cells_tally(outline->arena, cells, "stack");
-    add_stacks(outline, "Stacks", cells);
+    outline->headline.text =
+        str_format(arena, "%s%s", cells_tally(arena, cells, "stack"), regressions_tally(arena, report));
+    json_array_foreach (json_object_get(report, "regressions"), index, entry)
+        ADD_ROW(arena, &table, {tree_get_text(entry, "change"), TONE_BAD},
+                {tree_get_text(entry, "stack"), .is_code = true}, {tree_get_text(entry, "reason")});
+    add_section(outline, table);
     add_findings(outline, report);
+    add_stacks(outline, "Stacks", cells);
 }
 
 static void outline_pick(Outline *outline, const json_t *report)
@@ -142,7 +157,8 @@ static void outline_pick(Outline *outline, const json_t *report)
     outline->title = "What to load";
     outline->headline.text = json_is_object(stack) ? cell_versions(outline->arena, stack) : "No stack passes";
     if (json_is_object(stack))
-        add_stacks(outline, "Proven", tree_kept_by(outline->arena, json_pack("[O]", stack)));
+        add_stacks(outline, cell_is_quick(stack) ? "Passed --quick" : "Proven",
+                   tree_kept_by(outline->arena, json_pack("[O]", stack)));
     add_stacks(outline, "Rejected", json_object_get(report, "rejected"));
     add_findings(outline, report);
 }

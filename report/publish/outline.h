@@ -48,6 +48,8 @@ Outline outline_of(Arena *arena, const json_t *report, const char *plain);
 
 /* A word for each state of a stack, and its tone. */
 Field state_field(CellState state);
+/* The same for a stack, whose fix may be unproven. */
+Field cell_field(const json_t *cell);
 Tone severity_tone(const json_t *finding);
 /* For a fixable stack: its line, and then the fixes put in effect. */
 const char *cell_cured_line(Arena *arena, const json_t *cell);

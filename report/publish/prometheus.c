@@ -1,9 +1,9 @@
-/* Gauges for the node exporter's text files. Each has the command as a label, so that several files can lie side by
- * side. */
+/* Gauges for the node exporter's text files. A series may appear only once in all of those, so each has a label that
+ * tells its report from the others. */
 #include "base/text.h"
 #include "report/cell.h"
 #include "report/formats.h"
-#include "report/stack_changes.h"
+#include "report/regressions.h"
 #include "report/tree.h"
 
 #include <time.h>
@@ -22,6 +22,7 @@ typedef enum {
     METRIC_STACK_FIXABLE,
     METRIC_STACK_CAUSE,
     METRIC_STACK_CHANGES,
+    METRIC_REGRESSIONS,
     METRIC_NODE,
     METRIC_NODE_UNCHECKED,
     METRIC_GROUPS,
@@ -44,6 +45,7 @@ static const struct {
     {"stack_fixable", "Whether a stack fails and fix cures it."},
     {"stack_cause_info", "The first error or warning of a stack."},
     {"stack_changes", "Stacks that differ between two reports."},
+    {"stack_regressions", "Stacks that passed in the baseline, and pass no longer."},
     {"node_passed", "Whether a node passed."},
     {"node_not_checked", "1 for a node that gave no verdict."},
     {"machine_groups", "Groups of equal machines."},
@@ -51,22 +53,27 @@ static const struct {
 
 typedef struct {
     Arena *arena;
-    const char *command;
+    const char *command, *report;
     json_t *samples[METRIC_COUNT]; /* from labels to a value, since a series may appear only once */
 } Samples;
 
 #define LABELS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+static void add_label(Buf *key, const char *name, const char *value)
+{
+    Arena *arena = key->arena;
+    const char *text = str_replace(arena, text_printable(arena, value ? value : ""), "\\", "\\\\");
+    buf_format(key, "%s%s=\"%s\"", key->length ? "," : "", name, str_replace(arena, text, "\"", "\\\""));
+}
+
 /* `labels` alternates names and values. A value may be NULL. */
 static void add(Samples *samples, Metric metric, double value, const char *const *labels)
 {
-    Arena *arena = samples->arena;
-    Buf key = {.arena = arena};
-    buf_format(&key, "command=\"%s\"", samples->command);
-    for (; labels && *labels; labels += 2) {
-        const char *text = str_replace(arena, text_printable(arena, labels[1] ? labels[1] : ""), "\\", "\\\\");
-        buf_format(&key, ",%s=\"%s\"", *labels, str_replace(arena, text, "\"", "\\\""));
-    }
+    Buf key = {.arena = samples->arena};
+    add_label(&key, "command", samples->command);
+    for (; labels && *labels; labels += 2)
+        add_label(&key, labels[0], labels[1]);
+    add_label(&key, "report", samples->report);
     const double before = json_number_value(json_object_get(samples->samples[metric], buf_text(&key)));
     const bool counts = metric == METRIC_FINDINGS || metric == METRIC_FINDING;
     json_object_set_new(samples->samples[metric], buf_text(&key), json_real(counts ? before + value : value));
@@ -152,6 +159,9 @@ static void add_stacks(Samples *samples, const json_t *report)
          json_object_get(report, "broke") && change < change_names + STACK_CHANGE_COUNT; change++)
         add(samples, METRIC_STACK_CHANGES, (double)json_array_size(json_object_get(report, change->key)),
             LABELS("change", change->key));
+    for (Regression kind = 0; json_object_get(report, "regressions") && kind < REGRESSION_KINDS; kind++)
+        add(samples, METRIC_REGRESSIONS, (double)regressions_count(report, kind),
+            LABELS("change", regression_names[kind]));
 }
 
 /* A group fails if any of its machines does, so a fleet's own list of failures comes last and corrects that. */
@@ -175,9 +185,20 @@ static void add_machines(Samples *samples, const json_t *report)
                 LABELS("node", json_string_value(host), "state", tree_get_text(entry, "state")));
 }
 
-const char *format_prometheus(Arena *arena, const json_t *report, const char *command)
+/* For a report whose file is not known. It holds no version, so that a series outlives an update. */
+static const char *what_was_checked(Arena *arena, const json_t *report)
 {
-    Samples samples = {arena, command};
+    const json_t *checked = json_object_get(report, "checked");
+    StrList words = STRLIST(arena, tree_get_text(report, "root"));
+    STRLIST_ADD(arena, &words, tree_get_text(json_object_get(json_object_get(report, "facts"), "nvcc"), "path"));
+    strlist_extend(arena, &words, tree_get_texts(arena, checked, "modules"));
+    strlist_extend(arena, &words, tree_get_texts(arena, checked, "options"));
+    return strlist_join(arena, words, " ");
+}
+
+const char *format_prometheus(Arena *arena, const json_t *report, const char *command, const char *file_name)
+{
+    Samples samples = {arena, command, file_name ? file_name : what_was_checked(arena, report)};
     Buf text = {.arena = arena};
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         samples.samples[metric] = tree_kept_by(arena, json_object());

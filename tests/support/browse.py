@@ -78,6 +78,7 @@ def use_site(browser):
     everything = browser.visible(lines)
     assert len(everything) == len(browser.visible(".grid a")) == 6, everything
     assert browser.value("new Set([...document.querySelectorAll('.grid a')].map(e => getComputedStyle(e).color)).size") == 3
+    assert any("host-gcc-too-new" in cell for cell in browser.visible(".grid a"))
     light = browser.value(background)
 
     browser.choose("gpu", "sm_70")

@@ -20,7 +20,7 @@ steps() {
     by-meson/ranks | grep MPICH
 
     exits 1 cucanary env --nvcc $APPS/cuda --quick --arch sm_35 >printed 2>said
-    [ ! -s printed ] || fail "a stack was printed in spite of an error"
+    [ "$(cat printed)" = false ] || fail "a stack was printed in spite of an error"
     assert_contains said arch-removed
     exits 2 cucanary env --as bazel
 }

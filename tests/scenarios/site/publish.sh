@@ -33,11 +33,11 @@ steps() {
     local options=(--quick --mpi none)
 
     publish site 0 matrix --site "${options[@]}"
-    assert_contains site.prometheus 'stack="GCC/15 CUDA/12.4",toolkit="CUDA/12.4",compiler="GCC/15",mpi=""} 0'
+    assert_contains site.prometheus 'stack="GCC/15 CUDA/12.4",toolkit="CUDA/12.4",compiler="GCC/15",mpi="",report="site.prometheus"} 0'
     assert_contains site.rendered '<td><code>module load GCC/15 CUDA/13.2</code></td>'
     publish check 1 check "${options[@]}" --nvcc $APPS/cuda-13.2 --ccbin "/$odd"
     publish refused 2 check --source "/$odd"
-    assert_contains refused.prometheus 'cucanary_verdict{command="check",verdict="none"} 1'
+    assert_contains refused.prometheus 'cucanary_verdict{command="check",verdict="none",report="refused.prometheus"} 1'
     publish probe 0 probe --mpi none --nvcc $APPS/cuda-13.2
 
     report 0 matrix --site "${options[@]}"
