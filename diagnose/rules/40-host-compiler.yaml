@@ -89,6 +89,7 @@
   layer: compile
   explanation: Each toolkit refuses clang releases after the last that it was made for.
   remedy: Run `cucanary fix`, or select an older clang or a GCC with -ccbin (CUDAHOSTCXX for CMake), or use a newer toolkit.
+  folds_under: [host-compiler-unsupported]
   signatures:
     - text: |
         unsupported clang version
