@@ -89,11 +89,22 @@
   layer: compile
   explanation: Each toolkit refuses clang releases after the last that it was made for.
   remedy: Run `cucanary fix`, or select an older clang or a GCC with -ccbin (CUDAHOSTCXX for CMake), or use a newer toolkit.
+  folds_under: [host-compiler-unsupported]
   signatures:
     - text: |
         unsupported clang version
         clang version must be less than
         of the host compiler \('(Apple )?clang'\) is not supported
+
+- id: host-compiler-unsupported
+  title: the toolkit does not take this vendor's compiler as a host compiler
+  layer: compile
+  explanation: nvcc accepts only some vendors' compilers. It refuses Intel's icx and icpx whatever their release.
+  remedy: Give nvcc a GCC or a clang with -ccbin (CUDAHOSTCXX for CMake). The rest of the build can keep its compiler.
+  signatures:
+    - text: |
+        unsupported Intel ICX compiler
+        ICC is not supported as a host compiler
 
 - id: glibc-c23-math-noexcept
   title: glibc's math.h conflicts with the toolkit's declarations
