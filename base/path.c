@@ -71,6 +71,14 @@ static mode_t mode_of(const char *path)
     return path && stat(path, &status) == 0 ? status.st_mode : 0;
 }
 
+const char *path_dangling_link(Arena *arena, const char *path)
+{
+    for (path = path_absolute(arena, path); path && !path_exists(path) && path[1]; path = path_parent(arena, path))
+        if (path_link_target(arena, path))
+            return str_format(arena, "%s -> %s", path, path_link_target(arena, path));
+    return NULL;
+}
+
 bool path_exists(const char *path)
 {
     return mode_of(path) != 0;

@@ -52,6 +52,8 @@ const Examination *examine(const Examiner *examiner, Stack stack, const Workload
 const char *examination_gap(const Examination *examination)
 {
     const Observation *observation = examination->observation;
+    if (observation->stack.overlay_left_out)
+        return "the image has an overlay, which was left out";
     VEC_EACH (listed, observation->canaries) {
         const Canary *canary = *listed;
         if (canary->required && canary->status == CANARY_SKIP && canary->skip == SKIP_UNABLE)

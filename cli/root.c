@@ -6,9 +6,12 @@
 #include "cli/handover.h"
 #include "cli/output.h"
 #include "cli/root_paths.h"
+#include "cli/stacks.h"
+#include "probe/modules.h"
 #include "report/tree.h"
 #include "site/image/fix.h"
 #include "site/image/image.h"
+#include "site/image/packages.h"
 #include "site/image/shared.h"
 
 #include <stdlib.h>
@@ -20,6 +23,8 @@ typedef struct {
     Invocation inside;
     Image image;
     const char *fix_folder; /* on the host; NULL for any command but `fix` */
+    ModuleStacks *modules;  /* loaded on the host, or NULL */
+    Error host_refusal;     /* why --module is left to the image's own module system */
 } Visit;
 
 static bool check_command(Invocation *invocation)
@@ -45,8 +50,14 @@ static bool check_command(Invocation *invocation)
 static bool check_namespaces(Invocation *invocation, const Image *image)
 {
     Error refusal = {0};
-    return jail_is_allowed(invocation->arena, &refusal) ||
-           error_set(&invocation->error, ERROR_SYSTEM, "cannot enter '%s': %s\nApptainer can do the same:\n%s",
+    if (jail_is_allowed(invocation->arena, &refusal))
+        return true;
+    if (image_is_packed_root(image))
+        return error_set(&invocation->error, ERROR_SYSTEM,
+                         "cannot enter '%s': %s\nApptainer can do the same with the unpacked folder: give that to "
+                         "--root for the line",
+                         image->name, refusal.message);
+    return error_set(&invocation->error, ERROR_SYSTEM, "cannot enter '%s': %s\nApptainer can do the same:\n%s",
                      image->name, refusal.message,
                      root_paths_apptainer_line(invocation, image_reference(invocation->arena, image)));
 }
@@ -56,14 +67,18 @@ static Status run_command(Invocation *inside, const Visit *visit)
     const Image *image = &visit->image;
     Arena *arena = inside->arena;
     inside->in_root = true;
-    inside->overlay_left_out = image->has_overlay;
-    if (!image_environment(arena, image, inside->options.modules.count > 0, &inside->env, &inside->error))
+    const bool loads_modules = inside->options.modules.count && !inside->host_stack;
+    if (!image_environment(arena, image, loads_modules, &inside->env, &inside->error))
         return error_status(inside);
     VEC_EACH (entry, inside->options.env)
         inside->env =
             env_with(arena, inside->env, str_slice(arena, *entry, strcspn(*entry, "=")), str_after(*entry, "="));
-    if (inside->host_modules)
-        module_stacks_move(arena, inside->host_modules, inside->env);
+    if (visit->host_refusal.kind && !modules_set_up(arena, &(Env){inside->env.entries}, NULL)) {
+        inside->error = visit->host_refusal;
+        return error_status(inside);
+    }
+    if (visit->modules)
+        module_stacks_move(arena, visit->modules, inside->env);
     const Status status = inside->subcommand->run(inside);
     const bool wrote_fix =
         visit->fix_folder && !inside->error.kind && !inside->options.dry_run && tree_get_text(inside->report, "folder");
@@ -96,6 +111,7 @@ static Status take_answer(Invocation *invocation, const json_t *answer)
         error_set(&invocation->error, kind, "%s", tree_get_text(answer, "message"));
     json_decref(invocation->report);
     invocation->report = json_incref(json_object_get(answer, "report"));
+    image_name_packages(invocation->arena, invocation->env, invocation->report);
     json_object_set_new(invocation->report, "root", tree_text(invocation->options.root));
     return (Status)json_integer_value(json_object_get(answer, "status"));
 }
@@ -145,10 +161,9 @@ static Status visit_root(Invocation *invocation, Visit *visit, const char *scrat
         return error_status(invocation);
     }
     jail.root = visit->image.folder;
-    if (inside->host_modules)
-        json_object_set_new(
-            inside->report, "shared",
-            tree_texts(image_share_missing(arena, module_stacks_paths(arena, inside->host_modules), &jail)));
+    if (visit->modules)
+        json_object_set_new(inside->report, "shared",
+                            tree_texts(image_share_missing(arena, module_stacks_paths(arena, visit->modules), &jail)));
     Error refusal = {0};
     if (!jail_start(arena, &jail, work_inside, visit, &process, &refusal)) {
         error_set(&invocation->error, refusal.kind, "cannot enter '%s': %s", visit->image.name, refusal.message);
@@ -162,6 +177,29 @@ static Status visit_root(Invocation *invocation, Visit *visit, const char *scrat
                : error_status(invocation);
 }
 
+/* The image's own module system is asked for by naming its MODULEPATH. It also has to load what `module` writes. */
+static bool wants_modules_of_host(const Invocation *inside)
+{
+    return inside->options.modules.count && !(inside->subcommand->options & OPTIONS_MODULE) &&
+           !env_get((Env){inside->options.env}, "MODULEPATH");
+}
+
+static bool load_on_host(Visit *visit)
+{
+    Invocation *inside = &visit->inside;
+    if (inside->subcommand->before_root && !inside->subcommand->before_root(inside))
+        return false;
+    visit->modules = inside->host_modules;
+    if (visit->modules || !wants_modules_of_host(inside))
+        return true;
+    visit->modules = stacks_named_before_root(inside);
+    if (inside->error.kind == ERROR_INPUT) {
+        visit->host_refusal = inside->error;
+        inside->error = (Error){0};
+    }
+    return !inside->error.kind;
+}
+
 Status root_run(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
@@ -171,7 +209,8 @@ Status root_run(Invocation *invocation)
         !image_identify(arena, options->root, invocation->env, &visit.image, &invocation->error) ||
         !check_namespaces(invocation, &visit.image))
         return error_status(invocation);
-    if (invocation->subcommand->before_root && !invocation->subcommand->before_root(&visit.inside)) {
+    visit.inside.overlay_left_out = visit.image.has_overlay;
+    if (!load_on_host(&visit)) {
         invocation->error = visit.inside.error;
         return error_status(invocation);
     }

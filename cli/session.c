@@ -141,7 +141,12 @@ bool session_open(Session *session, Invocation *invocation)
         !workspace_open(&session->workspace, invocation->arena, invocation->env, (int)jobs, timeout,
                         &invocation->error))
         return false;
-    if (!modules_load(&session->workspace, invocation->options.modules, &stack, &invocation->error)) {
+    if (invocation->host_stack) {
+        stack.env = invocation->host_stack->env;
+        stack.modules = invocation->host_stack->modules;
+        stack.loads = invocation->host_stack->loads;
+        stack.before_modules = invocation->host_stack->before_modules;
+    } else if (!modules_load(&session->workspace, invocation->options.modules, &stack, &invocation->error)) {
         workspace_close(&session->workspace);
         return false;
     }

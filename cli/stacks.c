@@ -37,6 +37,19 @@ bool stacks_before_root(Invocation *invocation, MpiChoice mpi)
     return true;
 }
 
+ModuleStacks *stacks_named_before_root(Invocation *invocation)
+{
+    ModuleStacks *found = ARENA_NEW(invocation->arena, ModuleStacks);
+    Session session;
+    if (!session_open(&session, invocation))
+        return NULL;
+    module_stacks_find_named(&session.workspace, session.trial->stack, found, &invocation->error);
+    if (session_close(&session, STATUS_OK) != STATUS_OK)
+        return NULL;
+    invocation->host_stack = &found->stacks.items[0].stack;
+    return found;
+}
+
 void stacks_report_findings(Session *session, const StackList *list)
 {
     json_t *findings = tree_findings(&list->findings);

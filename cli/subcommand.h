@@ -34,6 +34,7 @@ typedef struct {
     Env env;
     bool in_root;               /* this process has entered --root */
     ModuleStacks *host_modules; /* loaded before entering --root, or NULL */
+    const Stack *host_stack;    /* the same, for the one stack of --module */
     bool overlay_left_out;
     json_t *report;
     const char *product; /* for standard output, of a command that `prints_product` */

@@ -49,5 +49,5 @@ const char *loader_find(Arena *arena, Env env, const char *soname, StrList first
     strlist_extend(arena, &folders, later);
     const char *found = find_in(arena, folders, soname);
     found = found ? found : find_in_cache(arena, soname);
-    return found ? found : find_in(arena, STRLIST(arena, "/lib64", "/usr/lib64", "/lib", "/usr/lib"), soname);
+    return found ? found : find_in(arena, path_glob(arena, "/", "{,usr/}{lib/*-linux-gnu,lib64,lib}"), soname);
 }

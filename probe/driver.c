@@ -127,6 +127,25 @@ static void forget_uuids(Arena *arena, DriverFacts *driver)
     }
 }
 
+static const char *version_in_name(Arena *arena, const char *library)
+{
+    return str_capture(arena, path_real(arena, library), "\\.so\\.([0-9]{3,}\\.[0-9.]+)$");
+}
+
+/* Nothing is loaded or asked, since what would answer is the kernel of the machine around the image. */
+static void read_image_driver(Probe *probe, DriverFacts *driver)
+{
+    Arena *arena = probe->arena;
+    driver->installed_version =
+        version_in_name(arena, loader_find(arena, (Env){0}, "libcuda.so.1", (StrList){0}, (StrList){0}));
+    driver->version_text = driver->library_version ? driver->library_version : driver->installed_version;
+    driver->version = version_parse(driver->version_text);
+    if (driver->version_text)
+        settle_release(driver, (Version){0});
+    if (driver->installed_version)
+        probe_image_kernels(probe);
+}
+
 void probe_driver(Probe *probe)
 {
     Arena *arena = probe->arena;
@@ -135,11 +154,12 @@ void probe_driver(Probe *probe)
     if (driver->library) {
         const Binary library = binary_read_to(arena, driver->library, READ_LINKAGE);
         driver->library_is_stub = binary_is_driver_stub(&library);
-        driver->library_version =
-            str_capture(arena, path_real(arena, driver->library), "\\.so\\.([0-9]{3,}\\.[0-9.]+)$");
+        driver->library_version = version_in_name(arena, driver->library);
     }
-    if (probe->stack.in_root)
+    if (probe->stack.in_root) {
+        read_image_driver(probe, driver);
         return;
+    }
     driver->kernel_version =
         str_capture(arena, file_text(arena, "/proc/driver/nvidia/version"), "^NVRM version:.* ([0-9]{3,}\\.[0-9.]+) ");
     const Version stated = ask_nvidia_smi(probe, driver);

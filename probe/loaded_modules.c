@@ -49,6 +49,16 @@ static bool any_exists(StrList paths)
     return false;
 }
 
+static const char *dangling_link_of(Arena *arena, const char *folder)
+{
+    StrList names = STRLIST(arena, "nvcc");
+    strlist_extend(arena, &names, path_list(arena, folder));
+    const char *link = NULL;
+    VEC_EACH (name, names)
+        link = link ? link : path_dangling_link(arena, path_join(arena, folder, *name));
+    return link;
+}
+
 /* A library's module may name a bin folder that never existed. So one of unknown purpose is dead only if it was asked
  * for, and nothing that it names is there. `load` is NULL for one that the shell had. */
 static void note_if_dead(Probe *probe, const char *name, const LoadedModule *module, const ModuleLoad *load)
@@ -67,7 +77,7 @@ static void note_if_dead(Probe *probe, const char *name, const LoadedModule *mod
     if (roles || (load && !any_exists(text.other_paths)))
         VEC_PUSH(arena, &probe->facts.modules.dead,
                  {name, module ? module->file : NULL, folder, path_exists(folder), roles, load != NULL,
-                  roles ? role_program(arena, env, (Role)(roles & -roles)) : NULL});
+                  roles ? role_program(arena, env, (Role)(roles & -roles)) : NULL, dangling_link_of(arena, folder)});
 }
 
 static void find_dead_modules(Probe *probe, StrList names)

@@ -24,6 +24,8 @@ void probe_libraries(Probe *probe);
 void probe_references(Probe *probe);
 void probe_packages(Probe *probe);
 void probe_driver(Probe *probe);
+/* Part of that step, in an image: its kernels, and the driver's module for each. */
+void probe_image_kernels(Probe *probe);
 void probe_mpi(Probe *probe);
 void probe_needs(Probe *probe);
 /* Part of that step: where the project looks for the toolkit's files, and which it would miss. */

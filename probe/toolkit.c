@@ -44,6 +44,10 @@ static NvccPlace first_nvcc(Arena *arena, Env env, const char *named)
     if (named) {
         place.path = nvcc_at(arena, env, named);
         strlist_push(arena, &place.tried, str_format(arena, "%s is neither an nvcc nor a folder with one", named));
+        const char *link = path_dangling_link(arena, named);
+        link = link ? link : path_dangling_link(arena, path_join(arena, named, "bin/nvcc"));
+        if (link)
+            strlist_push(arena, &place.tried, str_format(arena, "the link %s dangles", link));
         return place;
     }
     place.origin = ORIGIN_PATH;

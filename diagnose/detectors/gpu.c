@@ -85,21 +85,30 @@ static void add_code_advice(const Diagnosis *diagnosis, Finding *finding, Code c
                          text_shell_word(diagnosis->arena, list));
 }
 
+/* Whether it is too old for any program of this toolkit. */
+static bool judge_driver(Diagnosis *diagnosis, const RunNode *node, Severity severity)
+{
+    Arena *arena = diagnosis->arena;
+    const Version nvcc = diagnosis->facts->nvcc.version;
+    if (!version_is_known(node->driver_cuda) || node->driver_cuda.major >= nvcc.major)
+        return false;
+    Finding *finding =
+        add_for_node(diagnosis, FINDING_DRIVER_TOO_OLD, severity, "%s: the driver supports CUDA %s, and nvcc is %s",
+                     node->host, version_text(arena, node->driver_cuda), version_release(arena, nvcc));
+    const int needed = release_driver(version_of(nvcc.major, 0)).major;
+    if (needed)
+        finding_remedy(finding, "build with a CUDA %d toolkit, or update the driver to %d or later",
+                       node->driver_cuda.major, needed);
+    return true;
+}
+
 static void judge_gpus(Diagnosis *diagnosis, const RunNode *node, Code code)
 {
     Arena *arena = diagnosis->arena;
     const Version nvcc = diagnosis->facts->nvcc.version, release = version_of(nvcc.major, nvcc.minor);
     const char *driver = version_text(arena, node->driver_cuda);
-    if (node->gpus.count && driver && node->driver_cuda.major < nvcc.major) {
-        Finding *finding = add_for_node(diagnosis, FINDING_DRIVER_TOO_OLD, code.severity,
-                                        "%s: the driver supports CUDA %s, and nvcc is %s", node->host, driver,
-                                        version_text(arena, release));
-        const int needed = release_driver(version_of(nvcc.major, 0)).major;
-        if (needed)
-            finding_remedy(finding, "build with a CUDA %d toolkit, or update the driver to %d or later",
-                           node->driver_cuda.major, needed);
+    if (node->gpus.count && judge_driver(diagnosis, node, code.severity))
         return;
-    }
     VEC_EACH (gpu, node->gpus) {
         const ArchFit fit = gpu->arch && code.archs.count ? arch_fit(code.archs, gpu->arch, NULL) : ARCH_RUNS_NATIVELY;
         Finding *finding = NULL;
@@ -148,6 +157,41 @@ static void detect_nodes(Diagnosis *diagnosis)
         judge_system(diagnosis, node);
         judge_unknowns(diagnosis->findings, SEVERITY_WARNING, node, facts->nvcc.version);
     }
+}
+
+/* A GPU needs the driver of the first release that builds for it. The last driver to run it is at most the first of the
+ * major release that dropped it, as 580 is for a V100. */
+static bool driver_runs_gpu(Diagnosis *diagnosis, const RunNode *node, int gpu)
+{
+    Arena *arena = diagnosis->arena;
+    const ReleaseRange range = release_range_of((Arch){.number = gpu});
+    const Version cuda = version_is_known(node->driver_cuda) ? node->driver_cuda : node->driver_cuda_at_least;
+    const bool too_old = version_compare(node->driver_cuda, range.first) < 0;
+    if (!too_old && (!version_is_known(range.last) || version_compare(cuda, version_of(range.last.major + 1, 0)) <= 0))
+        return true;
+    Finding *finding = add_for_node(diagnosis, FINDING_DRIVER_LACKS_GPU, SEVERITY_ERROR, "%s: sm_%d %s CUDA %s",
+                                    node->host, gpu, too_old ? "came later, with" : "was dropped after",
+                                    version_text(arena, too_old ? range.first : range.last));
+    if (too_old && release_driver(range.first).major)
+        finding_remedy(finding, "update the image's driver to %d or later", release_driver(range.first).major);
+    return false;
+}
+
+/* The image will be a node, whose GPUs are those that --arch names. */
+static void detect_image_driver(Diagnosis *diagnosis)
+{
+    Arena *arena = diagnosis->arena;
+    const DriverFacts *driver = &diagnosis->facts->driver;
+    if (!diagnosis->observation->stack.in_root || !driver->version_text ||
+        !version_is_known(diagnosis->facts->nvcc.version))
+        return;
+    RunNode node = driver_node(driver, str_format(arena, "the image, with driver %s", driver->version_text));
+    if (judge_driver(diagnosis, &node, SEVERITY_ERROR))
+        return;
+    VEC_EACH (arch, diagnosis->observation->workload.archs.named)
+        if (driver_runs_gpu(diagnosis, &node, arch->number))
+            VEC_PUSH(arena, &node.gpus, (Gpu){.name = "GPU", .arch = arch->number});
+    judge_gpus(diagnosis, &node, nvcc_code(diagnosis, SEVERITY_ERROR));
 }
 
 static void add_stub(Diagnosis *diagnosis, Severity severity)
@@ -329,5 +373,6 @@ static void detect_gpu(Diagnosis *diagnosis)
 const Detector gpu_detectors[] = {
     {.detect = detect_gpu, .order = ORDER_GPU + 10},
     {.detect = detect_nodes, .order = ORDER_GPU + 20},
+    {.detect = detect_image_driver, .order = ORDER_GPU + 25},
     {0},
 };

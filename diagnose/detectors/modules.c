@@ -130,6 +130,13 @@ static void detect_dead_modules(Diagnosis *diagnosis)
         finding_evidence(finding, "%s names %s, which %s", module->file ? module->file : "its file", module->folder,
                          module->folder_exists ? str_format(diagnosis->arena, "holds no %s", role_words(module->roles))
                                                : "does not exist");
+        if (module->dangling) {
+            finding->summary =
+                str_format(diagnosis->arena, "the module %s gives nothing: a link dangles", module->name);
+            finding_evidence(finding, "the link %s leads nowhere", module->dangling);
+            if (diagnosis->observation->stack.in_root)
+                finding_remedy(finding, "install what it points to in the image, or show that with --bind");
+        }
         if (module->stand_in)
             finding_evidence(finding, "a build would get %s in its place", module->stand_in);
         const size_t own_evidence = finding->evidence.count;

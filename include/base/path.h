@@ -25,6 +25,9 @@ const char *path_real(Arena *arena, const char *path);
 /* Where a symbolic link points, or NULL for anything else. */
 const char *path_link_target(Arena *arena, const char *path);
 
+/* "LINK -> TARGET" for the link on this path that leads nowhere, or NULL. */
+const char *path_dangling_link(Arena *arena, const char *path);
+
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 bool path_is_file(const char *path);

@@ -5,6 +5,12 @@
 #include "probe/node.h"
 #include "run/process.h"
 
+/* A kernel that an image could boot. */
+typedef struct {
+    const char *release;
+    const char *module, *module_version; /* NVIDIA's; NULL when it is absent, or could not be read */
+} ImageKernel;
+
 typedef struct {
     GpuList gpus;            /* those that a program here would see */
     GpuList hidden;          /* by CUDA_VISIBLE_DEVICES */
@@ -18,6 +24,9 @@ typedef struct {
     bool library_is_stub;
     bool exclusive;   /* a context of ours could lock a job out */
     const Run *query; /* nvidia-smi, when there is one */
+    /* Of an image that has a driver. The version is that of the system's libcuda, whatever LD_LIBRARY_PATH says. */
+    VEC(ImageKernel) kernels; /* the newest last */
+    const char *installed_version;
 } DriverFacts;
 
 /* Reads nvidia-smi's CSV of name, driver_version and compute_mode, then any of compute_cap and uuid. */

@@ -17,6 +17,7 @@ typedef struct {
     unsigned roles;       /* Role bits of what it should have given; 0 when unknown */
     bool was_requested;   /* as with --module, rather than found in the shell */
     const char *stand_in; /* the program that a build would get instead, or NULL */
+    const char *dangling; /* "LINK -> TARGET", where the folder or a program in it is a link that leads nowhere */
 } DeadModule;
 
 typedef struct {

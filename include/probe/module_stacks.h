@@ -46,6 +46,8 @@ typedef struct {
  * no module system. Where no module gives a toolkit, the stacks have none. */
 bool module_stacks_find(Workspace *workspace, Stack base, const ModuleSearch *search, ModuleStacks *found,
                         Error *error);
+/* Only the stack of the modules that `base` names, from the same start. */
+bool module_stacks_find_named(Workspace *workspace, Stack base, ModuleStacks *found, Error *error);
 /* The modules that give the parts of a stack as it is. */
 StackParts stack_parts(Arena *arena, const Stack *stack);
 

@@ -435,3 +435,14 @@ bool module_stacks_find(Workspace *workspace, Stack base, const ModuleSearch *as
     collect(&search, start, found);
     return libraries_add(workspace, asked, search.trees, found, error);
 }
+
+bool module_stacks_find_named(Workspace *workspace, Stack base, ModuleStacks *found, Error *error)
+{
+    Search search = {workspace, workspace->arena, &(ModuleSearch){0}};
+    Line start;
+    *found = (ModuleStacks){0};
+    if (!make_start(&search, base, &start, found, error))
+        return false;
+    VEC_PUSH(search.arena, &found->stacks, start.at);
+    return true;
+}

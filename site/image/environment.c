@@ -1,9 +1,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "run/process.h"
 #include "run/shell.h"
-#include "site/image/image.h"
+#include "site/image/tools.h"
 
 #include <string.h>
 
@@ -44,7 +43,7 @@ bool image_environment(Arena *arena, const Image *image, bool with_modules, Env 
     VEC_EACH (entry, image->env.entries)
         *env = env_with_entry(arena, *env, *entry);
     StrList scripts = path_glob(arena, "/.singularity.d/env", "*.sh");
-    const bool is_container = scripts.count || (image->kind != IMAGE_FOLDER && image->kind != IMAGE_SQUASHFS);
+    const bool is_container = scripts.count || image->kind == IMAGE_SIF || *image_transport(image->kind);
     if (!is_container) {
         *env = with_system_variables(arena, *env);
         scripts = path_glob(arena, "/etc", "profile");

@@ -1,20 +1,12 @@
 #include "site/image/image.h"
 
-#include "base/file.h"
-#include "base/interrupt.h"
 #include "base/path.h"
-#include "run/process.h"
+#include "site/image/tools.h"
 
 #include <endian.h>
 #include <fcntl.h>
-#include <ftw.h>
-#include <jansson.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
-
-enum { UNPACK_SECONDS = 3600, LISTING_KEPT = 32 << 20 };
 
 /* A SIF's header says where its table of descriptors is. All numbers are little-endian. */
 enum {
@@ -62,36 +54,55 @@ static bool find_sif_partition(int file, Image *image, Error *error)
                      "the SIF '%s' holds no squashfs root: it is cut short, encrypted or of another kind", image->name);
 }
 
-static bool need_tool(Arena *arena, const Image *image, Env host, const char *tool, Error *error)
+static const char *compressor_of(int file)
 {
-    return env_which(arena, host, tool) ||
-           error_set(error, ERROR_SYSTEM, "unpacking '%s' needs %s, which is not on PATH: install the package %s",
-                     image->name, tool, str_equal(tool, "unsquashfs") ? "squashfs-tools" : tool);
+    static const char *const magics[][2] = {{"\037\213", "gzip"},   {"\3757zXZ", "xz"},    {"(\265/\375", "zstd"},
+                                            {"\004\"M\030", "lz4"}, {"\002!L\030", "lz4"}, {"BZh", "bzip2"}};
+    for (size_t i = 0; i < COUNT_OF(magics); i++)
+        if (has_bytes(file, 0, magics[i][0]))
+            return magics[i][1];
+    return NULL;
 }
 
-static bool identify_archive(Arena *arena, Image *image, Env host, Error *error)
+static const Run *read_archive(Arena *arena, const Image *image, Env host, StrList reader)
 {
-    if (!need_tool(arena, image, host, "tar", error))
+    const Command command = image_tool_on_stream(arena, image, host, reader);
+    return process_run(arena, &command);
+}
+
+/* "07070" starts cpio's formats in text, and 0x71c7 its binary one. */
+static bool is_cpio(Arena *arena, const Image *image, Env host)
+{
+    const char *start = read_archive(arena, image, host, STRLIST(arena, "dd", "bs=1", "count=5"))->output;
+    return str_equal(start, "07070") || str_starts(start, "\307q") || str_starts(start, "q\307");
+}
+
+static bool identify_archive(Arena *arena, int file, Image *image, Env host, Error *error)
+{
+    image->compressor = compressor_of(file);
+    image->kind = IMAGE_ROOT_CPIO;
+    if (image->compressor && !image_need_tool(arena, image, host, image->compressor, error))
         return false;
-    const Command command = {.argv = STRLIST(arena, "tar", "-tf", image->path),
-                             .env = host,
-                             .timeout = UNPACK_SECONDS,
-                             .output_kept = LISTING_KEPT,
-                             .split_streams = true};
-    const Run *run = process_run(arena, &command);
-    if (!run_passed(run) && *run->output)
+    if (is_cpio(arena, image, host))
+        return true;
+    if (!image_need_tool(arena, image, host, "tar", error))
+        return false;
+    /* The top level tells, and a root has too many files to list. */
+    const Run *run = read_archive(
+        arena, image, host, STRLIST(arena, "tar", "-tf", "-", "--anchored", "--exclude=[!.]*/?*", "--exclude=?/*/?*"));
+    if (!*run->output && !run_passed(run))
+        return error_set(error, ERROR_INPUT,
+                         "'%s' is not a folder, a root packed by tar or cpio, an OCI or docker archive, a SIF or a "
+                         "squashfs file",
+                         image->name);
+    if (!run_passed(run))
         return error_set(error, ERROR_INPUT, "the archive '%s' is damaged or cut short", image->name);
     const char *names = str_replace(arena, str_format(arena, "\n%s", run->output), "\n./", "\n");
-    const bool docker = str_contains(names, "\nmanifest.json\n");
-    image->kind = docker ? IMAGE_DOCKER_ARCHIVE : IMAGE_OCI_ARCHIVE;
-    if (docker || str_contains(names, "\noci-layout\n"))
-        return true;
-    if (*run->output)
-        return error_set(error, ERROR_INPUT,
-                         "'%s' is a plain archive, not an image: if it holds a root, unpack it and give the folder",
-                         image->name);
-    return error_set(error, ERROR_INPUT, "'%s' is not a folder, an OCI or docker archive, a SIF or a squashfs file",
-                     image->name);
+    image->kind = str_contains(names, "\nusr/\n")            ? IMAGE_ROOT_TAR
+                  : str_contains(names, "\nmanifest.json\n") ? IMAGE_DOCKER_ARCHIVE
+                  : str_contains(names, "\noci-layout\n")    ? IMAGE_OCI_ARCHIVE
+                                                             : IMAGE_ROOT_TAR;
+    return true;
 }
 
 bool image_identify(Arena *arena, const char *name, Env host, Image *image, Error *error)
@@ -116,20 +127,17 @@ bool image_identify(Arena *arena, const char *name, Env host, Image *image, Erro
     image->kind = IMAGE_SQUASHFS;
     const bool known = has_bytes(file, SIF_MAGIC_AT, "SIF_MAGIC")
                            ? find_sif_partition(file, image, error)
-                           : has_bytes(file, 0, "hsqs") || identify_archive(arena, image, host, error);
+                           : has_bytes(file, 0, "hsqs") || identify_archive(arena, file, image, host, error);
     close(file);
     return known;
 }
 
-typedef struct {
-    Arena *arena;
-    Image *image;
-    const char *scratch;
-    Env host;
-    Error *error;
-} Unpacking;
+bool image_is_packed_root(const Image *image)
+{
+    return image->kind == IMAGE_ROOT_TAR || image->kind == IMAGE_ROOT_CPIO;
+}
 
-static const char *transport(ImageKind kind)
+const char *image_transport(ImageKind kind)
 {
     return kind == IMAGE_OCI_LAYOUT       ? "oci:"
            : kind == IMAGE_OCI_ARCHIVE    ? "oci-archive:"
@@ -137,174 +145,7 @@ static const char *transport(ImageKind kind)
                                           : "";
 }
 
-/* The tools work in the scratch folder and on plain names there, since they give colons a meaning. */
-static const Run *run_tool(const Unpacking *unpacking, StrList argv)
-{
-    const Command command = {.argv = argv,
-                             .env = env_with(unpacking->arena, unpacking->host, "TMPDIR", unpacking->scratch),
-                             .folder = unpacking->scratch,
-                             .timeout = UNPACK_SECONDS,
-                             .output_kept = LISTING_KEPT,
-                             .split_streams = true};
-    return process_run(unpacking->arena, &command);
-}
-
-static bool tool_passed(const Unpacking *unpacking, const Run *run)
-{
-    if (run_passed(run))
-        return true;
-    Arena *arena = unpacking->arena;
-    const char *errors = str_lower(arena, run->errors);
-    if (str_contains(errors, "no space left") || str_contains(errors, "quota exceeded"))
-        return error_set(unpacking->error, ERROR_SYSTEM,
-                         "no room in '%s' to unpack '%s': set TMPDIR to a larger folder",
-                         path_parent(arena, unpacking->scratch), unpacking->image->name);
-    /* The image's programs get run, so a site's refusal of it stands. */
-    if (str_contains(errors, "rejected by policy") || str_contains(errors, "trust policy"))
-        return error_set(
-            unpacking->error, ERROR_SYSTEM,
-            "skopeo %s, so it will not read '%s'\nallow local %.*s images in /etc/containers/policy.json or "
-            "~/.config/containers/policy.json, or unpack the image and give its folder",
-            str_contains(errors, "rejected") ? "has a trust policy that rejects it" : "cannot load a trust policy",
-            unpacking->image->name, (int)strcspn(transport(unpacking->image->kind), ":"),
-            transport(unpacking->image->kind));
-    return error_set(unpacking->error, run->end == RUN_EXITED ? ERROR_INPUT : ERROR_SYSTEM, "%s cannot unpack '%s': %s",
-                     run->argv.items[0], unpacking->image->name, run_first_error(arena, run));
-}
-
-static const Run *run_unsquashfs(const Unpacking *unpacking, const char *file, uint64_t offset)
-{
-    Arena *arena = unpacking->arena;
-    StrList argv = STRLIST(arena, "unsquashfs", "-no-progress", "-no-xattrs", "-d", "root");
-    if (offset)
-        STRLIST_ADD(arena, &argv, "-o", str_format(arena, "%llu", (unsigned long long)offset));
-    strlist_push(arena, &argv, file);
-    return run_tool(unpacking, argv);
-}
-
-static bool unpack_squashfs(const Unpacking *unpacking)
-{
-    Arena *arena = unpacking->arena;
-    const uint64_t offset = unpacking->image->offset;
-    if (!need_tool(arena, unpacking->image, unpacking->host, "unsquashfs", unpacking->error))
-        return false;
-    const Run *run = run_unsquashfs(unpacking, "image", offset);
-    /* RHEL 8's has no -o, and answers with its usage. It gets a copy of the partition. */
-    if (offset && !run_passed(run) && str_contains(run->errors, "SYNTAX:")) {
-        const StrList copy = STRLIST(arena, "dd", "if=image", "of=partition", "bs=4M", "iflag=skip_bytes",
-                                     str_format(arena, "skip=%llu", (unsigned long long)offset));
-        if (!tool_passed(unpacking, run_tool(unpacking, copy)))
-            return false;
-        run = run_unsquashfs(unpacking, "partition", 0);
-    }
-    /* Without root it cannot make device files, which the root gets from the host anyway. */
-    const StrList complaints = str_split(arena, run->errors, "\n");
-    bool only_devices = run->end == RUN_EXITED && complaints.count;
-    VEC_EACH (line, complaints)
-        only_devices = only_devices && str_starts(*line, "create_inode: ") && str_contains(*line, " device ");
-    return only_devices || tool_passed(unpacking, run);
-}
-
-static bool read_configuration(const Unpacking *unpacking, const char *reference)
-{
-    Arena *arena = unpacking->arena;
-    const Run *run = run_tool(unpacking, STRLIST(arena, "skopeo", "inspect", "--config", reference));
-    if (!tool_passed(unpacking, run))
-        return false;
-    json_t *configuration = json_loads(run->output, 0, NULL), *entry;
-    if (!configuration)
-        return error_set(unpacking->error, ERROR_INPUT, "the configuration of '%s' is not JSON",
-                         unpacking->image->name);
-    size_t index;
-    const json_t *entries = json_object_get(json_object_get(configuration, "config"), "Env");
-    json_array_foreach (entries, index, entry) {
-        const char *text = json_string_value(entry), *value = str_after(text, "=");
-        if (value)
-            unpacking->image->env =
-                env_with(arena, unpacking->image->env, str_slice(arena, text, (size_t)(value - text) - 1), value);
-    }
-    json_decref(configuration);
-    return true;
-}
-
-/* Layers delete each other's files, so they cannot simply be untarred in turn. */
-static bool unpack_layers(const Unpacking *unpacking)
-{
-    Arena *arena = unpacking->arena;
-    /* Every umoci reads gzip. Level 0 only wraps a layer, and one that is gzip already is copied as it is. */
-    const StrList copy = STRLIST(arena, "skopeo", "--tmpdir", unpacking->scratch, "copy", "--quiet",
-                                 "--dest-compress-format=gzip", "--dest-compress-level=0",
-                                 str_format(arena, "%simage", transport(unpacking->image->kind)), "oci:layout:image");
-    const StrList unpack =
-        STRLIST(arena, "umoci", "--log=error", "raw", "unpack", "--rootless", "--image", "layout:image", "root");
-    return need_tool(arena, unpacking->image, unpacking->host, "skopeo", unpacking->error) &&
-           need_tool(arena, unpacking->image, unpacking->host, "umoci", unpacking->error) &&
-           tool_passed(unpacking, run_tool(unpacking, copy)) && read_configuration(unpacking, "oci:layout:image") &&
-           tool_passed(unpacking, run_tool(unpacking, unpack));
-}
-
-static bool gunzip(const Image *image, gzFile input, const char *path, Error *error)
-{
-    const int output = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    char chunk[64 << 10];
-    int count = 0;
-    bool written = output >= 0;
-    while (written && !interrupt_pending() && (count = gzread(input, chunk, sizeof chunk)) > 0)
-        written = file_write_all(output, chunk, (size_t)count);
-    if (!written)
-        error_errno(error, ERROR_SYSTEM, "cannot unpack '%s' to '%s'; TMPDIR names another folder", image->name, path);
-    if (output >= 0)
-        close(output);
-    return written &&
-           (count == 0 || error_set(error, ERROR_INPUT, "the archive '%s' is damaged or cut short", image->name));
-}
-
-/* Debian 12's skopeo misreads the common `docker save | gzip`, so it gets that unzipped. */
-static bool place_image(const Image *image, const char *path, Error *error)
-{
-    gzFile input = image->kind == IMAGE_DOCKER_ARCHIVE ? gzopen(image->path, "rbe") : NULL;
-    const bool placed = input && !gzdirect(input) ? gunzip(image, input, path, error)
-                                                  : symlink(image->path, path) == 0 ||
-                                                        error_errno(error, ERROR_SYSTEM, "cannot write '%s'", path);
-    if (input)
-        gzclose(input);
-    return placed;
-}
-
-static bool looks_like_root(Arena *arena, const Image *image, Error *error)
-{
-    const StrList names = path_list(arena, image->folder);
-    return strlist_has(names, "usr") || strlist_has(names, "bin") || strlist_has(names, "etc") ||
-           error_set(error, ERROR_INPUT, "'%s' is not a root file system: it has no /usr, /bin or /etc", image->name);
-}
-
-bool image_unpack(Arena *arena, Image *image, const char *scratch, Env host, Error *error)
-{
-    image->folder = image->kind == IMAGE_FOLDER ? image->path : path_join(arena, path_real(arena, scratch), "root");
-    if (image->kind == IMAGE_FOLDER)
-        return looks_like_root(arena, image, error);
-    if (!place_image(image, path_join(arena, scratch, "image"), error))
-        return false;
-    const Unpacking unpacking = {arena, image, scratch, host, error};
-    return (*transport(image->kind) ? unpack_layers(&unpacking) : unpack_squashfs(&unpacking)) &&
-           looks_like_root(arena, image, error);
-}
-
-static int unlock_entry(const char *path, const struct stat *status, int type, struct FTW *position)
-{
-    (void)position;
-    const bool locked = (type == FTW_D || type == FTW_DNR) && (status->st_mode & S_IRWXU) != S_IRWXU;
-    if (locked && chmod(path, S_IRWXU) == 0 && type == FTW_DNR)
-        image_unlock(path);
-    return 0;
-}
-
-void image_unlock(const char *scratch)
-{
-    nftw(scratch, unlock_entry, 16, FTW_PHYS | FTW_MOUNT);
-}
-
 const char *image_reference(Arena *arena, const Image *image)
 {
-    return str_format(arena, "%s%s", transport(image->kind), image->name);
+    return str_format(arena, "%s%s", image_transport(image->kind), image->name);
 }

@@ -10,10 +10,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
+#include <net/if.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -29,13 +31,22 @@ static bool write_setting(const char *path, const char *text)
     return descriptor >= 0 && file_write_all(descriptor, text, strlen(text)) && close(descriptor) == 0;
 }
 
+static bool raise_loopback(void)
+{
+    struct ifreq device = {.ifr_name = "lo", .ifr_flags = IFF_UP};
+    const int control = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    return file_close_after(control, control >= 0 && ioctl(control, SIOCSIFFLAGS, &device) == 0);
+}
+
 static bool make_namespaces(Arena *arena)
 {
     const unsigned user = geteuid(), group = getegid();
-    return unshare(CLONE_NEWNS | CLONE_NEWPID) == 0 ||
-           (unshare(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID) == 0 && write_setting("/proc/self/setgroups", "deny") &&
-            write_setting("/proc/self/uid_map", str_format(arena, "%u %u 1", user, user)) &&
-            write_setting("/proc/self/gid_map", str_format(arena, "%u %u 1", group, group)));
+    const int kinds = CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET;
+    return (unshare(kinds) == 0 ||
+            (unshare(CLONE_NEWUSER | kinds) == 0 && write_setting("/proc/self/setgroups", "deny") &&
+             write_setting("/proc/self/uid_map", str_format(arena, "%u %u 1", user, user)) &&
+             write_setting("/proc/self/gid_map", str_format(arena, "%u %u 1", group, group)))) &&
+           raise_loopback();
 }
 
 static int shell_status(int status)
@@ -50,6 +61,8 @@ static bool setting_is(Arena *arena, const char *name, const char *value)
 
 static const char *likely_switch(Arena *arena, int cause)
 {
+    if (cause == ENOSPC && setting_is(arena, "user/max_net_namespaces", "0"))
+        return "user.max_net_namespaces is 0";
     if (cause == ENOSPC)
         return "user.max_user_namespaces is 0, or used up";
     if (setting_is(arena, "kernel/unprivileged_userns_clone", "0"))
@@ -212,4 +225,10 @@ int jail_wait(JailProcess *process)
         pause += pause < TICK_MILLISECONDS;
     }
     return shell_status(status);
+}
+
+void jail_stop(JailProcess *process)
+{
+    kill(process->keeper, SIGTERM);
+    jail_wait(process);
 }

@@ -6,7 +6,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <mntent.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
@@ -26,12 +28,9 @@ typedef struct {
     int host;
 } Tree;
 
-static bool make_read_only(const char *path)
+/* A user may not drop the flags that the mount came with. */
+static bool remount_read_only(const char *path)
 {
-    const uint64_t attributes[4] = {SETATTR_READ_ONLY};
-    if (syscall(CALL_MOUNT_SETATTR, AT_FDCWD, path, SETATTR_RECURSIVE, attributes, sizeof attributes) == 0)
-        return true;
-    /* This leaves mounts further down writable. A user may not drop the flags that the mount came with. */
     struct statvfs status;
     if (statvfs(path, &status) != 0)
         return false;
@@ -40,9 +39,36 @@ static bool make_read_only(const char *path)
     return mount(NULL, path, NULL, MS_BIND | MS_REMOUNT | MS_RDONLY | kept, NULL) == 0;
 }
 
-static bool bind_path(const char *source, const char *target, bool writable)
+/* The table names mounts as they are seen from the present root. One that is covered, closed to this user or dead
+ * cannot be written to either, and an automount point would be set off. */
+static bool remount_all_below(const Tree *tree, const char *path)
 {
-    return mount(source, target, NULL, MS_BIND | MS_REC, NULL) == 0 && (writable || make_read_only(target));
+    const char *real = path_real(tree->arena, path);
+    FILE *table = real ? fdopen(openat(tree->host, "proc/self/mounts", O_RDONLY | O_CLOEXEC), "r") : NULL;
+    if (!table)
+        return false;
+    StrList points = {0};
+    for (const struct mntent *entry; (entry = getmntent(table));)
+        if (path_is_inside(entry->mnt_dir, real) && !hasmntopt(entry, "ro") && !str_equal(entry->mnt_type, "autofs"))
+            strlist_push(tree->arena, &points, str_copy(tree->arena, entry->mnt_dir));
+    fclose(table);
+    VEC_EACH (point, points)
+        if (!remount_read_only(*point) && errno != ENOENT && errno != EINVAL && errno != EACCES && errno != ESTALE &&
+            errno != ENOTCONN)
+            return false;
+    return true;
+}
+
+static bool make_read_only(const Tree *tree, const char *path)
+{
+    const uint64_t attributes[4] = {SETATTR_READ_ONLY};
+    return syscall(CALL_MOUNT_SETATTR, AT_FDCWD, path, SETATTR_RECURSIVE, attributes, sizeof attributes) == 0 ||
+           (remount_read_only(path) && remount_all_below(tree, path));
+}
+
+static bool bind_path(const Tree *tree, const char *source, const char *target, bool writable)
+{
+    return mount(source, target, NULL, MS_BIND | MS_REC, NULL) == 0 && (writable || make_read_only(tree, target));
 }
 
 static bool create_point(const char *path, bool folder)
@@ -76,7 +102,7 @@ static bool show_entries(Tree *tree, const char *target, StrList left_out)
         const bool folder = !link && path_is_folder(*name);
         if (strlist_has(left_out, *name) || (!link && !folder && !path_is_file(*name)))
             continue;
-        if (link ? symlink(link, place) != 0 : !create_point(place, folder) || !bind_path(*name, place, false))
+        if (link ? symlink(link, place) != 0 : !create_point(place, folder) || !bind_path(tree, *name, place, false))
             return error_errno(tree->error, ERROR_SYSTEM, "cannot mount '%s'", place);
     }
     return true;
@@ -116,7 +142,7 @@ static bool bind_from_host(Tree *tree, JailBind bind)
     if (path_is_folder(bind.target) != folder || path_same_file(bind.target, "/"))
         return error_set(tree->error, ERROR_INPUT, "cannot show the %s '%s' at '%s' in the root",
                          folder ? "folder" : "file", bind.source, bind.target);
-    return (fchdir(tree->host) == 0 && bind_path(source, bind.target, bind.writable)) ||
+    return (fchdir(tree->host) == 0 && bind_path(tree, source, bind.target, bind.writable)) ||
            error_errno(tree->error, ERROR_SYSTEM, "cannot mount '%s' on '%s'", bind.source, bind.target);
 }
 
@@ -137,7 +163,7 @@ static bool add_system_folders(Tree *tree, StrList folders)
             return false;
     /* Containers refuse these two to a user, and compilers do without them. */
     mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, NULL);
-    if (bind_path("sys", "/sys", true) && !make_read_only("/sys"))
+    if (bind_path(tree, "sys", "/sys", true) && !make_read_only(tree, "/sys"))
         umount2("/sys", MNT_DETACH);
     return mount_tmpfs(tree, "/tmp", "mode=1777") && mount_tmpfs(tree, "/dev/shm", "mode=1777");
 }

@@ -36,6 +36,23 @@ small_root() {
     printf 'ID=small\nVERSION_ID=1\n' >"$root/etc/os-release"
 }
 
+# The toolkit is a script that tells where PATH led, and what else it sees.
+add_nvcc() {
+    mkdir -p "$1"
+    cat >"$1/nvcc" <<'END'
+#!/bin/sh
+[ ! -e /etc/deleted ] && [ -z "${HOST_ONLY:-}" ] || exit 1
+echo "Cuda compilation tools, release 12.4, V12.4.${PATCH:-0}"
+END
+    chmod 755 "$1/nvcc"
+}
+
+assert_nvcc() {
+    as_user cucanary probe --format json --root "$1" "${@:4}" >report.json || [ $? = 1 ] || fail_on_report "no report"
+    assert_json ".facts.os.id == \"small\" and .facts.nvcc.path == \"$2\" and .facts.nvcc.version == \"12.4.$3\""
+    assert_nothing_left
+}
+
 # Changes whenever anything in the tree does.
 fingerprint() {
     find "$1" -printf '%p %y %m %s %T@ %C@ %l\n' | sort | sha256sum

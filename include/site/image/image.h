@@ -1,4 +1,4 @@
-/* A root folder, or an image unpacked into one by skopeo, umoci or unsquashfs, and the environment that it defines. */
+/* A root folder, or an image unpacked into one by the machine's own tools, and the environment that it defines. */
 #pragma once
 
 #include "base/env.h"
@@ -8,6 +8,8 @@
 
 typedef enum {
     IMAGE_FOLDER,
+    IMAGE_ROOT_TAR,
+    IMAGE_ROOT_CPIO,
     IMAGE_OCI_LAYOUT,
     IMAGE_OCI_ARCHIVE,
     IMAGE_DOCKER_ARCHIVE,
@@ -19,15 +21,17 @@ typedef struct {
     const char *name; /* as the user gave it */
     const char *path; /* real */
     ImageKind kind;
-    uint64_t offset;    /* of the file system in a SIF */
-    bool has_overlay;   /* a partition that Apptainer would lay over the root, and that is not unpacked */
-    const char *folder; /* the root, once unpacked */
-    Env env;            /* of an OCI or docker image's configuration */
+    const char *compressor; /* the program that decompresses an archive, or NULL */
+    uint64_t offset;        /* of the file system in a SIF */
+    bool has_overlay;       /* a partition that Apptainer would lay over the root, and that is not unpacked */
+    const char *folder;     /* the root, once unpacked */
+    Env env;                /* of an OCI or docker image's configuration */
 } Image;
 
 /* By content, never by name. `host` is the environment that tools are run in. */
 bool image_identify(Arena *arena, const char *name, Env host, Image *image, Error *error);
-/* Unpacks below `scratch`; a folder is used where it is. */
+bool image_is_packed_root(const Image *image);
+/* Unpacks below `scratch`, a real path, and stops before that disk is full. A folder is used where it is. */
 bool image_unpack(Arena *arena, Image *image, const char *scratch, Env host, Error *error);
 /* Lets the owner remove a tree whose folders came without write permission. */
 void image_unlock(const char *scratch);

@@ -1,7 +1,7 @@
-/* Runs a function in a process whose root is another folder, read-only, with mount and process namespaces of its own.
- * It needs no root. Nothing is written to the folder, not even a mount point, and whatever the function starts ends
- * with it. This guards against accidents, not against a hostile root: the network and the kernel are shared.
- * The caller holds exactly one interrupt guard (base/interrupt.h), which the process inside does not inherit. */
+/* Runs a function in a process whose root is another folder, read-only, and whose only network is a loopback of its
+ * own. It needs no root. Nothing is written to the folder, not even a mount point, and whatever the function starts
+ * ends with it. This guards against accidents, not against a hostile root: the kernel is shared. The caller holds
+ * exactly one interrupt guard (base/interrupt.h), which the process inside does not inherit. */
 #pragma once
 
 #include "base/error.h"
@@ -38,3 +38,5 @@ bool jail_start(Arena *arena, const Jail *jail, JailFunction *function, void *co
 Buf jail_receive(Arena *arena, const JailProcess *process);
 /* Waits until nothing is left inside, stopping it all after a signal. The status is as a shell gives it. */
 int jail_wait(JailProcess *process);
+/* Ends all that is inside, and waits for that. */
+void jail_stop(JailProcess *process);

@@ -1,9 +1,10 @@
-/* Shows an image the folders that a site's modules name, as the site's shared file systems would be mounted on it. */
+/* Shows an image the folders that a site's modules name, and nothing else of the shared file systems that they lie on.
+ */
 #pragma once
 
 #include "site/image/jail.h"
 
-/* For each path of the host that the root lacks, binds the highest folder above it that the root lacks too, unless the
- * jail has a bind there already. The operating system's own folders are never shown. Returns the folders that it added.
- */
-StrList image_share_missing(Arena *arena, StrList paths, Jail *jail);
+/* Binds each of these paths of the host that the root lacks, unless the jail has a bind there already. A program's path
+ * stands for its installation, and for those that its links and its libraries lead to. The operating system's own
+ * folders are never shown. Returns the paths that it added. */
+StrList image_share_missing(Arena *arena, StrList named, Jail *jail);

@@ -4,23 +4,6 @@ needs=apptainer
 # shellcheck source=tests/support/images.sh
 . /opt/project/tests/support/images.sh
 
-# The toolkit is a script that tells where PATH led, and what else it sees.
-add_nvcc() {
-    mkdir -p "$1"
-    cat >"$1/nvcc" <<'END'
-#!/bin/sh
-[ ! -e /etc/deleted ] && [ -z "${HOST_ONLY:-}" ] || exit 1
-echo "Cuda compilation tools, release 12.4, V12.4.${PATCH:-0}"
-END
-    chmod 755 "$1/nvcc"
-}
-
-assert_nvcc() {
-    as_user cucanary probe --format json --root "$1" "${@:4}" >report.json || [ $? = 1 ] || fail_on_report "no report"
-    assert_json ".facts.os.id == \"small\" and .facts.nvcc.path == \"$2\" and .facts.nvcc.version == \"12.4.$3\""
-    assert_nothing_left
-}
-
 other_machines() {
     # A stand-in for RHEL 8's unsquashfs, which has no -o.
     install /dev/stdin /usr/local/bin/unsquashfs <<'END'
@@ -34,7 +17,8 @@ END
 
     cp image.sif overlay.sif
     PATH=$LAB/apptainer/bin:$PATH apptainer -q overlay create --size 64 overlay.sif
-    assert_nvcc overlay.sif /opt/cuda/bin/nvcc 7
+    report 3 probe --root overlay.sif
+    assert_json '.verdict == null and .facts.nvcc.version == "12.4.7"'
     assert_finding image-overlay-not-examined warning
 
     mv /etc/containers/policy.json .
@@ -44,6 +28,19 @@ END
     report 3 check --root docker.tar
     assert_json '.error | contains("allow local docker-archive images")'
     mv policy.json /etc/containers/
+}
+
+several_entries() {
+    skopeo copy -q oci:layout:tag oci:layout:second
+    jq '.manifests += [.manifests[0] | .digest = "sha256:" + "0" * 64 | .platform = {os: "linux", architecture: "s390x"}]' \
+        layout/index.json >index.json
+    cp index.json layout/
+    tar -C layout -cf several.tar .
+    assert_nvcc layout /opt/cuda/bin/nvcc 7
+    assert_nvcc several.tar /opt/cuda/bin/nvcc 7
+    jq 'del(.manifests[].platform)' index.json >layout/index.json
+    report 2 check --root layout
+    assert_json '.error | contains("holds several images (tag, second, ")'
 }
 
 steps() {
@@ -67,12 +64,15 @@ steps() {
     assert_nvcc docker.tar /opt/cuda/bin/nvcc 8 --env PATCH=8
 
     other_machines
+    several_entries
 
     rm base/etc/deleted
     echo 'PATCH="9"' >base/etc/environment
     echo 'export PATH=/opt/cuda/bin:/bin' >base/etc/profile
     mksquashfs base image.squashfs -quiet -no-progress -p 'etc/null c 666 0 0 1 3'
     assert_nvcc image.squashfs /opt/cuda/bin/nvcc 9
+    # In the jail, root cannot make the device either.
+    report 0 probe --root image.squashfs
 
     # An absolute link, and a mount point that the image lacks, both stay inside.
     add_nvcc site/bin

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034
+# shellcheck shell=bash disable=SC2034,SC2016
 # The root is read-only, a signal leaves nothing behind, and what cannot work is refused by name.
 # shellcheck source=tests/support/images.sh
 . /opt/project/tests/support/images.sh
@@ -13,9 +13,24 @@ nothing_is_written() {
     for user in '' nobody; do
         RUN_AS=$user report 1 check --root root --bind site:/site
         assert_contains report.json 'Read-only file system'
+        # As before Linux 5.12.
+        exits 1 ${user:+as_user} strace -f --seccomp-bpf -o /dev/null -e mount_setattr -e inject=mount_setattr:error=ENOSYS \
+            cucanary --root root --bind site:/site >output
+        assert_contains output 'Read-only file system'
     done
     [ "$(fingerprint root && fingerprint site)" = "$before" ] || fail "the root was changed"
     umount root/open/mounted
+}
+
+only_loopback() {
+    ip link add outer type veth peer name other || ip tuntap add outer mode tun
+    printf '#!/bin/sh\necho "error: has" $(ip -brief link show up) "and $(ip -brief link show outer 2>&1)"\nexit 1\n' |
+        install /dev/stdin root/usr/bin/nvcc
+    for user in '' nobody; do
+        RUN_AS=$user report 1 check --root root
+        assert_contains report.json 'has lo '
+        assert_contains report.json 'does not exist'
+    done
 }
 
 sleepers() {
@@ -61,8 +76,9 @@ refusals() {
 }
 
 steps() {
-    small_root root setsid
+    small_root root setsid ip
     nothing_is_written
+    only_loopback
     signal_leaves_nothing
     refusals
 }
