@@ -122,6 +122,9 @@ static void detect_host_compiler(Diagnosis *diagnosis)
         return;
     if (findings_find(diagnosis->findings, FINDING_COMPILER_CACHE_UNUSABLE) && !run_passed(compiler->run))
         return;
+    if (findings_find(diagnosis->findings, FINDING_TOOL_LACKS_LIBRARY) && compiler->run &&
+        str_contains(compiler->run->output, "while loading shared libraries"))
+        return;
     /* Debian's shim refuses to run anything when the only gcc is too new. */
     if (compiler->accepted == ANSWER_NO || host->on_path.accepted == ANSWER_NO)
         finding = add_too_new(diagnosis, compiler->accepted == ANSWER_NO ? compiler : &host->on_path);

@@ -50,4 +50,9 @@ steps() {
     ln -s /absent "$LAB/trixie/opt/cuda"
     report 1 check "${root[@]}" --nvcc /opt/cuda
     assert_finding nvcc-not-found error 'the link /opt/cuda -> /absent dangles'
+
+    rm "$LAB"/trixie/usr/lib/*/libmpfr.so*
+    report 1 check "${root[@]}" --module CUDA
+    assert_finding tool-lacks-library error 'cc1plus cannot start: the image lacks libmpfr.so.6, of the package libmpfr6'
+    assert_no_errors_but tool-lacks-library
 }
