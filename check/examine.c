@@ -55,6 +55,8 @@ const char *examination_gap(const Examination *examination)
     const Workload *workload = &observation->workload;
     if (observation->stack.in_root && workload_requires(workload, CAPABILITY_GPU) && !workload->against.count)
         return "a GPU is required, and an image has none of its own\nto judge it by a saved node's, add --against";
+    if (observation->stack.overlay_left_out)
+        return "the image has an overlay, which was left out";
     VEC_EACH (listed, observation->canaries) {
         const Canary *canary = *listed;
         if (canary->required && canary->status == CANARY_SKIP && canary->skip == SKIP_UNABLE)
