@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "diagnose/home.h"
+#include "diagnose/packages.h"
 
 static const char *toolkit_to_install(Arena *arena, const TorchFacts *torch)
 {
@@ -121,7 +122,7 @@ static void judge_library_headers(Diagnosis *diagnosis, const TorchFacts *torch)
     finding->subject = "torch's CUDA headers";
     finding_evidence(finding, "%s ATen/cuda/CUDAContext.h, which needs them",
                      is_used ? "the source includes" : "most extensions include");
-    StrList libraries = {0}, left_out = {0}, lines = {0};
+    StrList libraries = {0}, lines = {0};
     VEC_EACH (header, torch->missing_headers)
         strlist_push_new(arena, &libraries, cuda_library_of_header(*header)->name);
     /* CPATH would put the wheels' copy of the runtime's headers before the toolkit's own. */
@@ -131,7 +132,7 @@ static void judge_library_headers(Diagnosis *diagnosis, const TorchFacts *torch)
                                 "PyTorch's own wheels have them: export "
                                 "CPLUS_INCLUDE_PATH=${CPLUS_INCLUDE_PATH:+$CPLUS_INCLUDE_PATH:}%s",
                                 text_shell_word(arena, strlist_join(arena, torch->wheel_folders, ":"))));
-    STRLIST_ADD(arena, &lines, diagnosis_install_libraries(diagnosis, libraries, &left_out));
+    STRLIST_ADD(arena, &lines, packages_install_libraries(arena, diagnosis->facts, libraries));
     if (lines.count)
         finding->remedy = strlist_join(arena, lines, "\nor: ");
     diagnosis_explain(diagnosis, finding, canary);

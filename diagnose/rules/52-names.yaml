@@ -9,6 +9,12 @@
   signatures:
     - message: [name-unknown, header-missing]
       lookup: removed
+    - message: undefined-in-host-link
+      lookup: removed
+      unless: [basic-runtime-undefined]
+      rank: first
+      note: C lets a call of an undeclared function through to the link.
+      or: [cudart-not-linked]
     - message: call-refused
       lookup: changed
       or: [toolkit-too-old]

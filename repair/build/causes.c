@@ -266,7 +266,8 @@ static void add_answer(const Failure *failure, const FailureAnswer *answer, Find
         first->id = FINDING_UNRECOGNISED;
         first->summary = "there is no verdict, since the search did not finish";
     }
-    if (first->id == FINDING_UNRECOGNISED)
+    if (first->id == FINDING_UNRECOGNISED && (str_equal(first->remedy, catalogue_rule(FINDING_UNRECOGNISED)->remedy) ||
+                                              failure_cause(failure)->rule->id != FINDING_UNRECOGNISED))
         finding_remedy(first, "start from the first error above");
     /* A source that builds with another setting or stack is not simply wrong. */
     if (answer->changes.count && (first->id == FINDING_UNRECOGNISED || first->id == FINDING_NOT_TOOLCHAIN) &&

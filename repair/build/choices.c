@@ -3,6 +3,7 @@
 #include "formats/secrets.h"
 #include "repair/build/causes.h"
 #include "repair/build/line.h"
+#include "repair/build/missing_file.h"
 #include "repair/build/repairs.h"
 #include "search/step.h"
 
@@ -47,7 +48,7 @@ static bool fails_in_a_step(Arena *arena, const ConfinedTrial *trial)
     if (!trial->run || run_passed(trial->run) || trial->run->end != RUN_EXITED || trial->is_unfinished)
         return false;
     const Program *step = step_that_failed(arena, &trial->recording, trial->run->output);
-    return step && (step_kind(step) || step_counts(arena, step));
+    return step && (step_kind(step) || step_counts(arena, step) || missing_program(arena, trial->run->output));
 }
 
 static const char *summary_of(Arena *arena, StrList losses, bool may_mix_objects, const Run *run)
@@ -112,6 +113,15 @@ static ConfinedTrial try_shortest_line(const Failure *failure, Changes changes, 
     return try_line(failure, changes, *line);
 }
 
+/* What an early stage foresaw, a later one may meet. */
+static bool is_told(const Findings *told, const Finding *finding)
+{
+    VEC_EACH (earlier, told->list)
+        if ((*earlier)->id == finding->id && str_equal((*earlier)->summary, finding->summary))
+            return true;
+    return findings_match(told, finding);
+}
+
 Findings choice_propose(Failure *failure, FailureAnswer answer)
 {
     Build *build = failure->build;
@@ -150,7 +160,7 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
     VEC_EACH (stage, stages) {
         const Findings causes = causes_of(stage->failure, &stage->answer);
         VEC_EACH (cause, causes.list)
-            if (stage == stages.items || !findings_match(&all, *cause))
+            if (stage == stages.items || !is_told(&all, *cause))
                 VEC_PUSH(arena, &all.list, *cause);
     }
     return all;

@@ -60,6 +60,14 @@ static bool is_object(const char *path)
     return str_ends(path, ".o") && path_is_file(path);
 }
 
+static bool goes_with_its_folder(StrList set_aside, const char *path)
+{
+    VEC_EACH (folder, set_aside)
+        if (!str_equal(*folder, path) && path_is_inside(path, *folder))
+            return true;
+    return false;
+}
+
 /* A trial has made each of these objects again. */
 static void add_set_aside(Arena *arena, Changes changes, StrList *steps)
 {
@@ -75,7 +83,7 @@ static void add_set_aside(Arena *arena, Changes changes, StrList *steps)
     if (removal.count > 2)
         strlist_push(arena, steps, text_shell_line(arena, removal));
     VEC_EACH (path, paths)
-        if (!is_object(*path) && path_exists(*path))
+        if (!is_object(*path) && path_exists(*path) && !goes_with_its_folder(paths, *path))
             strlist_push(arena, steps,
                          text_shell_line(arena, STRLIST(arena, "mv", near_name(arena, *path),
                                                         near_name(arena, leftover_new_name(arena, *path)))));

@@ -39,6 +39,14 @@ MissingFile missing_file_of(const Failure *failure)
     return (MissingFile){MISSING_NOTHING};
 }
 
+const char *missing_program(Arena *arena, const char *output)
+{
+    const char *path = str_capture(
+        arena, output,
+        "^(?:\\S+: (?:(?:line )?\\d+: )?)?(/\\S*/bin/[^\\s/]+): (?:No such file|(?:[Cc]ommand )?not found)");
+    return path_exists(path) ? NULL : path;
+}
+
 typedef struct {
     const Failure *failure;
     Arena *arena;

@@ -28,5 +28,7 @@ typedef struct {
 typedef VEC(FilePlace) FilePlaces;
 
 MissingFile missing_file_of(const Failure *failure);
+/* The absolute path of a program that make, a shell or nvcc could not find; or NULL. */
+const char *missing_program(Arena *arena, const char *output);
 /* Those that are meant come first. */
 FilePlaces missing_file_places(const Failure *failure);

@@ -55,7 +55,20 @@ test -f "$CUDA_HOME/include/cuda.h" || { echo "configure: error: no cuda.h below
     with_the_folder ./configure --with-cuda
 }
 
+makefile_names_its_authors_tools() {
+    project author Makefile 'CUDA = /usr/local/cuda-8.0\nHOST = /usr/bin/g++-4.8
+k.o: k.cu; $(CUDA)/bin/nvcc -ccbin $(HOST) -arch=sm_$(ccap) -c k.cu\n'
+    ends_built 'ccap=80.* HOST=' --arch A100 -- make ccap=20
+}
+
+# The failed run's cache lies in a folder that must go too.
+architecture_after_a_plain_mkdir() {
+    cmake_project mkdir CUDA 'add_library(k k.cu)'
+    ends_built 'ARCHITECTURES=80' --arch A100 -- sh -c 'mkdir b && cd b && cmake -DCMAKE_CUDA_ARCHITECTURES=35 .. && make'
+}
+
 steps() {
     each_case option_that_the_error_names architecture_in_an_included_makefile architecture_in_the_command_and_no_gpu \
-        architectures_are_demanded library_option_set_to_true source_insists_on_cuda_aware_mpi configure_wants_cuda_home
+        architectures_are_demanded library_option_set_to_true source_insists_on_cuda_aware_mpi configure_wants_cuda_home \
+        makefile_names_its_authors_tools architecture_after_a_plain_mkdir
 }

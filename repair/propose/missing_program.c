@@ -1,0 +1,37 @@
+/* A makefile names the tools of its author's machine, as in CUDA = /usr/local/cuda-8.0 or CXX = /usr/bin/g++-4.8. */
+#include "repair/build/proposer.h"
+
+#include "base/path.h"
+#include "repair/build/build_options.h"
+#include "repair/build/missing_file.h"
+
+/* The same program on PATH, or the one without a version in its name. */
+static const char *stand_in_for(const Failure *failure, const char *missing)
+{
+    Arena *arena = failure->arena;
+    const char *same = env_which(arena, failure->env, path_name(missing));
+    return same ? same : env_which(arena, failure->env, str_capture(arena, path_name(missing), "^(.*?)(?:-[\\d.]+)?$"));
+}
+
+static void propose_missing_program(Failure *failure, Candidates *candidates)
+{
+    Arena *arena = failure->arena;
+    const char *missing = missing_program(arena, failure->run.output);
+    const char *present = missing ? stand_in_for(failure, missing) : NULL;
+    const BuildOptions options = present ? build_options_read(failure) : (BuildOptions){0};
+    VEC_EACH (option, options) {
+        const char *value = present;
+        const char *named = missing, *held = str_capture(arena, option->value, "^(/.*?)/*$");
+        /* The variable may hold the program, its bin, or the top of its installation. */
+        for (int up = 0; up < 2 && !str_equal(named, held); up++) {
+            named = path_parent(arena, named);
+            value = path_parent(arena, value);
+        }
+        const Change *change = str_equal(named, held) ? build_option_set(failure, option, value) : NULL;
+        if (change)
+            candidates_add(failure, candidates, changes_of(arena, change), TRY_AS_A_LINE);
+    }
+}
+
+const Proposer missing_program_proposer = {propose_missing_program, TURN_MENDED_VALUE,
+                                           .also_for = BLAME_SOURCE | BLAME_TOOLKIT};
