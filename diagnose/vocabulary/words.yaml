@@ -143,7 +143,7 @@ host-compiler: gcc|g\+\+|GNU (C\+\+ |C )?compiler|(host |C\+\+ |CXX |C |Fortran 
 # Symbols.
 basic-runtime-call: |
   cuda(Malloc(Host|Managed|Pitch)?|Free(Host)?|Mem(cpy|set)(Async|ToSymbol|2D)?|HostAlloc|MemGetInfo|[GS]etDevice(Count)?)
-  cuda(GetLastError|PeekAtLastError|GetError(String|Name)|(Device|Thread|Stream)Synchronize|DeviceReset|GetDeviceProperties)
+  cuda(GetLastError|PeekAtLastError|GetError(String|Name)|(Device|Stream)Synchronize|DeviceReset|GetDeviceProperties)
   cuda(Launch(Kernel)?|ConfigureCall|SetupArgument|(Event|Stream)(Create|Destroy|Record)|(Runtime|Driver)GetVersion)
   __cuda((Unr|R)egisterFatBinary|Register(Function|Var))
 newer-runtime-call: |

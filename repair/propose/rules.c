@@ -50,9 +50,9 @@ static const Change *change_for(Arena *arena, const Fix *fix)
 static void propose_by_rule(Failure *failure, Candidates *candidates)
 {
     Build *build = failure->build;
-    /* No cure brings back a function or an architecture. */
+    /* No cure brings back a function or an architecture, unless the build went past the toolkit in use. */
     if (failure->blame == BLAME_TOOLKIT && failure_cause(failure)->rule->id != FINDING_LIBRARY_MISSING &&
-        !failure->foreign_header)
+        !failure->foreign_header && !findings_find(&build->machine->findings, FINDING_MIXED_TOOLKITS))
         return;
     const FixSet set = build_fix_set(build);
     RepairJob job = {REPAIR_FOR_FOLDER, trial_on(build->shell, build->shell->stack), .given = build->repairs};
