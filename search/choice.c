@@ -24,6 +24,9 @@ bool change_may_repair(Arena *arena, const Change *change, const char *output)
     case CHANGE_DROP_ENTRY:
         return !change->is_chosen && variable_has(change->variable, VARIABLE_MAY_GO);
     case CHANGE_DROP_FLAG:
+        /* Another Fortran compiler's flag, such as -autodouble or -convert, often changes what the program computes. */
+        if (str_fits(change->variable, "FFLAGS FCFLAGS F77FLAGS F90FLAGS") && !option_has(change->value, OPTION_PLACE))
+            return false;
         return !change->is_chosen && variable_facts(change->variable).effect &&
                (option_has(change->value, OPTION_PLACE) || variable_has(change->variable, VARIABLE_INJECTS) ||
                 is_refused(arena, change, output));

@@ -104,6 +104,27 @@ static const char *spliced(Arena *arena, const char *script, size_t start, size_
     return str_format(arena, "%.*s%s%s", (int)start, script, text, script + end);
 }
 
+/* In CFLAGS="-I$PWD -bad", the shell is to expand $PWD as before, so only the part that differs is written anew. */
+static const char *respelled(Arena *arena, const char *typed, const char *was, StrList words)
+{
+    const char *now = words.count == 1 && strpbrk(was, "$`") ? words.items[0] : NULL;
+    if (!now)
+        return text_shell_line(arena, words);
+    size_t head = 0, old_end = strlen(was), new_end = strlen(now);
+    while (head < old_end && head < new_end && was[head] == now[head])
+        head++;
+    while (old_end > head && new_end > head && was[old_end - 1] == now[new_end - 1])
+        old_end--, new_end--;
+    const char *part = str_slice(arena, now + head, new_end - head);
+    for (size_t at = 0; at + old_end - head <= strlen(typed); at++) {
+        const char *edited = spliced(arena, typed, at, at + old_end - head, part);
+        const StrList read = text_shell_split(arena, edited);
+        if (read.count == 1 && str_equal(read.items[0], now))
+            return edited;
+    }
+    return text_shell_line(arena, words);
+}
+
 static const char *script_with(Arena *arena, const char *script, const Change *change)
 {
     if (change->kind == CHANGE_ADD_OPTION) {
@@ -117,9 +138,11 @@ static const char *script_with(Arena *arena, const char *script, const Change *c
     for (size_t i = words.count; i-- > 0;) {
         const Word word = words.items[i];
         if (str_equal(word.text, change->variable))
-            script = spliced(arena, script,
-                             word.start - (!change->words.count && word.start && script[word.start - 1] == ' '),
-                             word.end, text_shell_line(arena, change->words));
+            script =
+                spliced(arena, script,
+                        word.start - (!change->words.count && word.start && script[word.start - 1] == ' '), word.end,
+                        respelled(arena, str_slice(arena, script + word.start, word.end - word.start), word.text,
+                                  change->words));
     }
     return script;
 }

@@ -16,6 +16,7 @@
         ^(\S*/)?(?<it>{compiler}): {no-such-file}
     - message: command-missing
       subject: (.*/)?([\w.-]+-)?(gcc|g\+\+|c\+\+)(-[\d.]+)?
+      line: ^(?!\S*make(\[\d+\])?:)
       level: weak
       or: [not-toolchain]
 

@@ -18,6 +18,10 @@
     - message: command-missing
       subject: (.*/)?(?!(gcc|g\+\+|c\+\+)(-[\d.]+)?$)(g?fortran|f77|f9[05]|ftn|cc|CC|clang(\+\+)?|i(cc|cpc|cx|cpx|fort|fx)|nv(c|c\+\+|fortran)|pg(cc|c\+\+|f90|fortran))(-[\d.]+)?
       level: weak
+    - message: command-missing
+      subject: (.*/)?([\w.-]+-)?(gcc|g\+\+|c\+\+)(-[\d.]+)?
+      line: ^\S*make(\[\d+\])?:\s
+      level: weak
     - text: |
         Command '\['which', '(\S*/)?{compiler}'\]' returned non-zero
         error: linker '{compiler}' not found

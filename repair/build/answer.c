@@ -23,8 +23,10 @@ static Prover *prover_for(Failure *failure, const Candidate *candidate)
 {
     if (!failure_is_recorded(failure))
         return failure->step_runs_alone && candidate->scope != TRY_ON_COMMAND ? &failure->of_step : NULL;
-    if (candidate->scope == TRY_ON_COMMAND)
+    if (candidate->scope == TRY_ON_COMMAND) {
+        failure->lacked_time |= !can_afford_command(failure, candidate);
         return can_afford_command(failure, candidate) ? &failure->of_command : NULL;
+    }
     const Program *step = failure->step, *command = failure->recording.programs.items[0];
     const bool is_much_quicker = failure->leftovers.caches.count || failure->leftovers.older_folder ||
                                  (step->ended - step->started) * 2 + 1 < command->ended - command->started;
@@ -141,5 +143,7 @@ FailureAnswer failure_answer(Failure *failure, const Recording *recording)
     for (Turn turn = TURN_AT_ONCE + 1; turn < TURN_COUNT; turn++)
         if (take_turn(failure, turn, &best))
             return best;
-    return best.kind || failure->build->budget.seconds_left > 0 ? best : (FailureAnswer){ANSWER_IS_LATE};
+    return best.kind || (failure->build->budget.seconds_left > 0 && !failure->lacked_time)
+               ? best
+               : (FailureAnswer){ANSWER_IS_LATE};
 }

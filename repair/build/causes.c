@@ -229,7 +229,7 @@ static void add_flaky(const Failure *failure, Findings *findings)
 static const char *why_nothing_was_found(const Failure *failure, const FailureAnswer *answer)
 {
     if (answer->kind == ANSWER_IS_LATE)
-        return failure->build->budget.seconds_left > 0 && failure->repeat != REPEAT_UNFINISHED
+        return failure->build->budget.seconds_left > 0 && failure->repeat != REPEAT_UNFINISHED && !failure->lacked_time
                    ? "the search for a cure ran out of room; set TMPDIR to a larger folder"
                    : "the search for a cure ran out of time; --budget gives it more";
     if (answer->kind == ANSWER_IS_FLAKY)

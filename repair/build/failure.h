@@ -54,6 +54,7 @@ typedef struct {
     Prover of_step, of_command;
     PassingTrial passed;
     bool last_trial_timed_out; /* of the whole command */
+    bool lacked_time;          /* for some trials of it, which were left out */
 } Failure;
 
 /* Reads the log that the output points to as well, such as config.log. */

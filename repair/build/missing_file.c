@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "project/build_folder.h"
+#include "repair/build/build_options.h"
 #include "search/command_words.h"
 #include "search/step.h"
 
@@ -53,26 +54,46 @@ typedef struct {
     MissingFile missing;
     StrList looked_in;
     FilePlaces meant, others;
+    bool project_has_one; /* so an installed copy may be that of an older release */
 } Lookout;
+
+static void look_in(Lookout *lookout, const char *folder, bool is_meant)
+{
+    Arena *arena = lookout->arena;
+    const StrList files =
+        path_glob(arena, folder, str_replace(arena, kinds[lookout->missing.kind].files, "NAME", lookout->missing.name));
+    if (!files.count || paths_have(lookout->looked_in, folder))
+        return;
+    folder = path_absolute(arena, folder);
+    is_meant &= !lookout->project_has_one;
+    strlist_push(arena, &lookout->looked_in, folder);
+    VEC_PUSH(arena, is_meant ? &lookout->meant : &lookout->others,
+             {folder, path_absolute(arena, files.items[0]), is_meant});
+}
 
 static void look_below(Lookout *lookout, const char *top, bool is_meant)
 {
-    Arena *arena = lookout->arena;
     const StrList folders =
-        path_is_folder(top) ? path_glob(arena, top, kinds[lookout->missing.kind].folders) : (StrList){0};
-    VEC_EACH (found, folders) {
-        const char *folder = path_absolute(arena, *found);
-        const StrList files = path_glob(
-            arena, folder, str_replace(arena, kinds[lookout->missing.kind].files, "NAME", lookout->missing.name));
-        if (!files.count || paths_have(lookout->looked_in, folder))
-            continue;
-        strlist_push(arena, &lookout->looked_in, folder);
-        VEC_PUSH(arena, is_meant ? &lookout->meant : &lookout->others, {folder, files.items[0], is_meant});
-    }
+        path_is_folder(top) ? path_glob(lookout->arena, top, kinds[lookout->missing.kind].folders) : (StrList){0};
+    VEC_EACH (folder, folders)
+        look_in(lookout, *folder, is_meant);
 }
 
-/* NAME=value, of the environment or of CMake's cache. The first pass takes those that name the package. */
-static void look_in_settings(Lookout *lookout, bool those_meant)
+typedef enum { NAMED_BY_VARIABLE, NAMED_BY_FOLDER, NOT_NAMED } Naming;
+
+/* FFTW_ROOT and EBROOTFFTW are there to name fftw. /opt/fftw-3.3/bin on PATH only suggests it. */
+static Naming naming_of(const Lookout *lookout, const char *variable, const char *folder)
+{
+    Arena *arena = lookout->arena;
+    const char *stem = lookout->missing.stem;
+    if (stem && str_capture(arena, variable,
+                            str_format(arena, "(?i)(?:^|_|^EBROOT)(?:lib)?%s\\d*(?:_|:|$|ROOT|HOME|DIR)", stem)))
+        return NAMED_BY_VARIABLE;
+    return stem && strcasestr(folder, str_format(arena, "/%s", stem)) ? NAMED_BY_FOLDER : NOT_NAMED;
+}
+
+/* NAME=value, of the environment or of CMake's cache. */
+static void look_in_settings(Lookout *lookout, Naming naming)
 {
     Arena *arena = lookout->arena;
     const char *build_folder = build_folder_around(arena, lookout->failure->step->folder);
@@ -82,11 +103,10 @@ static void look_in_settings(Lookout *lookout, bool those_meant)
         if (!strchr(*setting, '/') || str_fits(*setting, "PWD=* OLDPWD=* HOME=* TMP*"))
             continue;
         const StrList values = str_split(arena, str_after(*setting, "="), ":");
-        const char *name = str_slice(arena, *setting, strcspn(*setting, "=")), *stem = lookout->missing.stem;
+        const char *name = str_slice(arena, *setting, strcspn(*setting, "="));
         VEC_EACH (value, values)
-            if (**value == '/' &&
-                those_meant == (stem && (strcasestr(name, stem) || strcasestr(*value, str_format(arena, "/%s", stem)))))
-                look_below(lookout, *value, those_meant);
+            if (**value == '/' && naming_of(lookout, name, *value) == naming)
+                look_below(lookout, *value, naming == NAMED_BY_VARIABLE);
     }
 }
 
@@ -111,25 +131,45 @@ static void look_in_python(Lookout *lookout)
         look_below(lookout, *package, false);
 }
 
+/* As when a makefile has a rule for libsolver.a or config.h, and a step that needs it lacks the dependency. */
+static bool is_made_by_the_build(const Failure *failure, const MissingFile *missing)
+{
+    const StrList files = missing->kind == MISSING_LIBRARY
+                              ? STRLIST(failure->arena, str_format(failure->arena, "lib%s.a:", missing->name),
+                                        str_format(failure->arena, "lib%s.so:", missing->name))
+                              : STRLIST(failure->arena, str_format(failure->arena, "%s:", missing->name));
+    VEC_EACH (target, files)
+        if (build_text_origin(failure, *target))
+            return true;
+    return false;
+}
+
 FilePlaces missing_file_places(const Failure *failure)
 {
+    enum { MOST_OWN_FOLDERS = 5000 };
     Arena *arena = failure->arena;
     Lookout lookout = {failure, arena, missing_file_of(failure)};
     const NvccFacts *nvcc = &failure->build->machine->observation->facts.nvcc;
     const char *here = path_absolute(arena, ".");
-    if (!lookout.missing.kind)
+    if (!lookout.missing.kind || is_made_by_the_build(failure, &lookout.missing))
         return lookout.meant;
-    look_in_settings(&lookout, true);
+    const StrList own_folders = path_glob(arena, here, "{.,*/,*/*/,*/*/*/}");
+    VEC_EACH (folder, own_folders)
+        if (lookout.missing.kind != MISSING_PACKAGE && folder - own_folders.items < MOST_OWN_FOLDERS)
+            look_in(&lookout, *folder, false);
+    lookout.project_has_one = lookout.others.count;
+    look_in_settings(&lookout, NAMED_BY_VARIABLE);
     /* conda puts NCCL beside nvcc, where nvcc does not look. */
     if (nvcc->layout == LAYOUT_CONDA)
         look_below(&lookout, path_parent(arena, path_parent(arena, nvcc->place.path)),
                    cuda_library_of_header(lookout.missing.name) || cuda_library_of_link(lookout.missing.name));
+    look_in_settings(&lookout, NAMED_BY_FOLDER);
     look_in_words(&lookout, command_all_words(arena, failure_command(failure)), here);
     VEC_EACH (program, failure->recording.programs)
         if (step_counts(arena, *program))
             look_in_words(&lookout, (*program)->argv, (*program)->folder);
     look_in_python(&lookout);
-    look_in_settings(&lookout, false);
+    look_in_settings(&lookout, NOT_NAMED);
     /* A library that was built next door. */
     const StrList neighbours = path_glob(arena, here, "../{.,*,*/build,*/install}");
     VEC_EACH (neighbour, neighbours)

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "formats/variables.h"
 #include "repair/build/renewal.h"
+#include "search/step.h"
 #include "search/step_words.h"
 
 #include <string.h>
@@ -45,6 +46,23 @@ static StrList files_at_risk(const Failure *failure, Changes changes)
     return files;
 }
 
+/* A vendor's object or a go.mod only looks like a product: no line may remove what the trial did not make again. */
+static Changes cleaning_only_what_was_remade(const Failure *failure, Changes changes)
+{
+    Changes narrowed = {0};
+    VEC_EACH (change, changes) {
+        Change kept = **change;
+        if (kept.kind == CHANGE_CLEAN) {
+            kept.words = (StrList){0};
+            VEC_EACH (path, (*change)->words)
+                if (!strlist_has(failure->passed.trial.not_remade, *path))
+                    strlist_push(failure->arena, &kept.words, *path);
+        }
+        VEC_PUSH(failure->arena, &narrowed, change_new(failure->arena, kept));
+    }
+    return narrowed;
+}
+
 /* Objects from before may hold a header or a definition that the changes take away, and would be linked with new ones.
  * So the trial compiles them again, and those that come out otherwise are added to the changes, to be set aside. */
 static TrialResult try_whole(Failure *failure, FailureAnswer *answer)
@@ -63,6 +81,12 @@ static TrialResult try_whole(Failure *failure, FailureAnswer *answer)
                 strlist_push(arena, &remade, *object);
         answer->may_mix_objects = failure->last_trial_timed_out;
         result = failure_try_command(failure, answer->changes, answer->may_mix_objects ? (StrList){0} : remade, NULL);
+    }
+    if (result == TRIAL_PASSES && changes_have(answer->changes, CHANGE_CLEAN) &&
+        failure->passed.trial.not_remade.count) {
+        answer->changes = cleaning_only_what_was_remade(failure, answer->changes);
+        result = failure_try_command(failure, answer->changes, (StrList){0}, NULL);
+        return result == TRIAL_PASSES && failure->passed.trial.not_remade.count ? TRIAL_FAILS_OTHERWISE : result;
     }
     const StrList stale = result == TRIAL_PASSES && !changes_have(answer->changes, CHANGE_CLEAN)
                               ? failure->passed.trial.remade_otherwise
@@ -100,11 +124,46 @@ Comparison comparison_with_last_pass(const Failure *failure)
                         project_folders(failure)};
 }
 
+/* Whether the build puts its products in this folder or file, or failed to prepare it for them. */
+static bool is_a_destination(const Failure *failure, const char *value)
+{
+    Arena *arena = failure->arena;
+    const char *place = path_absolute(arena, value);
+    if (!step_kind(failure->step) && str_fits(path_name(failure->step->path), "mkdir install cp mv ln touch"))
+        VEC_EACH (word, failure->step->argv)
+            if (path_is_inside(path_from(arena, failure->step->folder, *word), place))
+                return true;
+    VEC_EACH (program, failure->recording.programs) {
+        const char *output = step_counts(arena, *program) ? step_output(arena, *program) : NULL;
+        if (output && path_is_inside(path_from(arena, (*program)->folder, output), place))
+            return true;
+    }
+    return false;
+}
+
+/* Without OUT=/scratch/new, a makefile builds into its default folder, and may empty that first. */
+static bool moves_the_products(const Failure *failure, Changes changes)
+{
+    VEC_EACH (listed, changes) {
+        const Change *change = *listed;
+        const char *value = change->kind == CHANGE_UNSET && !variable_facts(change->variable).effect
+                                ? env_get(failure->env, change->variable)
+                            : change->kind == CHANGE_REPLACE_WORD && !change->words.count
+                                ? str_after(change->variable, "=")
+                                : NULL;
+        if (!str_is_empty(value) && is_a_destination(failure, value))
+            return true;
+    }
+    return false;
+}
+
 static FailureAnswer judged(const Failure *failure, FailureAnswer answer)
 {
     const Comparison comparison = comparison_with_last_pass(failure);
     /* Without -DUSE_MPI the typo in the MPI code is still there. */
     if (comparison.after && failure->blame == BLAME_SOURCE && failed_step_lost_a_switch(failure->arena, &comparison))
+        return (FailureAnswer){ANSWER_IS_NONE};
+    if (moves_the_products(failure, answer.changes))
         return (FailureAnswer){ANSWER_IS_NONE};
     answer.gives_up = str_copy(failure->arena, changes_give_up(failure->arena, answer.changes, &comparison));
     answer.kind = answer.gives_up || answer.may_mix_objects ? ANSWER_IS_CHOICE : ANSWER_IS_REPAIR;

@@ -2,6 +2,7 @@
 #include "repair/build/proposer.h"
 
 #include "base/path.h"
+#include "formats/variables.h"
 #include "repair/build/build_options.h"
 #include "repair/build/missing_file.h"
 
@@ -27,7 +28,10 @@ static void propose_missing_program(Failure *failure, Candidates *candidates)
             named = path_parent(arena, named);
             value = path_parent(arena, value);
         }
-        const Change *change = str_equal(named, held) ? build_option_set(failure, option, value) : NULL;
+        /* PREFIX=/usr would find the compiler, and install there. */
+        const Change *change = str_equal(named, held) && !variable_has(option->name, VARIABLE_STAYS)
+                                   ? build_option_set(failure, option, value)
+                                   : NULL;
         if (change)
             candidates_add(failure, candidates, changes_of(arena, change), TRY_AS_A_LINE);
     }

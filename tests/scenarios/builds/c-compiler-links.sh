@@ -15,5 +15,5 @@ steps() {
     fails_with 'undefined reference' make
     examine 0 .
     assert_finding cxx-runtime-not-linked warning 'the value of GCC'
-    rescued GCC '' make
+    left_to_the_user 2 GCC '' make
 }

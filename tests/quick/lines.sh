@@ -1,0 +1,92 @@
+# shellcheck shell=bash disable=SC2016,SC2030,SC2031,SC2154
+# A line that is proposed loses nothing when it is typed, and builds what the user meant.
+# shellcheck source=tests/support/cases.sh
+. "$(dirname "$0")/../support/cases.sh"
+
+case_cleaning_spares_what_cannot_be_made_again() {
+    put name.h '#define greet greet_v1'
+    put greet.c '#include "name.h"' 'int greet(void) { return 0; }'
+    put main.c '#include "name.h"' 'int greet(void);' 'int main(void) { return greet(); }'
+    put site.d 'SITE = precious'
+    put Makefile '-include site.d' 'prog: main.o greet.o $(wildcard vendor/*.o) ; cc $^ -o $@'
+    mkdir vendor && cc -xc -c - -o vendor/blob.o <<<'int blob;'
+    make -s greet.o
+    put name.h '#define greet greet_v2'
+    build make
+    proposal_builds
+    holds site.d 'SITE = precious'
+    [ -s vendor/blob.o ] || fail "the vendor's object is gone"
+}
+
+# The default folder holds the last release, and the makefile empties it.
+stale_output_folder() {
+    precious release/manual.txt
+    put "$T/srv/new/fnmatch.h" '#error stale'
+    put part.c '#include <fnmatch.h>'
+    put Makefile 'OUT ?= release' 'all:' '\tmkdir -p $(OUT) && rm -f $(OUT)/*.txt' '\tcc -I$(OUT) -c part.c -o $(OUT)/part.o'
+}
+
+case_output_folder_in_the_command_stays() {
+    stale_output_folder
+    build make "OUT=$T/srv/new"
+    type_any_proposal
+    kept release/manual.txt
+}
+
+case_output_folder_in_the_environment_stays() {
+    stale_output_folder
+    export OUT=$T/srv/new
+    build make
+    type_any_proposal
+    kept release/manual.txt
+}
+
+case_prefix_is_not_moved_to_where_a_compiler_is() {
+    put Makefile 'PREFIX = @/srv/apps' 'good.o: ; $(PREFIX)/bin/gcc -c good.c'
+    build make
+    no_proposal
+    report_has '.findings[0].id == "build-compiler-not-found"'
+}
+
+case_own_header_comes_before_an_installed_one() {
+    put "$T/srv/solver/include/solver.h" '#define RELEASE 1'
+    put include/solver.h '#define RELEASE 2'
+    put prog.c '#include <stdio.h>' '#include <solver.h>' 'int main(void) { printf("%d", RELEASE); }'
+    export SOLVER_ROOT=$T/srv/solver
+    build cc prog.c -o prog
+    still_fails 1
+    proposal_builds
+    prints 2 ./prog
+}
+
+case_own_library_is_not_taken_from_an_installed_release() {
+    mkdir -p "$T/srv/solver/lib" && cc -c good.c && ar rcs "$T/srv/solver/lib/libsolver.a" good.o
+    put part.c 'int part;'
+    put Makefile 'prog: ; cc part.c -L. -lsolver -o prog' 'libsolver.a: good.o ; ar rcs $@ $^'
+    export SOLVER_ROOT=$T/srv/solver
+    build make
+    still_fails 2
+    no_proposal
+}
+
+case_header_that_only_a_folder_name_suggests_is_a_choice() {
+    put "$T/srv/utilities/include/util.h" ''
+    mkdir "$T/srv/utilities/bin"
+    put prog.c '#include <util.h>' 'int main(void) { return 0; }'
+    PATH=$PATH:$T/srv/utilities/bin
+    build cc prog.c -o prog
+    still_fails 1
+    proposal_builds
+}
+
+case_refused_fortran_flag_is_a_choice() {
+    needs gfortran
+    put sums.f90 'print *, kind(1.0)' 'end'
+    put Makefile 'sums: ; gfortran $(FFLAGS) sums.f90 -o sums'
+    export FFLAGS=-autodouble
+    build make
+    still_fails 2
+    proposal_builds
+}
+
+run_cases "$@"
