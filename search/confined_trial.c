@@ -7,7 +7,6 @@
 #include "search/step_words.h"
 
 #include <netinet/in.h>
-#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -57,24 +56,13 @@ static Env fit_for_tracing(Arena *arena, Env env)
     return env_with(arena, env_with(arena, env, "SCCACHE_SERVER_UDS", NULL), "LSAN_OPTIONS", "detect_leaks=0");
 }
 
-static bool same_content(const char *first, const char *second)
-{
-    Arena *arena = arena_new();
-    const size_t size = file_size(first);
-    const char *one = size == file_size(second) ? file_head(arena, first, size) : NULL;
-    const char *other = one ? file_head(arena, second, size) : NULL;
-    const bool is_same = other && memcmp(one, other, size) == 0;
-    arena_free(arena);
-    return is_same;
-}
-
 static void compare_remade(Arena *arena, const Confinement *confinement, StrList remade, ConfinedTrial *trial)
 {
     VEC_EACH (path, remade) {
         const char *own = confinement_own_file(arena, confinement, *path);
         if (!path_is_file(own))
             strlist_push(arena, &trial->not_remade, *path);
-        else if (!same_content(own, *path))
+        else if (!file_same_bytes(own, *path))
             strlist_push(arena, &trial->remade_otherwise, *path);
     }
 }
