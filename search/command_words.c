@@ -33,7 +33,7 @@ static size_t end_of_word(const char *script, size_t at)
 {
     int depth = 0; /* of $( ) */
     for (char quote = 0; script[at] && (quote || depth || !strchr(" \t" BETWEEN_PROGRAMS, script[at])); at++)
-        if (script[at] == '\\' && quote != '\'' && script[at + 1])
+        if ((script[at] == '\\' && quote != '\'' && script[at + 1]) || (!quote && str_starts(script + at, ">&")))
             at++;
         else if (script[at] == quote || (!quote && strchr("'\"", script[at])))
             quote = (char)(quote ? 0 : script[at]);
@@ -41,8 +41,6 @@ static size_t end_of_word(const char *script, size_t at)
             depth++;
         else if (!quote && script[at] == ')')
             depth--;
-        else if (!quote && str_starts(script + at, ">&"))
-            at++;
     return at;
 }
 

@@ -94,6 +94,17 @@ void step_change_words(Arena *arena, Program *step, Changes changes)
             }
 }
 
+void step_make_output_folder(Arena *arena, Program *step)
+{
+    const char *output = step_output(arena, step);
+    const char *folder = output ? path_parent(arena, path_from(arena, step->folder, output)) : NULL;
+    if (!folder || path_exists(folder))
+        return;
+    StrList argv = STRLIST(arena, "/bin/sh", "-c", "command -p mkdir -p \"$0\" && exec \"$@\"", folder);
+    strlist_extend(arena, &argv, step->argv);
+    step->argv = argv;
+}
+
 /* nvcc and gcc take options from variables too. */
 static bool environment_writes(Arena *arena, Env env)
 {
