@@ -22,11 +22,11 @@ static const char *plain_effect(Arena *arena, const Change *change, Env env)
     case CHANGE_SET:
         return effect_of_setting(arena, change, env);
     case CHANGE_ADD_FLAG:
-        return str_format(arena, "passes %s", change->value);
+        return str_format(arena, "adds %s", change->value);
     case CHANGE_DROP_WORD:
         return str_format(arena, "goes without %s", change->value);
     case CHANGE_ADD_OPTION:
-        return str_format(arena, "passes %s to %s", text_shell_word(arena, change->value), change->variable);
+        return str_format(arena, "gives %s %s", change->variable, text_shell_word(arena, change->value));
     case CHANGE_REPLACE_WORD:
         return change->words.count
                    ? str_format(arena, "has %s in place of %s", text_shell_line(arena, change->words), change->variable)

@@ -1,5 +1,6 @@
 #include "diagnose/log/advice.h"
 
+#include "base/text.h"
 #include "diagnose/log/mpi_names.h"
 #include "diagnose/log/names.h"
 #include "diagnose/packages.h"
@@ -162,6 +163,8 @@ static const char *value_of(const Adviser *adviser, const char *name, const Node
         return version_release(adviser->arena, release_before(version_parse(history->fields[NAME_CHANGED])));
     if (str_equal(name, "release"))
         return version_release(adviser->arena, adviser->facts->nvcc.version);
+    if (str_equal(name, "stubs") && adviser->facts->libraries.own_stubs)
+        return text_shell_word(adviser->arena, adviser->facts->libraries.own_stubs);
     if (str_equal(name, "libraries"))
         return if_any(strlist_join(adviser->arena, libraries_named(adviser), ","));
     if (str_starts(name, "get-"))
@@ -214,6 +217,18 @@ static const char *plain_subject(Arena *arena, const LogCause *cause)
     return subject ? subject : "";
 }
 
+/* Many a shell has no CUDA_HOME, and there $CUDA_HOME/include would name /include. */
+static const char *with_toolkit_named(const Adviser *adviser, const char *remedy)
+{
+    Arena *arena = adviser->arena;
+    const NvccFacts *nvcc = &adviser->facts->nvcc;
+    if (!str_contains(remedy, "$CUDA_HOME") || str_capture(arena, remedy, "CUDA_HOME(?:=| at )"))
+        return remedy;
+    if (nvcc->root && nvcc->layout == LAYOUT_NVIDIA)
+        return str_replace(arena, remedy, "$CUDA_HOME", text_shell_word(arena, nvcc->root));
+    return str_format(arena, "%s\nFirst set CUDA_HOME to the toolkit's top folder, if it is not set.", remedy);
+}
+
 const char *advice_remedy(Arena *arena, const LogCause *cause, const Facts *machine)
 {
     Adviser adviser = {arena, cause, vocabulary_read(arena, "remedies"), plain_subject(arena, cause),
@@ -222,7 +237,7 @@ const char *advice_remedy(Arena *arena, const LogCause *cause, const Facts *mach
         table_find(names_open(), adviser.subject, &adviser.history);
     const char *remedy = choose(&adviser, cause->rule->name);
     /* Only a check of the machine can show that there is a cure. */
-    return str_replace(arena, remedy ? remedy : cause->rule->remedy, "`cucanary fix`",
+    return str_replace(arena, with_toolkit_named(&adviser, remedy ? remedy : cause->rule->remedy), "`cucanary fix`",
                        "`cucanary` to see whether it has a fix");
 }
 

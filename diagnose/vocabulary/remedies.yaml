@@ -8,6 +8,7 @@
 #   {subject}, {it}             the first group of `subject`, and of `line`
 #   {first}, {last}, {changed}, {before-change}  the releases of the name or the architecture
 #   {release}                   the toolkit's, from the log or else from the machine
+#   {stubs}                     the folder of its libcuda.so, on the machine
 #   {libraries}                 those that the messages name, as --require takes them
 #   {get-libraries}, {get-package BLANK}, {get-toolkit BLANK}, {get-g++ BLANK}  lines that install those, or what a blank holds
 #   {NAME}                      the first entry that fits, of the list NAME
@@ -66,6 +67,7 @@ cudart-lib-dir-wrong:
   - {when: conda, say: "Run `export LIBRARY_PATH=$CONDA_PREFIX/lib:$LIBRARY_PATH`. If libcudart is not there, run `conda install -c conda-forge cuda-cudart-dev cuda-cudart-static{conda-pin}`."}
   - Run `export LIBRARY_PATH=$CUDA_HOME/lib64:$CUDA_HOME/lib:$LIBRARY_PATH`, with CUDA_HOME at the toolkit.
 libcuda-not-found-at-link:
+  - Run `export LIBRARY_PATH={stubs}:$LIBRARY_PATH`. Keep that folder off LD_LIBRARY_PATH and out of any rpath.
   - when: wheel-toolkit
     say: "The wheels have no stub. Where there is a driver, link it as -l:libcuda.so.1. Elsewhere take the stub from `conda install -c conda-forge cuda-driver-dev`."
   - {when: conda, say: "Run `conda install -c conda-forge cuda-driver-dev{conda-pin}`, and `export LIBRARY_PATH=$CONDA_PREFIX/lib/stubs:$LIBRARY_PATH`."}

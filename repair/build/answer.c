@@ -49,14 +49,19 @@ static FailureAnswer delivered(Failure *failure, Changes to_the_step)
     return (FailureAnswer){ANSWER_IS_NONE};
 }
 
+static FailureAnswer untried_choice(const Failure *failure, Changes changes)
+{
+    return (FailureAnswer){ANSWER_IS_CHOICE, changes,
+                           changes_give_up(failure->arena, changes, &(Comparison){failure->env, ""}),
+                           .is_untried = true};
+}
+
 static FailureAnswer answer_from(Failure *failure, const Candidate *candidate)
 {
     const bool is_for_the_step =
         changes_have(candidate->changes, CHANGE_ADD_FLAG) || changes_have(candidate->changes, CHANGE_DROP_WORD);
     if (candidate->scope == TRY_AS_A_LINE)
-        return (FailureAnswer){ANSWER_IS_CHOICE, candidate->changes,
-                               changes_give_up(failure->arena, candidate->changes, &(Comparison){failure->env, ""}),
-                               .is_untried = true};
+        return untried_choice(failure, candidate->changes);
     if (is_for_the_step && !failure->step_runs_alone)
         return candidate->changes.count == 1 ? delivered(failure, candidate->changes) : (FailureAnswer){ANSWER_IS_NONE};
     Prover *prover = candidate->changes.count ? prover_for(failure, candidate) : NULL;
@@ -76,6 +81,9 @@ static FailureAnswer answer_from(Failure *failure, const Candidate *candidate)
     case PROOF_UNFINISHED:
         return (FailureAnswer){ANSWER_IS_LATE};
     default:
+        if (candidate->is_needed_anyway && !failure->first_of_two.count &&
+            prover_try(prover, candidate->changes) == TRIAL_FAILS_OTHERWISE)
+            failure->first_of_two = candidate->changes;
         return (FailureAnswer){ANSWER_IS_NONE};
     }
 }
@@ -143,6 +151,9 @@ FailureAnswer failure_answer(Failure *failure, const Recording *recording)
     for (Turn turn = TURN_AT_ONCE + 1; turn < TURN_COUNT; turn++)
         if (take_turn(failure, turn, &best))
             return best;
+    if (!best.kind && failure->first_of_two.count)
+        return untried_choice(failure,
+                              changes_joined(failure->arena, failure->first_of_two, failure->leftovers.caches));
     return best.kind || (failure->build->budget.seconds_left > 0 && !failure->lacked_time)
                ? best
                : (FailureAnswer){ANSWER_IS_LATE};

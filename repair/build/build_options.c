@@ -138,6 +138,10 @@ static const Change *kept(const Failure *failure, Change change, const char *ori
 
 const Change *build_option_supply(const Failure *failure, const char *name, const char *value)
 {
+    const BuildOptions options = build_options_read(failure);
+    VEC_EACH (option, options)
+        if (option->holder == HELD_BY_COMMAND && str_equal(option->name, name))
+            return build_option_set(failure, option, value);
     return kept(failure, supplied(failure, name, value, false), NULL);
 }
 

@@ -204,13 +204,17 @@ static void name_the_cure(const Failure *failure, const FailureAnswer *answer, F
             takes_a_setting(change))
             continue;
         if (failure->step)
-            finding_evidence(first, "%s passes with a change that %s", step_label(arena, failure->step),
+            finding_evidence(first, "%s %s with a change that %s", step_label(arena, failure->step),
+                             answer->is_untried ? "gets past this error" : "passes",
                              change->fix ? str_format(arena, "will %s", change->fix->summary)
                                          : change_effect(arena, change, failure->env));
         if (line)
             finding_remedy(first, "type: %s", line);
         else if (!answer->changes.count)
             finding_remedy(first, "edit the build so that it %s", change_effect(arena, change, failure->env));
+        else if (!change->fix)
+            finding_remedy(first, "mend the other errors too, and build with a line that %s",
+                           change_effect(arena, change, failure->env));
     }
 }
 

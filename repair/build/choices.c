@@ -5,6 +5,7 @@
 #include "repair/build/line.h"
 #include "repair/build/missing_file.h"
 #include "repair/build/repairs.h"
+#include "search/complaints.h"
 #include "search/step.h"
 
 enum { MOST_FAILURES = 4 };
@@ -150,7 +151,12 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
                 (ProposedLine){line, summary_of(arena, losses, may_mix_objects, trial.run), tried};
             break;
         }
-        build_say(build, "With that, a trial of the build gets further, and fails again.");
+        if (answer.is_untried && failures_are_alike(failure->run.output, trial.run->output)) {
+            stages.items[stages.count - 1].answer = (FailureAnswer){ANSWER_IS_NONE};
+            break;
+        }
+        build_say(build, "With %s, a trial of the build gets further, and fails again.",
+                  answer.is_untried ? str_format(arena, "a line that %s", answer.gives_up) : "that");
         failure = failure_new(build, trial.run, trial.run->code, changes);
         answer = failure_answer(failure, &trial.recording);
     }

@@ -50,7 +50,8 @@ typedef struct {
     Blame blame;
     const char *foreign_header; /* of another toolkit, which the step read; or NULL */
     const char *unwritable;     /* a folder that refused the step's writes; or NULL */
-    Changes undelivered; /* to the step's own words: it passes with them, but no way was found to give them to it */
+    Changes undelivered;  /* to the step's own words: it passes with them, but no way was found to give them to it */
+    Changes first_of_two; /* with these, the step gets past its error and meets another */
     Prover of_step, of_command;
     PassingTrial passed;
     bool last_trial_timed_out; /* of the whole command */

@@ -15,7 +15,8 @@ typedef enum {
 typedef struct {
     Changes changes;
     TrialScope scope;
-    bool may_go_too_far; /* see prover_prove_part */
+    bool may_go_too_far;   /* see prover_prove_part */
+    bool is_needed_anyway; /* so if it only changes the error, the step has a second fault */
 } Candidate;
 typedef VEC(Candidate) Candidates;
 

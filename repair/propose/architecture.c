@@ -155,6 +155,8 @@ static void propose_architecture(Failure *failure, Candidates *candidates)
     const BuildOptions options = build_options_read(failure);
     if (refused)
         offer_holders_of(&target, options, refused);
+    VEC_EACH (candidate, *candidates)
+        candidate->is_needed_anyway = true;
     offer_switches(&target, options, refused);
     offer_usual_names(&target, complaints);
 }

@@ -6,10 +6,13 @@
 #include "repair/build/build_options.h"
 #include "repair/build/missing_file.h"
 
-/* The same program on PATH, or the one without a version in its name. */
+/* A g++ that the toolkit accepts, the same program on PATH, or the one without a version in its name. */
 static const char *stand_in_for(const Failure *failure, const char *missing)
 {
     Arena *arena = failure->arena;
+    VEC_EACH (other, failure->build->machine->observation->facts.host.others)
+        if (str_starts(path_name(missing), "g++") && other->vendor == VENDOR_GCC && other->accepted == ANSWER_YES)
+            return other->path;
     const char *same = env_which(arena, failure->env, path_name(missing));
     return same ? same : env_which(arena, failure->env, str_capture(arena, path_name(missing), "^(.*?)(?:-[\\d.]+)?$"));
 }

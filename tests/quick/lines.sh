@@ -89,4 +89,10 @@ case_refused_fortran_flag_is_a_choice() {
     proposal_builds
 }
 
+case_remedy_does_not_count_on_cuda_home() {
+    put build.log 'g++ main.o -lcuda -o app' '/usr/bin/ld: cannot find -lcuda: No such file or directory'
+    "$cucanary" explain build.log >told || true
+    assert_contains told 'First set CUDA_HOME'
+}
+
 run_cases "$@"
