@@ -72,7 +72,7 @@ static void advise(const json_t *capture, const Examination *examination)
         if ((*finding)->cure == CURE_NONE && strlist_has(fixable, catalogue_rule((*finding)->id)->name))
             (*finding)->cure = CURE_FOLDER;
     if (nvcc)
-        cures_advise(&examination->findings, nvcc, tree_get_texts(arena, capture, "options"));
+        cures_advise(examination, nvcc, tree_get_texts(arena, capture, "options"));
 }
 
 typedef struct {

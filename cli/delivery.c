@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "diagnose/advice.h"
 #include "fixups/outputs/block.h"
 #include "report/fixes.h"
 #include "report/tree.h"
@@ -54,8 +55,10 @@ Status session_report_profile(Session *session, const Delivery *delivery, Status
     if (invocation->options.apply)
         error_set(&invocation->error, ERROR_SYSTEM,
                   "cannot write '%s'; nothing was changed\nwithout root, make a fix folder: cucanary fix --nvcc %s\n"
-                  "or as its owner, on a writable file system: sudo cucanary fix --apply --nvcc %s",
-                  profile, nvcc, nvcc);
+                  "or as its owner, on a writable file system: %s",
+                  profile, nvcc,
+                  advice_apply_as_root(invocation->arena, trial_run(session->trial, DEPTH_FACTS)->observation,
+                                       delivery->nvcc, session_options_to_repeat(session)));
     else
         error_set(&invocation->error, ERROR_SYSTEM,
                   "cannot write '%s'; nothing was changed\nas its owner: sudo cucanary undo --nvcc %s", profile, nvcc);

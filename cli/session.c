@@ -187,7 +187,7 @@ void session_report_as(Session *session, const Examination *examination, const c
 {
     Invocation *invocation = session->invocation;
     if (nvcc)
-        cures_advise(&examination->findings, nvcc, session_options_to_repeat(session));
+        cures_advise(examination, nvcc, session_options_to_repeat(session));
     report_add_examination(invocation->report, examination);
     if (invocation->options.keep)
         examination_keep(&session->workspace, examination, invocation->options.keep, &invocation->error);

@@ -1,6 +1,7 @@
 #include "repair/cures.h"
 
 #include "base/text.h"
+#include "diagnose/advice.h"
 #include "repair/cures/cure.h"
 
 static const Cure *const tables[] = {
@@ -45,8 +46,9 @@ void cures_assess(const Examination *examination)
     }
 }
 
-void cures_advise(const Findings *findings, const char *nvcc, StrList arguments)
+void cures_advise(const Examination *examination, const char *nvcc, StrList arguments)
 {
+    const Findings *findings = &examination->findings;
     Arena *arena = findings->arena;
     StrList words = STRLIST(arena, "--nvcc", nvcc);
     strlist_extend(arena, &words, arguments);
@@ -57,10 +59,9 @@ void cures_advise(const Findings *findings, const char *nvcc, StrList arguments)
             finding_remedy(finding, "fix it with a folder to copy into the image: cucanary fix %s\nor by hand: %s",
                            options, finding->remedy);
         else if (finding->cure == CURE_PROFILE)
-            finding_remedy(
-                finding,
-                "fix it for yourself: cucanary fix %s\nor for everyone: sudo cucanary fix --apply %s\nor by hand: %s",
-                options, options, finding->remedy);
+            finding_remedy(finding, "fix it for yourself: cucanary fix %s\nor for everyone: %s\nor by hand: %s",
+                           options, advice_apply_as_root(arena, examination->observation, nvcc, arguments),
+                           finding->remedy);
         else if (finding->cure == CURE_FOLDER)
             finding_remedy(finding, "fix it with a fix folder%s: cucanary fix %s\nor by hand: %s",
                            finding->cause.this_node_only ? " for this node" : " or a module", options, finding->remedy);

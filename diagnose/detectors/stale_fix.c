@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "diagnose/advice.h"
 
 #include <string.h>
 
@@ -66,7 +67,8 @@ static void detect_stale_fix(Diagnosis *diagnosis)
     if (installed->folder)
         finding_remedy(finding, "cucanary fix --refresh %s", text_shell_word(arena, installed->folder));
     else
-        finding_remedy(finding, "sudo cucanary fix --apply --nvcc %s", text_shell_word(arena, facts->nvcc.place.path));
+        finding_remedy(finding, "%s",
+                       advice_apply_as_root(arena, diagnosis->observation, facts->nvcc.place.path, (StrList){0}));
     if (installed->folder && !facts->nvcc.here)
         diagnosis_explain(diagnosis, finding, canary_find(diagnosis->observation, CANARY_NVCC));
 }

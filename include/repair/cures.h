@@ -8,4 +8,4 @@ Fixes cures_propose(Arena *arena, const Observation *observation, const Finding 
 /* Fills in `cure` for each of its findings. */
 void cures_assess(const Examination *examination);
 /* Adds the `fix` commands to the remedy of each finding that they can cure. `arguments` are the options to repeat. */
-void cures_advise(const Findings *findings, const char *nvcc, StrList arguments);
+void cures_advise(const Examination *examination, const char *nvcc, StrList arguments);
