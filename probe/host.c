@@ -118,16 +118,17 @@ static void identify_host_compiler(Probe *probe, HostFacts *host)
         host->compiler = probe_compiler(probe, STRLIST(arena, command ? command : "gcc"), LANGUAGE_CXX, search_path);
 }
 
-/* The first g++ on PATH that is not a fix folder's. */
+/* The first g++ on PATH that is not a fix folder's, or a gcc that comes before it and lacks one. */
 static void identify_loaded_compiler(Probe *probe, HostFacts *host)
 {
     Arena *arena = probe->arena;
-    const StrList folders = env_list(arena, probe->env, "PATH");
+    const StrList folders = env_list(arena, probe->env, "PATH"), names = STRLIST(arena, "g++", "gcc");
     const char *cxx = NULL;
     VEC_EACH (folder, folders)
-        if (!cxx && path_is_program(path_join(arena, *folder, "g++")) &&
-            !fix_folder_of(arena, path_join(arena, *folder, "nvcc")))
-            cxx = path_join(arena, *folder, "g++");
+        VEC_EACH (name, names)
+            if (!cxx && path_is_program(path_join(arena, *folder, *name)) &&
+                !fix_folder_of(arena, path_join(arena, *folder, "nvcc")))
+                cxx = path_join(arena, *folder, *name);
     const char *module = module_behind_compiler(arena, probe->env, cxx);
     if (!module || path_same_file(cxx, host->compiler.path))
         return;

@@ -162,6 +162,24 @@ static void detect_replaced_modules(Diagnosis *diagnosis)
     }
 }
 
+/* nvcc builds without it, but nothing else of the user's would. */
+static void detect_broken_compiler(Diagnosis *diagnosis)
+{
+    Arena *arena = diagnosis->arena;
+    const HostFacts *host = &diagnosis->facts->host;
+    const Run *run = host->loaded.run;
+    if (!run || run->end == RUN_TIMED_OUT || host->loaded.vendor != VENDOR_UNKNOWN ||
+        diagnosis->observation->stack.ccbin)
+        return;
+    Finding *finding = finding_add(diagnosis->findings, FINDING_MODULE_COMPILER_BYPASSED, SEVERITY_ERROR,
+                                   "the compiler of %s does not work", host->loaded_by);
+    const StrList said = str_split(arena, run->output, "\n");
+    finding_evidence(finding, "%s: %s", host->loaded.path,
+                     said.count ? said.items[said.count - 1] : run_ending(arena, run));
+    finding_evidence(finding, "nvcc runs %s in its place", host->compiler.path);
+    finding_remedy(finding, "load another compiler, or repair %s", host->loaded.path);
+}
+
 static void detect_bypassed_compiler(Diagnosis *diagnosis)
 {
     Arena *arena = diagnosis->arena;
@@ -187,6 +205,7 @@ static void detect_bypassed_compiler(Diagnosis *diagnosis)
 }
 
 const Detector modules_detectors[] = {
+    {.detect = detect_broken_compiler, .order = ORDER_ADVICE + 35},
     {.detect = detect_bypassed_compiler, .order = ORDER_ADVICE + 36},
     {.detect = detect_dead_modules, .order = ORDER_STARTING - 10},
     {.detect = detect_replaced_modules, .order = ORDER_ADVICE + 37},

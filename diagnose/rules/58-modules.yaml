@@ -12,6 +12,7 @@
   explanation: >-
     A compiler's module is loaded, and nvcc runs another compiler: the toolkit refuses the loaded one, or a wrapper, a variable
     or the toolkit's module names its own. C++ and CUDA files are then built by different compilers, and may not link.
+    It is an error if the loaded compiler does not work at all.
   remedy: >-
     Give nvcc the loaded one with `-ccbin g++`. If cucanary 0.2.0 or earlier wrote the toolkit's module, write it again, and it
     follows the loaded compiler.

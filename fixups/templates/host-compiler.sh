@@ -14,7 +14,8 @@ is_accepted() {
     esac
 }
 
-if [ "$cxx" != "$proven" ] && ! is_accepted "$@"; then
+# One that does not run at all is not refused but broken, and another in its place would hide that.
+if [ "$cxx" != "$proven" ] && ! is_accepted "$@" && "$cxx" -E -x c++ /dev/null >/dev/null 2>&1; then
     # One compilation runs the compiler several times, and only once with -c.
     case " $* " in *' --which '* | *' -c '*)
         echo "nvcc: note: CUDA @VERSION@ does not take $cxx, so its module uses $proven" >&2

@@ -88,8 +88,10 @@ unsigned module_roles_given(Arena *arena, const char *name, const ModuleText *mo
     /* nvcc goes on using gcc when a toolkit, such as the HPC SDK, brings compilers of other names. */
     if ((roles & ROLE_TOOLKIT) && !path_first_holding(arena, module->program_folders, "g++"))
         roles &= ~(unsigned)ROLE_COMPILER;
-    return !roles && names_a_compiler(arena, module) && !module_gone_folder(arena, name, module) ? ROLE_COMPILER
-                                                                                                 : roles;
+    if (roles || !names_a_compiler(arena, module) || module_gone_folder(arena, name, module))
+        return roles;
+    /* A toolkit's module may name a compiler too, and not show its own folder. */
+    return module->is_opaque ? module_roles_claimed(arena, name, module) : ROLE_COMPILER;
 }
 
 /* A folder of links outlives the installation that they lead to. */

@@ -14,6 +14,24 @@ after_loading() {
     [ -z "${CC-}${CXX-}" ] || fail "it sets CC or CXX"
 }
 
+# Neither the module's own compiler nor one that a variable names may hide that the loaded one does not run.
+broken_compiler_fails() (
+    install_compiler gcc-8 false false
+    lua_module /opt/m/GCC/8 gcc-8
+    report 0 matrix --site --quick --mpi none
+    assert_cell 'GCC/8 cuda/12.4' '.verdict == "fail"'
+    assert_cell 'GCC/11 cuda/12.4' '.verdict == "pass"'
+    module load GCC/8 cuda
+    ! build_kernel || fail "nvcc takes another compiler for a broken one"
+    report 1 check --quick --mpi none
+    assert_finding host-compiler-not-found error $APPS/gcc-8
+    NVCC_PREPEND_FLAGS='-ccbin /usr/bin/g++-12' report 1 check --quick --mpi none
+    assert_finding module-compiler-bypassed error 'the compiler of the module GCC/8 does not work'
+    rm $APPS/gcc-8/bin/g++
+    report 1 check --quick --mpi none
+    assert_finding module-compiler-bypassed error $APPS/gcc-8/bin/gcc
+)
+
 steps() {
     install_toolkit cuda 12.4
     install_compiler gcc-11 /usr/bin/gcc-11 /usr/bin/g++-11
@@ -44,6 +62,7 @@ steps() {
     assert_finding module-compiler-bypassed warning GCC/15
 
     module purge
+    broken_compiler_fails
     rm -r /opt/m/__cucanary
     ! module load cuda 2>said || fail "it loads without its folder"
     assert_contains said missing
