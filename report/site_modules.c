@@ -10,6 +10,7 @@ static json_t *tree_site_module(Arena *arena, const SiteModule *module, const De
     const Verdict verdict = site_module_verdict(module, job->strict);
     const char *state = verdict == VERDICT_NONE   ? "unknown"
                         : verdict == VERDICT_FAIL ? "broken"
+                        : module->is_retired      ? "retired"
                         : delivery->folder        ? "mended"
                                                   : "sound";
     json_t *entry = json_pack("{so ss so so so so}", "name", tree_text(module->name), "state", state, "original",
@@ -20,6 +21,10 @@ static json_t *tree_site_module(Arena *arena, const SiteModule *module, const De
     json_object_set_new(entry, "findings",
                         delivery->examination ? tree_findings(&delivery->examination->findings) : json_array());
     report_add_delivery(arena, entry, delivery, job->dry_run);
+    json_object_set_new(entry, "removed", tree_texts(module->removed));
+    json_object_set_new(entry, "unused_folder", tree_text(module->unused_folder));
+    if (module->removed.count)
+        json_object_set_new(entry, "changed", json_true());
     return entry;
 }
 
@@ -30,7 +35,7 @@ void report_add_site_modules(Arena *arena, json_t *report, const SiteDelivery *s
     bool changed = false;
     VEC_EACH (module, site->modules) {
         json_array_append_new(entries, tree_site_module(arena, module, job));
-        changed |= module->delivery.outcome.changed;
+        changed |= module->delivery.outcome.changed || module->removed.count;
         if (module->delivery.folder && !job->dry_run)
             use = text_shell_line(arena, STRLIST(arena, "module", "use", module->place.out));
     }
@@ -43,7 +48,8 @@ void report_add_site_modules(Arena *arena, json_t *report, const SiteDelivery *s
 static void page_site_module(Page *page, const json_t *module)
 {
     const char *state = tree_get_text(module, "state"), *file = tree_get_text(module, "file");
-    const bool passes = str_equal(state, "sound") || str_equal(state, "mended");
+    const bool passes = str_fits(state, "sound mended retired");
+    const StrList removed = tree_get_texts(page->arena, module, "removed");
     page_gap(page);
     page_add(page, passes ? STYLE_GOOD : STYLE_BAD, "%-7s ", state);
     page_line(page, "%s", tree_get_text(module, "name"));
@@ -52,6 +58,10 @@ static void page_site_module(Page *page, const json_t *module)
                   !json_is_true(json_object_get(module, "changed")) ? "is up to date"
                   : json_object_get(module, "dry_run")              ? "would be written"
                                                                     : "was written");
+    VEC_EACH (gone, removed)
+        page_line(page, "  %s %s", *gone, json_object_get(module, "dry_run") ? "would be removed" : "was removed");
+    if (removed.count)
+        page_line(page, "  %s stays, for the builds that name it", tree_get_text(module, "unused_folder"));
     if (tree_get_text(module, "reason"))
         page_block(page, STYLE_PLAIN, "  ", tree_get_text(module, "reason"));
     page_diff(page, module);

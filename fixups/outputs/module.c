@@ -8,10 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Both systems search hidden folders and follow links, here into whole library folders, on every `module avail`. Lmod
- * passes over a name that starts with __, and Environment Modules over .sos. The names that both know, such as .svn,
- * are dropped by `rsync -C` and `tar --exclude-vcs`, and a hidden one at the top by `cp DIR/?*`. */
-#define FOLDERS "__cucanary/.sos"
 #define OLD_FOLDERS ".cucanary/.svn" /* of 0.1.0 and 0.2.0 */
 #define NAME_PART "[A-Za-z0-9][A-Za-z0-9._+-]*"
 enum { LONGEST_NAME = 160 };
@@ -58,7 +54,7 @@ static const char *folder_among(Arena *arena, const char *folders, const ModuleP
 
 const char *module_folder(Arena *arena, const ModulePlace *place, const char *compiler_key)
 {
-    return folder_among(arena, FOLDERS, place, compiler_key);
+    return folder_among(arena, MODULE_FOLDERS, place, compiler_key);
 }
 
 const char *module_earlier_folder(Arena *arena, const ModulePlace *place, const char *compiler_key)
@@ -94,31 +90,37 @@ static bool can_make_in(Arena *arena, const char *folder, Error *error)
     return access(folder, W_OK | X_OK) == 0 || error_errno(error, ERROR_SYSTEM, "cannot write in '%s'", folder);
 }
 
-static bool read_stamp(Arena *arena, const char *file, const char *deed, ModuleStamp *stamp, Error *error)
+static bool read_stamp(Arena *arena, const ModulePlace *place, const char *deed, ModuleStamp *stamp, Error *error)
 {
+    const char *file = module_file(arena, place);
     *stamp = (ModuleStamp){0};
-    const bool is_link = path_link_target(arena, file) != NULL;
+    const bool is_link = path_link_target(arena, file) != NULL, is_wrapper = place->form.original != NULL;
     if (!is_link && !path_exists(file))
         return true;
     const ModuleAuthor author = is_link ? AUTHOR_OTHER : module_author(arena, file_text(arena, file), stamp);
-    return author == AUTHOR_US ||
-           error_set(error, ERROR_INPUT,
-                     "refusing to %s '%s': %s\nchoose another --name or --out, or move it away; to add the fixes to "
-                     "it, write a --snippet elsewhere",
-                     deed, file, author == AUTHOR_OTHER ? "cucanary did not write it" : "it was edited by hand");
+    if (author == AUTHOR_US && is_wrapper == (stamp->original != NULL))
+        return true;
+    return error_set(
+        error, ERROR_INPUT, "refusing to %s '%s': %s\n%s", deed, file,
+        author == AUTHOR_OTHER ? "cucanary did not write it"
+        : author != AUTHOR_US  ? "it was edited by hand"
+        : is_wrapper           ? "it was written without --site, and stands alone"
+                               : "--site wrote it, to mend the site's module",
+        is_wrapper
+            ? "choose another --out, or move it away"
+            : "choose another --name or --out, or move it away; to add the fixes to it, write a --snippet elsewhere");
 }
 
 bool module_inspect(Arena *arena, const ModulePlace *place, ModuleStamp *stamp, Error *error)
 {
     const char *file = module_file(arena, place);
-    if (!read_stamp(arena, file, "overwrite", stamp, error))
+    if (!read_stamp(arena, place, "overwrite", stamp, error))
         return false;
     /* Lmod takes a Lua file before the Tcl one of the same name. */
     ModulePlace twin = *place;
     ModuleStamp hidden = {0};
     twin.form.syntax = SYNTAX_TCL;
-    if (place->form.syntax == SYNTAX_LUA && !stamp->compiler &&
-        !read_stamp(arena, module_file(arena, &twin), "hide", &hidden, error))
+    if (place->form.syntax == SYNTAX_LUA && !stamp->compiler && !read_stamp(arena, &twin, "hide", &hidden, error))
         return false;
     *stamp = stamp->compiler ? *stamp : hidden;
     return can_make_in(arena, path_parent(arena, file), error) &&
@@ -137,20 +139,11 @@ bool module_may_replace(Arena *arena, const ModulePlace *place, ModuleStamp stam
                      compiler_key);
 }
 
-bool module_mark_default(Arena *arena, const ModulePlace *place, const char *full_name, Error *error)
+static bool mark_as_wrappers(Arena *arena, const ModulePlace *place, Error *error)
 {
-    static const char heading[] = "#%Module\n# Written by cucanary module: the site's default stays the default.\n";
-    const char *file = path_join(arena, path_join(arena, place->out, place->form.name), ".modulerc");
-    if (!path_exists(file) && !full_name)
-        return true;
-    /* One of the admin's own decides. */
-    if (path_exists(file) && !str_starts(file_text(arena, file), heading))
-        return true;
-    if (!full_name)
-        return unlink(file) == 0 || error_errno(error, ERROR_SYSTEM, "cannot remove '%s'", file);
-    const char *text =
-        str_format(arena, "%smodule-version %s default\n", heading, module_quote(arena, SYNTAX_TCL, full_name));
-    return file_replace(arena, file, text, FILE_MODE_DATA, error);
+    const char *mark = path_join(arena, place->out, WRAPPERS_MARK);
+    return !place->form.original || path_exists(mark) ||
+           file_replace(arena, mark, "This tree is the --out of cucanary module --site.\n", FILE_MODE_DATA, error);
 }
 
 static bool write_locked(const Repair *repair, const ModulePlace *place, StrList arguments, bool dry_run,
@@ -163,7 +156,7 @@ static bool write_locked(const Repair *repair, const ModulePlace *place, StrList
     ModuleContent content = module_content(repair, place->form, stamp, folder);
     /* A snippet ends up in a file that lies elsewhere. */
     content.in_tree =
-        place->form.snippet && !place->form.original ? NULL : strstr(folder + strlen(place->out), FOLDERS);
+        place->form.snippet && !place->form.original ? NULL : strstr(folder + strlen(place->out), MODULE_FOLDERS);
     const char *text = module_text(arena, &content, error);
     ModuleStamp existing;
     if (!text || !module_inspect(arena, place, &existing, error) ||
@@ -173,7 +166,7 @@ static bool write_locked(const Repair *repair, const ModulePlace *place, StrList
     const char *diff = text_diff(arena, file, file_text(arena, file), text);
     *outcome = (Outcome){outcome->changed || *diff, str_format(arena, "%s%s", diff, outcome->diff), outcome->saved};
     return dry_run || !*diff ||
-           (folder_make(arena, path_parent(arena, file), error) &&
+           (mark_as_wrappers(arena, place, error) && folder_make(arena, path_parent(arena, file), error) &&
             file_replace(arena, file, text, FILE_MODE_DATA, error));
 }
 
@@ -183,7 +176,7 @@ bool module_write(const Repair *repair, const ModulePlace *place, StrList argume
     Arena *arena = repair->set.arena;
     if (dry_run)
         return write_locked(repair, place, arguments, true, outcome, error);
-    const char *folders = path_join(arena, place->out, FOLDERS);
+    const char *folders = path_join(arena, place->out, MODULE_FOLDERS);
     const int lock = folder_make(arena, folders, error) ? folder_lock(folders, error) : -1;
     return lock >= 0 && file_close_after(lock, write_locked(repair, place, arguments, false, outcome, error));
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define STAMP_MARK "Written by cucanary module; do not edit."
+#define ORIGINAL_MARK "It mends the module file "
 #define TCL_COOKIE "#%Module\n"
 #define INCOMPLETE " is missing: copy the module tree whole, or run cucanary module again"
 enum { CHECKSUM_DIGITS = 16 };
@@ -247,6 +248,8 @@ const char *module_text(Arena *arena, const ModuleContent *content, Error *error
     if (!accepted)
         return NULL;
     Buf body = {.arena = arena};
+    if (form->original)
+        buf_format(&body, "%s " ORIGINAL_MARK "%s\n", is_tcl ? "#" : "--", form->original);
     add_folder(&body, content);
     (is_tcl ? add_tcl : add_lua)(&body, content);
     /* The file that a snippet is appended to may lack its last newline. */
@@ -266,7 +269,8 @@ ModuleAuthor module_author(Arena *arena, const char *text, ModuleStamp *stamp)
         return AUTHOR_OTHER;
     const char *line = str_slice(arena, text, strcspn(text, "\n")), *body = str_after(text, "\n");
     const char *checksum = str_capture(arena, line, " sha256=([0-9a-f]{16})$");
-    *stamp = (ModuleStamp){str_capture(arena, line, " compiler=([A-Za-z0-9_-]+) "), str_contains(line, " by-fix ")};
+    *stamp = (ModuleStamp){str_capture(arena, line, " compiler=([A-Za-z0-9_-]+) "), str_contains(line, " by-fix "),
+                           str_capture(arena, text, "^(?:#|--) " ORIGINAL_MARK "(.+)")};
     return stamp->compiler && checksum && body && str_starts(text_sha256(arena, body), checksum)
                ? AUTHOR_US
                : AUTHOR_US_THEN_EDITED;

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     const char *name, *file, *message;
+    unsigned roles; /* Role bits */
 } RefusedModule;
 
 typedef struct {

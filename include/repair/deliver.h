@@ -36,6 +36,10 @@ typedef struct {
     ModulePlace place;
     Delivery delivery; /* without an examination if it was not tried; without a folder if it is sound or stays broken */
     Error obstacle;    /* why none could be written or put in effect */
+    StrList needs;     /* the modules that it was proven with, which load before it */
+    bool is_retired;   /* the site no longer has it */
+    StrList removed;   /* the files that an earlier run wrote for it */
+    const char *unused_folder; /* their fix folder, which stays */
 } SiteModule;
 
 typedef struct {
@@ -43,7 +47,8 @@ typedef struct {
     Findings findings; /* about modules that are in no stack */
 } SiteDelivery;
 
-/* Writes to `out` a module for each toolkit module that needs a fix. Each has the syntax of the site's own file, or
- * with `all_in_lua` that one. Fails if there is no toolkit module. */
+/* Writes to `out` a module for each toolkit module that needs a fix, and removes those that are of no more use. Each
+ * has the syntax of the site's own file, or with `all_in_lua` that one. Fails if there is no toolkit module, and for an
+ * `out` among the site's own modules. */
 bool deliver_to_site(const DeliveryJob *job, const char *out, bool all_in_lua, SiteDelivery *site, Error *error);
 Verdict site_module_verdict(const SiteModule *module, bool strict);

@@ -400,11 +400,14 @@ static void collect(Search *search, const Line *start, ModuleStacks *found)
         return;
     VEC_EACH (attempt, search->done) {
         const TreeModule *module = attempt->module;
-        bool is_new = attempt->refusal && module->roles && only_refused(search, module);
+        const unsigned roles = module->roles || !attempt->refusal
+                                   ? module->roles
+                                   : module_roles_claimed(search->arena, module->name, &(ModuleText){0}) & ROLE_TOOLKIT;
+        bool is_new = attempt->refusal && roles && only_refused(search, module);
         VEC_EACH (known, found->refused)
             is_new = is_new && !str_equal(known->file, module->file);
         if (is_new)
-            VEC_PUSH(search->arena, &found->refused, {module->name, module->file, attempt->refusal});
+            VEC_PUSH(search->arena, &found->refused, {module->name, module->file, attempt->refusal, roles});
     }
 }
 

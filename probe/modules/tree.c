@@ -59,9 +59,12 @@ static void read_file(Walk *walk, Arena *arena, const char *relative, TreeModule
     const bool hidden_by_lua = !is_lua && walk->reads_lua && path_exists(str_format(arena, "%s.lua", file));
     if (!source || hidden_by_lua || (is_lua ? !walk->reads_lua : !str_starts(source, "#%Module")))
         return;
-    const ModuleText text = module_text_read(arena, name, file, source, walk->env);
+    ModuleText text = module_text_read(arena, name, file, source, walk->env);
     const unsigned bundled = bundle_roles(arena, name, &text, walk->env);
     const unsigned roles = bundled ? bundled : roles_of(arena, name, text);
+    /* A toolkit's name on a file that seems to do nothing: it may be one that cannot be loaded. */
+    text.is_opaque |= !roles && !text.variables.count && !text.loads.count &&
+                      module_roles_claimed(arena, name, &text) == ROLE_TOOLKIT;
     StrList holds = {0};
     VEC_EACH (wanted, walk->wanted)
         if (!roles && module_holds(arena, &text, *wanted))

@@ -86,7 +86,9 @@ static Fixes leave_compilers_alone(Arena *arena, RepairJob *job)
     return dropped;
 }
 
-static bool search(Trial *clean, const ModulePlace *place, ModuleStamp existing, Delivery *delivery, Error *error)
+/* `has_fragments` tells whether the admin has put some of their own in the module's folder. */
+static bool search(Trial *clean, const ModulePlace *place, ModuleStamp existing, Delivery *delivery,
+                   bool *has_fragments, Error *error)
 {
     Arena *arena = clean->examiner->workspace->arena;
     const Observation *toolkit = trial_run(clean, DEPTH_QUICK)->observation;
@@ -101,6 +103,7 @@ static bool search(Trial *clean, const ModulePlace *place, ModuleStamp existing,
         !fix_folder_read(arena, module_earlier_folder(arena, place, existing.compiler ? existing.compiler : key),
                          &folder, error))
         return false;
+    *has_fragments = folder.site_fragments.count > 0;
     const bool same_toolkit = repair_job_inherit(&job, &folder);
     const Fixes dropped = leave_compilers_alone(arena, &job);
     if (!delivery_search(&job, delivery, error))
@@ -179,11 +182,14 @@ bool deliver_as_module(const DeliveryJob *job, ModulePlace *place, Delivery *del
     if (!module_inspect(arena, place, &existing, error) || !(clean = with_shells_compiler(clean, place, shell, error)))
         return false;
     Trial *served = with_sites_compiler(clean, place, shell);
-    if (!search(served, place, existing, delivery, error))
+    bool has_fragments;
+    if (!search(served, place, existing, delivery, &has_fragments, error))
         return false;
     /* The site's own module is sound as it is. */
-    if (place->form.original && !existing.compiler && served == clean && !delivery->repair.set.fixes.count)
+    if (place->form.original && served == clean && !delivery->repair.set.fixes.count && !has_fragments) {
+        delivery->repair.dropped = (Fixes){0};
         return true;
+    }
     if (delivery->gap || examination_verdict(delivery->examination, job->strict) != VERDICT_PASS)
         return true;
     return delivery->repair.end == REPAIR_PROVEN

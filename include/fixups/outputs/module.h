@@ -5,6 +5,13 @@
 #include "fixups/outputs/folder.h"
 #include "fixups/outputs/module_text.h"
 
+/* Both systems search hidden folders and follow links, here into whole library folders, on every `module avail`. Lmod
+ * passes over a name that starts with __, and Environment Modules over .sos. The names that both know, such as .svn,
+ * are dropped by `rsync -C` and `tar --exclude-vcs`, and a hidden one at the top by `cp DIR/?*`. */
+#define MODULE_FOLDERS "__cucanary/.sos"
+/* In a tree that `module --site` has written to. */
+#define WRAPPERS_MARK MODULE_FOLDERS "/.site"
+
 typedef struct {
     const char *out; /* absolute */
     ModuleForm form;
@@ -19,14 +26,12 @@ const char *module_folder(Arena *arena, const ModulePlace *place, const char *co
 /* The same, unless only the folder that an earlier release wrote is there. */
 const char *module_earlier_folder(Arena *arena, const ModulePlace *place, const char *compiler_key);
 
-/* Refuses a place that cannot be written, or whose file is not ours. Gives the stamp of the file that is there; it has
- * no compiler when there is none. */
+/* Refuses a place that cannot be written, or whose file is not ours, or where only one of the two has an `original`.
+ * Gives the stamp of the file that is there; it has no compiler when there is none. */
 bool module_inspect(Arena *arena, const ModulePlace *place, ModuleStamp *stamp, Error *error);
 /* Refuses to put a module for one compiler in the place of one with this stamp, for another. */
 bool module_may_replace(Arena *arena, const ModulePlace *place, ModuleStamp stamp, const char *compiler_key,
                         Error *error);
-/* Marks the default among the modules of a name, or with NULL for `full_name` only takes an earlier mark away. */
-bool module_mark_default(Arena *arena, const ModulePlace *place, const char *full_name, Error *error);
 /* Writes the fix folder of a proven repair, and then the file. With `dry_run`, only the outcome is worked out. */
 bool module_write(const Repair *repair, const ModulePlace *place, StrList arguments, bool dry_run, Outcome *outcome,
                   Error *error);

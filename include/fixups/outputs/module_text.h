@@ -20,6 +20,7 @@ const char *module_full_name(Arena *arena, const ModuleForm *form);
 typedef struct {
     const char *compiler; /* a key without spaces */
     bool compiler_by_fix; /* it is not the one that the search began with */
+    const char *original; /* as in the form; only read, since the form gives it for writing */
 } ModuleStamp;
 
 typedef struct {
