@@ -40,6 +40,13 @@ build_dynamic_parallelism() {
     "${NVCC:-nvcc}" -rdc=true "$PROGRAMS/nested.cu" -lcudadevrt -o "nested.$EUID" "$@"
 }
 
+# builds_in_trixie LINE: in a bare Debian 13, after that line on the host, and with the shared disks mounted.
+builds_in_trixie() (
+    eval "$1"
+    bwrap --overlay-src "$LAB/trixie" --tmp-overlay / --dev /dev --proc /proc --tmpfs /tmp --chdir /tmp --ro-bind /opt /opt \
+        --ro-bind "$LAB" "$LAB" nvcc -rdc=true "$PROGRAMS/nested.cu" -lcudadevrt
+)
+
 build_with_cmake() {
     rm -rf "cmake.$EUID" && cmake -S "$PROGRAMS" -B "cmake.$EUID" && cmake --build "cmake.$EUID"
 }
@@ -93,8 +100,8 @@ assert_healthy_toolkit() {
     fi
 }
 
-# recipe HEADING: the first code block under it in docs/recipes.md.
+# recipe HEADING [PAGE]: the first code block under it in docs/recipes.md, or in that page of the manual.
 recipe() {
     awk -v heading="## $1" '$0 == heading { found = 1 } found && /^```/ { if (inside++) exit; next } inside' \
-        /opt/project/docs/recipes.md
+        "/opt/project/docs/${2:-recipes.md}"
 }

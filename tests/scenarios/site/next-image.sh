@@ -5,13 +5,6 @@ needs='cuda-12.4 cuda-12.9 cuda-13.2 gcc-15 trixie'
 # shellcheck source=tests/support/site.sh
 . /opt/project/tests/support/site.sh
 
-# builds_in_image CELL: with the host's modules, and the shared disks mounted.
-builds_in_image() (
-    eval "$(jq -r .load <<<"$1")"
-    bwrap --overlay-src "$LAB/trixie" --tmp-overlay / --dev /dev --proc /proc --tmpfs /tmp --chdir /tmp --ro-bind /opt /opt \
-        --ro-bind "$LAB" "$LAB" nvcc -rdc=true "$PROGRAMS/nested.cu" -lcudadevrt
-)
-
 steps() {
     local tree=$APPS/modules release cell cells broke=()
     install_site
@@ -31,7 +24,7 @@ steps() {
 
     mapfile -t cells < <(jq -c '.cells[]' today.json)
     for cell in "${cells[@]}"; do
-        if builds_after_load "$cell" && ! builds_in_image "$cell"; then
+        if builds_after_load "$cell" && ! builds_in_trixie "$(jq -r .load <<<"$cell")"; then
             broke+=("$(jq -r .load <<<"$cell")")
         fi
     done
