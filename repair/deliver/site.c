@@ -235,8 +235,7 @@ static bool put_in_effect(Workspace *workspace, Stack user, const char *out, Sit
         const ModuleForm *form = &module->place.form;
         if (!str_is_empty(form->version) && !strlist_has(names, form->name)) {
             strlist_push(workspace->arena, &names, form->name);
-            if (!keep_default(workspace, user, module, wrappers, error))
-                return false;
+            keep_default(workspace, user, module, wrappers, &module->obstacle);
         }
         if (module->delivery.folder && !module->obstacle.kind)
             comes_into_effect(workspace, user, module, &module->obstacle);

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016,SC2119
+# shellcheck shell=bash disable=SC2016,SC2030,SC2031,SC2119
 # module --site again after the site has changed: it removes what is of no more use, and nothing of the admin's.
 needs='cuda-12.4 environment-modules'
 suite=wide
@@ -111,7 +111,8 @@ other_trees() (
 
     report 0 "${alone[@]}" --out "$out-alone"
     report 2 module --site --out "$out-alone" --quick
-    MODULEPATH=$out-alone out=$out-unwritten mend 0 'CUDA/1 sound'
+    MODULEPATH=$out-alone
+    out=/opt/unwritten mend 0 'CUDA/1 sound'
 )
 
 unloadable() (
