@@ -173,6 +173,7 @@ static bool read_canary_source(const Reader *reader, const Node *node, SiteCanar
     if (path_exists(path) && !path_is_file(path))
         return refuse(reader, node, "'%s' is not a regular file", path);
     Error cause = {0};
+    strlist_push(arena, &reader->policy->sources, path);
     canary->source = file_read_trusted(arena, path, FILE_TEXT_LIMIT, NULL, &cause);
     if (!canary->source)
         return refuse(reader, node, "%s", cause.message);

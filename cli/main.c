@@ -3,6 +3,7 @@
 #include "cli/capture.h"
 #include "cli/handover.h"
 #include "cli/help.h"
+#include "cli/inputs.h"
 #include "cli/output.h"
 #include "cli/root.h"
 #include "cli/settings.h"
@@ -67,7 +68,8 @@ static Status run(Invocation *invocation)
     if (!subcommand->operands && invocation->options.operands.count)
         return usage_error(invocation, "'%s' takes no argument, but was given '%s'", subcommand->name,
                            invocation->options.operands.items[0]);
-    if (!settings_resolve(invocation) || !output_check_options(invocation))
+    const bool resolved = settings_resolve(invocation);
+    if (!inputs_are_spared(invocation) || !resolved || !output_check_options(invocation))
         return error_status(invocation);
     invocation->report = report_new(subcommand->name, host_name(invocation));
     if (invocation->options.replay)
@@ -94,9 +96,9 @@ static Status dispatch(Invocation *invocation, StrList arguments)
     const bool asks_help = str_equal(name, "help");
     name = asks_help ? take_command_name(arena, &arguments) : name;
     const Subcommand *subcommand = invocation->subcommand = subcommand_named(name ? name : "check");
-    const bool parsed =
-        options_parse(arena, arguments, subcommand ? subcommand->options : ~0U, subcommand && subcommand->wraps_program,
-                      &invocation->options, &invocation->error);
+    bool parsed = options_parse(arena, arguments, subcommand ? subcommand->options : ~0U,
+                                subcommand && subcommand->wraps_program, &invocation->options, &invocation->error);
+    parsed = inputs_are_spared(invocation) && parsed;
     if (!subcommand)
         return output_report(invocation, refuse_command(invocation, name ? name : "check"));
     if (parsed && invocation->options.version)

@@ -81,12 +81,6 @@ bool output_check_options(Invocation *invocation)
         invocation->options.output = NULL;
         return false;
     }
-    if (str_equal(options->capture, "-") || str_equal(options->capture, output_file(invocation)))
-        return error_set(&invocation->error, ERROR_INPUT, "--capture needs a file of its own");
-    if (path_same_file(options->replay, output_file(invocation))) {
-        invocation->options.output = NULL;
-        return error_set(&invocation->error, ERROR_INPUT, "the report would overwrite the capture");
-    }
     return can_write(invocation, options->capture);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     StrList ignore;   /* finding ids */
     const char *cuda; /* a constraint such as ">=12.4, <13" */
     SiteCanaries canaries;
+    StrList sources; /* the files that those were read from */
 } Policy;
 
 /* `named`, else $CUCANARY_POLICY, else the system's file if there is one. NULL when there is none. */
