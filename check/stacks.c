@@ -246,16 +246,21 @@ bool stacks_list(const Trial *base, const StackQuery *query, StackList *list, Er
                            "the toolkits, compilers and MPIs are over the limit of %d cells: name fewer", STACK_LIMIT);
 }
 
+/* The question is which stacks build. Ranks and a GPU that nobody asked about would only be tried again and again. */
+Depth stacks_depth(const Workload *workload)
+{
+    return workload->depth == DEPTH_RUN && !workload_requires(workload, CAPABILITY_GPU | CAPABILITY_MPI)
+               ? DEPTH_COMPILE
+               : workload->depth;
+}
+
 Trial *stacks_trial(const Trial *base, const OfferedStack *offered)
 {
     Trial *trial = trial_on(base, offered->stack);
     Workload *workload = &trial->workload;
     if (offered->stack.no_mpi)
         workload->required &= ~(unsigned)CAPABILITY_MPI;
-    /* The question is which stacks build. Ranks and a GPU that nobody asked about would only be tried again and again.
-     */
-    if (workload->depth == DEPTH_RUN && !workload_requires(workload, CAPABILITY_GPU | CAPABILITY_MPI))
-        workload->depth = DEPTH_COMPILE;
+    workload->depth = stacks_depth(workload);
     if (!offered->stack.no_mpi && !workload_requires(workload, CAPABILITY_MPI)) {
         workload->required |= CAPABILITY_MPI;
         workload->only_built |= CAPABILITY_MPI;

@@ -33,6 +33,8 @@ void report_what_is_checked(Invocation *invocation, const Stack *stack)
     const Options *options = &asked;
     /* They were loaded on the host, before the image was entered. */
     asked.modules = invocation->host_modules ? invocation->given.modules : asked.modules;
+    /* A later --baseline has to know of a policy that no option named. */
+    asked.policy = invocation->subcommand == &subcommand_matrix ? invocation->policy.path : asked.policy;
     const StrList modules = stack ? env_list(arena, stack->env, "LOADEDMODULES") : options->modules;
     /* --jobs, --timeout and --keep change no result. */
     StrList words =

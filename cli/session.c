@@ -50,16 +50,15 @@ static Stack stack_of(const Invocation *invocation)
     };
 }
 
-static bool read_workload(Invocation *invocation, const Stack *stack, Workload *workload)
+bool workload_of_options(Invocation *invocation, const Options *options, Workload *workload)
 {
     Arena *arena = invocation->arena;
     Error *error = &invocation->error;
-    const Options *options = &invocation->options;
+    const char *mpi = last_of(options->mpi);
     *workload = (Workload){
         .depth = options->quick    ? DEPTH_QUICK
                  : options->no_run ? DEPTH_COMPILE
                                    : DEPTH_RUN,
-        .required = stack->mpiexec ? CAPABILITY_MPI : 0,
         .against = invocation->against,
         .source = options->source,
     };
@@ -71,10 +70,19 @@ static bool read_workload(Invocation *invocation, const Stack *stack, Workload *
         if (!workload_require(arena, workload, *list, error))
             return false;
     const bool has_none =
-        invocation->subcommand->options & OPTIONS_MATRIX ? strlist_has(options->mpi, "none") : stack->no_mpi;
-    if (has_none && workload_requires(workload, CAPABILITY_MPI))
+        invocation->subcommand->options & OPTIONS_MATRIX ? strlist_has(options->mpi, "none") : str_equal(mpi, "none");
+    if (has_none && (options->mpiexec || workload_requires(workload, CAPABILITY_MPI)))
         return error_set(error, ERROR_INPUT, "--mpi none contradicts requiring MPI");
-    workload->required |= stack->mpi ? CAPABILITY_MPI : 0;
+    const bool names_mpi = options->mpiexec || (mpi && !str_equal(mpi, "none"));
+    return !names_mpi || workload_require(arena, workload, "mpi", error);
+}
+
+static bool read_workload(Invocation *invocation, Workload *workload)
+{
+    Error *error = &invocation->error;
+    const Options *options = &invocation->options;
+    if (!workload_of_options(invocation, options, workload))
+        return false;
     return !options->source || path_is_folder(options->source) ||
            error_set(error, ERROR_INPUT, "--source '%s' is not a folder", options->source);
 }
@@ -137,7 +145,7 @@ bool session_open(Session *session, Invocation *invocation)
     Stack stack = stack_of(invocation);
     Workload workload;
     *session = (Session){.invocation = invocation, .started = clock_now()};
-    if (!read_workload(invocation, &stack, &workload) || !read_limits(invocation, &jobs, &timeout) ||
+    if (!read_workload(invocation, &workload) || !read_limits(invocation, &jobs, &timeout) ||
         !may_keep_in(invocation, invocation->options.keep) ||
         !workspace_open(&session->workspace, invocation->arena, invocation->env, (int)jobs, timeout,
                         &invocation->error))

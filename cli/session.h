@@ -37,5 +37,7 @@ Status session_conclude(Session *session, const Examination *examination);
 /* Removes the scratch folder, and dies of any signal that came meanwhile. Returns `status`, or that of an error. */
 Status session_close(Session *session, Status status);
 
+/* What these options ask for, before any project is read. */
+bool workload_of_options(Invocation *invocation, const Options *options, Workload *workload);
 /* Reads an option's value. With NULL for `text`, `*seconds` stays. */
 bool seconds_read(const char *option, const char *text, double *seconds, Error *error);

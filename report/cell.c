@@ -127,17 +127,24 @@ const char *cell_mpi(Arena *arena, const json_t *cell)
                       with_place(arena, tree_get_text(cell, "mpi"), tree_get_text(cell, "mpi_wrapper")), NULL);
 }
 
+const char *cells_cured(Arena *arena, const json_t *cells, const char *which)
+{
+    size_t index, fixable = 0;
+    const json_t *cell;
+    json_array_foreach (cells, index, cell)
+        fixable += cell_state(cell) == CELL_FIXABLE;
+    return fixable ? str_format(arena, ", and %s %zu %s", cell_fix_claim(json_array_get(cells, 0)), fixable, which)
+                   : "";
+}
+
 const char *cells_tally(Arena *arena, const json_t *cells, const char *noun)
 {
-    size_t index, passing = 0, fixable = 0;
+    size_t index, passing = 0;
     const json_t *cell;
-    json_array_foreach (cells, index, cell) {
+    json_array_foreach (cells, index, cell)
         passing += cell_passes(cell);
-        fixable += cell_state(cell) == CELL_FIXABLE;
-    }
-    return str_format(
-        arena, "%zu of %s pass%s", passing, counted(arena, json_array_size(cells), noun),
-        fixable ? str_format(arena, ", and %s %zu more", cell_fix_claim(json_array_get(cells, 0)), fixable) : "");
+    return str_format(arena, "%zu of %s pass%s%s", passing, counted(arena, json_array_size(cells), noun),
+                      cell_is_quick(json_array_get(cells, 0)) ? " --quick" : "", cells_cured(arena, cells, "more"));
 }
 
 void page_cell(Page *page, const json_t *cell)

@@ -31,6 +31,8 @@ const char *cell_toolkit(Arena *arena, const json_t *cell);
 const char *cell_compiler(Arena *arena, const json_t *cell);
 const char *cell_mpi(Arena *arena, const json_t *cell);
 
+/* ", and fix cures 2 of them", or empty. `which` follows the number. */
+const char *cells_cured(Arena *arena, const json_t *cells, const char *which);
 /* "3 of 4 stacks pass, and fix cures 1 more". `noun` is "stack" or "pair". */
 const char *cells_tally(Arena *arena, const json_t *cells, const char *noun);
 

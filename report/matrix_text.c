@@ -112,7 +112,8 @@ void page_matrix(Page *page, const json_t *report)
               regressions_tally(page->arena, report), json_number_value(json_object_get(report, "seconds")));
 }
 
-/* A toolkit that is too old loses with every compiler, and saying so once is enough. */
+/* A toolkit that is too old loses with every compiler, and saying so once is enough. A stack that can be cured is one
+ * to choose from, and always has its line. */
 static void page_rejected(Page *page, const json_t *cells)
 {
     const json_t *cell;
@@ -124,7 +125,7 @@ static void page_rejected(Page *page, const json_t *cells)
         if (page->verbosity != VERBOSITY_VERBOSE &&
             str_equal(cell_toolkit(page->arena, cell), cell_toolkit(page->arena, next)) &&
             str_equal(tree_get_text(cell_cause(cell), "summary"), tree_get_text(cell_cause(next), "summary")) &&
-            cell_state(cell) == cell_state(next)) {
+            cell_state(cell) == cell_state(next) && cell_state(cell) != CELL_FIXABLE) {
             alike++;
         } else if (alike) {
             page_line(page, "        the same for %zu more with this toolkit", alike);
@@ -133,14 +134,21 @@ static void page_rejected(Page *page, const json_t *cells)
     }
 }
 
-static bool has_a_fixable(const json_t *cells)
+static void page_cures(Page *page, const json_t *cells)
 {
+    const json_t *cell, *first = NULL;
     size_t index;
-    const json_t *cell;
-    json_array_foreach (cells, index, cell)
-        if (cell_state(cell) == CELL_FIXABLE)
-            return true;
-    return false;
+    bool has_module = false;
+    json_array_foreach (cells, index, cell) {
+        if (cell_state(cell) != CELL_FIXABLE)
+            continue;
+        first = first ? first : cell;
+        has_module |= tree_get_text(json_object_get(cell, "parts"), "toolkit") != NULL;
+    }
+    if (first)
+        page_line(page, "Where %s it, take that line, and build with: cucanary exec -- COMMAND", cell_fix_claim(first));
+    if (has_module)
+        page_line(page, "To mend the toolkits' modules for everyone: cucanary module --site --out DIR");
 }
 
 void page_pick(Page *page, const json_t *report)
@@ -166,10 +174,8 @@ void page_pick(Page *page, const json_t *report)
     page_details(page, rejected);
     page_findings(page, report);
     page_gap(page);
-    if (!found && has_a_fixable(rejected))
-        page_line(page, "Where %s it, take that line, and build with: cucanary exec -- COMMAND",
-                  cell_fix_claim(json_array_get(rejected, 0)));
+    page_cures(page, rejected);
     page_checked(page, report);
-    page_line(page, "%s tried, %.1f s", counted(page->arena, json_array_size(rejected) + found, "stack"),
-              json_number_value(json_object_get(report, "seconds")));
+    page_line(page, "%s tried%s, %.1f s", counted(page->arena, json_array_size(rejected) + found, "stack"),
+              cells_cured(page->arena, rejected, "of them"), json_number_value(json_object_get(report, "seconds")));
 }

@@ -39,17 +39,27 @@ static json_t *side_of(SavedMatrix saved)
     return side;
 }
 
-/* A report from before cells had modules and options knows them only by their two programs. */
-static const char *key_of(Arena *arena, const json_t *cell, bool by_programs)
+bool stacks_go_by_programs(SavedMatrix before, SavedMatrix after)
+{
+    return !json_object_get(before.report, "checked") || !json_object_get(after.report, "checked");
+}
+
+/* --module puts its module first, so the order tells nothing. */
+const char *stack_key(Arena *arena, const json_t *cell, bool by_programs)
 {
     const char *nvcc = tree_get_text(cell, "nvcc"), *ccbin = tree_get_text(cell, "ccbin");
-    return by_programs ? str_format(arena, "%s\n%s", nvcc ? nvcc : "", ccbin ? ccbin : "") : cell_name(arena, cell);
+    if (by_programs)
+        return str_format(arena, "%s\n%s", nvcc ? nvcc : "", ccbin ? ccbin : "");
+    StrList words = tree_get_texts(arena, cell, "modules");
+    strlist_sort(&words);
+    strlist_extend(arena, &words, tree_get_texts(arena, cell, "options"));
+    return words.count ? text_shell_line(arena, words) : cell_name(arena, cell);
 }
 
 bool stack_changes_write(Arena *arena, SavedMatrix before, SavedMatrix after, json_t *result)
 {
     json_t *earlier = tree_kept_by(arena, json_object()), *lists[STACK_CHANGE_COUNT], *cell;
-    const bool by_programs = !json_object_get(before.report, "checked") || !json_object_get(after.report, "checked");
+    const bool by_programs = stacks_go_by_programs(before, after);
     size_t index, unchanged = 0;
     const char *key;
     json_object_set_new(result, "before", side_of(before));
@@ -57,10 +67,10 @@ bool stack_changes_write(Arena *arena, SavedMatrix before, SavedMatrix after, js
     for (StackChange change = 0; change < STACK_CHANGE_COUNT; change++)
         json_object_set_new(result, change_names[change].key, lists[change] = json_array());
     json_array_foreach (json_object_get(before.report, "cells"), index, cell)
-        json_object_set(earlier, key_of(arena, cell, by_programs), cell);
+        json_object_set(earlier, stack_key(arena, cell, by_programs), cell);
     json_t *gone = tree_kept_by(arena, json_copy(earlier));
     json_array_foreach (json_object_get(after.report, "cells"), index, cell) {
-        key = key_of(arena, cell, by_programs);
+        key = stack_key(arena, cell, by_programs);
         const json_t *was = json_object_get(earlier, key);
         const StackChange change = change_between(was, cell);
         json_object_del(gone, key);
@@ -82,15 +92,11 @@ bool stack_changes_write(Arena *arena, SavedMatrix before, SavedMatrix after, js
 
 const char *stack_changes_tally(Arena *arena, const json_t *result)
 {
-    const json_t *broke = json_object_get(result, change_names[STACK_BROKE].key), *cell;
-    size_t index, fixable = 0;
+    const json_t *broke = json_object_get(result, change_names[STACK_BROKE].key);
     Buf text = {.arena = arena};
-    json_array_foreach (broke, index, cell)
-        fixable += cell_state(cell) == CELL_FIXABLE;
     buf_format(&text, "%s broke",
                json_array_size(broke) ? counted(arena, json_array_size(broke), "stack") : "no stack");
-    if (fixable)
-        buf_format(&text, ", and %s %zu of them", cell_fix_claim(json_array_get(broke, 0)), fixable);
+    buf_add(&text, cells_cured(arena, broke, "of them"));
     for (const ChangeName *change = change_names + STACK_MENDED; change < change_names + STACK_CHANGE_COUNT; change++)
         if (json_array_size(json_object_get(result, change->key)))
             buf_format(&text, "; %zu %s", json_array_size(json_object_get(result, change->key)), change->key);

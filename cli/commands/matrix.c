@@ -1,8 +1,7 @@
 #include "report/matrix.h"
+#include "cli/baseline.h"
 #include "cli/stacks.h"
 #include "repair/fixable.h"
-#include "report/regressions.h"
-#include "report/saved.h"
 #include "report/tree.h"
 
 /* Some stack passes; with --strict, all do, and every module loads. */
@@ -20,29 +19,6 @@ static Status conclude_cells(Invocation *invocation, Cells cells, const Findings
     if (gap && (strict ? !failing : !passing))
         return conclude_without_verdict(invocation, gap);
     return conclude(invocation, passing > 0 && (!strict || (passing == cells.count && !findings_fail(unused, true))));
-}
-
-static bool read_baseline(Invocation *invocation)
-{
-    const char *file = invocation->options.baseline;
-    if (!file || invocation->baseline)
-        return true;
-    invocation->baseline =
-        tree_kept_by(invocation->arena, saved_read_for_diff(invocation->arena, file, &invocation->error));
-    return invocation->baseline &&
-           (saved_is_matrix(invocation->baseline) ||
-            error_set(&invocation->error, ERROR_INPUT, "--baseline '%s' is not a report of 'matrix'", file));
-}
-
-static Status conclude_against_baseline(Invocation *invocation)
-{
-    json_t *report = invocation->report;
-    regressions_write(invocation->arena, (SavedMatrix){invocation->options.baseline, invocation->baseline}, report);
-    const size_t untried = regressions_count(report, REGRESSION_UNTRIED);
-    const bool regressed = regressions_count(report, REGRESSION_BROKE) || regressions_count(report, REGRESSION_GONE);
-    return untried && !regressed
-               ? conclude_without_verdict(invocation, "a stack that passed in the baseline could not be tried")
-               : conclude(invocation, !regressed);
 }
 
 static bool has_several_mpis(OfferedStacks stacks)
@@ -77,7 +53,7 @@ static Status run_matrix(Invocation *invocation)
     Session session;
     StackList list;
     Cells cells;
-    if (!read_baseline(invocation) || !session_open(&session, invocation))
+    if (!baseline_read(invocation) || !session_open(&session, invocation))
         return error_status(invocation);
     if (!stacks_list(session.trial, &query, &list, error))
         return session_close(&session, error_status(invocation));
@@ -96,13 +72,13 @@ static Status run_matrix(Invocation *invocation)
                          str_format(invocation->arena, "%s/%zu", options->keep, i + 1), error);
     if (session_close(&session, STATUS_OK) != STATUS_OK)
         return error_status(invocation);
-    return invocation->baseline ? conclude_against_baseline(invocation)
+    return invocation->baseline ? baseline_conclude(invocation, &session.trial->workload)
                                 : conclude_cells(invocation, cells, &list.findings);
 }
 
 static bool load_site(Invocation *invocation)
 {
-    return read_baseline(invocation) && (!invocation->options.site || stacks_before_root(invocation, MPI_EITHER));
+    return baseline_read(invocation) && (!invocation->options.site || stacks_before_root(invocation, MPI_EITHER));
 }
 
 const Subcommand subcommand_matrix = {

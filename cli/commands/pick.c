@@ -14,8 +14,13 @@ static Status conclude_pick(Invocation *invocation, const Pick *pick)
         if (!pick->chosen && (*cell)->full &&
             examination_verdict((*cell)->result, invocation->options.strict) == VERDICT_NONE)
             return conclude_without_verdict(invocation, examination_gap((*cell)->result));
+    bool has_cure = false;
+    VEC_EACH (cell, pick->rejected)
+        has_cure |= (*cell)->fixable;
     if (!pick->chosen && prints_the_line_alone(&invocation->options))
-        output_remark("cucanary: ", "no stack passes; without --quiet, pick says why");
+        output_remark("cucanary: ",
+                      has_cure ? "no stack passes as it is; without --quiet, pick names those that fix may cure"
+                               : "no stack passes; without --quiet, pick says why");
     return conclude(invocation, pick->chosen != NULL);
 }
 

@@ -40,6 +40,8 @@ bool stacks_list(const Trial *base, const StackQuery *query, StackList *list, Er
 bool stacks_load_modules(const Trial *base, const StackQuery *query, ModuleStacks *found, Error *error);
 /* Newest toolkit first, then newest compiler, then by the names of their MPIs. Asks each program for its version. */
 void stacks_sort(Workspace *workspace, OfferedStacks stacks);
+/* How deep an offered stack is examined under this workload. */
+Depth stacks_depth(const Workload *workload);
 /* The workload of `base` on an offered stack. An MPI that the stack has must build, and its ranks run only if required.
  */
 Trial *stacks_trial(const Trial *base, const OfferedStack *offered);

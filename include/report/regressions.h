@@ -7,8 +7,18 @@ typedef enum { REGRESSION_BROKE, REGRESSION_GONE, REGRESSION_UNTRIED, REGRESSION
 /* As the report's "change" has them. */
 extern const char *const regression_names[REGRESSION_KINDS];
 
-/* Sets "baseline" and "regressions" in a finished report of `matrix`. */
-void regressions_write(Arena *arena, SavedMatrix baseline, json_t *report);
+/* What a run's own options confine it to. An empty list allows any. */
+typedef struct {
+    StrList modules;
+    StrList nvccs, compilers, mpis; /* an MPI may be "none" */
+    bool needs_mpi;
+} StackFilter;
+
+/* Why no stack of this report passed, or NULL if one did. */
+const char *regressions_obstacle(Arena *arena, const json_t *baseline);
+/* Sets "baseline", "regressions" and "left_out" in a finished report of `matrix`. False if the filter has left out all
+ * that passed. */
+bool regressions_write(Arena *arena, SavedMatrix baseline, const StackFilter *filter, json_t *report);
 size_t regressions_count(const json_t *report, Regression kind);
 /* "; 2 regressions", to follow the tally of the stacks. Empty without a baseline. */
 const char *regressions_tally(Arena *arena, const json_t *report);

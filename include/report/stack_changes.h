@@ -15,6 +15,11 @@ typedef struct {
     json_t *report;
 } SavedMatrix;
 
+/* A report from before cells had modules and options knows them only by their two programs. */
+bool stacks_go_by_programs(SavedMatrix before, SavedMatrix after);
+/* Equal for the same stack in two reports. */
+const char *stack_key(Arena *arena, const json_t *cell, bool by_programs);
+
 /* Sets "before", "after", "unchanged" and a list of cells for each kind of change. Returns whether all are empty. */
 bool stack_changes_write(Arena *arena, SavedMatrix before, SavedMatrix after, json_t *result);
 
