@@ -105,7 +105,7 @@ static const char *command(const Tcl *tcl, StrList words)
     for (size_t i = 1; i < words.count; i++) {
         if (str_equal(words.items[i], "--delim") || str_equal(words.items[i], "-d"))
             i++;
-        else if (*words.items[i] != '-')
+        else if (*words.items[i] != '-' || (arguments.count == 1 && str_fits(name, "setenv pushenv")))
             strlist_push(arena, &arguments, words.items[i]);
     }
     if (str_equal(name, "set") && words.count == 3) {

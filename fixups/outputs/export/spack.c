@@ -3,6 +3,8 @@
 
 #include "base/json.h"
 #include "base/path.h"
+#include "base/text.h"
+#include "formats/secrets.h"
 #include "probe/mpi_vendor.h"
 
 /* A JSON string is a YAML one too. */
@@ -12,15 +14,66 @@ static const char *quoted(Arena *arena, const char *text)
     return str_trim(arena, str_split(arena, tree_dump(arena, list), "\n").items[1]);
 }
 
+typedef struct {
+    const Export *export;
+    const char *cxx;  /* of the compiler's external, or NULL */
+    EnvEdits carried; /* the settings of the modules that Spack must not load */
+    StrList left_out; /* their names */
+} SpackFile;
+
+/* Whether loading it would bring back what the stack was proven without: the unfixed toolkit, another compiler, or a
+ * value that a fix changes. */
+static bool would_undo(const SpackFile *file, const LoadedModule *module)
+{
+    const Export *export = file->export;
+    const ModuleText text = loaded_module_text(export->arena, module, export->env);
+    const unsigned roles = loaded_module_roles(export->arena, module, export->env);
+    if (roles == ROLE_COMPILER && file->cxx && !text.is_opaque && text.program_folders.count &&
+        !paths_have(text.program_folders, path_parent(export->arena, file->cxx)))
+        return true;
+    VEC_EACH (edit, export->edits)
+        if (export->has_fixes && edit->kind != EDIT_PREPEND && strlist_has(text.variables, edit->variable))
+            return true;
+    return export->has_fixes && (roles & ROLE_TOOLKIT);
+}
+
+/* What is left of a module's settings in the proven environment. */
+static void carry_settings(SpackFile *file, const LoadedModule *module)
+{
+    Arena *arena = file->export->arena;
+    const Env env = file->export->env;
+    const ModuleText text = loaded_module_text(arena, module, env);
+    const EnvEdits all = edits_that_add(arena, (Env){0}, env);
+    VEC_EACH (edit, all)
+        if (strlist_has(text.variables, edit->variable) && !env_is_secret(env, edit->variable) &&
+            !text_holds_secret(arena, edit->value) &&
+            (edit->kind == EDIT_SET || paths_have(text.program_folders, edit->value) ||
+             paths_have(text.other_paths, edit->value)))
+            VEC_PUSH(arena, &file->carried, *edit);
+}
+
+static void leave_modules_out(SpackFile *file)
+{
+    Arena *arena = file->export->arena;
+    const LoadedModules loaded = modules_loaded_in(arena, file->export->env);
+    VEC_EACH (module, loaded) {
+        if (!would_undo(file, module))
+            continue;
+        strlist_push(arena, &file->left_out, module->name);
+        carry_settings(file, module);
+    }
+}
+
 /* The loaded modules that give this part. One that gives none of the three, such as binutils, goes with the compiler.
  */
-static void add_modules(const Export *export, Buf *text, Role role)
+static void add_modules(const SpackFile *file, Buf *text, Role role)
 {
+    const Export *export = file->export;
     const LoadedModules loaded = modules_loaded_in(export->arena, export->env);
     const char *heading = "      modules:\n";
     VEC_EACH (module, loaded) {
         const unsigned roles = loaded_module_roles(export->arena, module, export->env);
-        if (!((roles ? roles : ROLE_COMPILER) & role))
+        if (!((roles ? roles : ROLE_COMPILER) & role) || strlist_has(file->left_out, module->name))
             continue;
         buf_format(text, "%s      - %s\n", heading, quoted(export->arena, module->name));
         heading = "";
@@ -43,13 +96,22 @@ static const char *prefix_of(Arena *arena, const char *program)
 }
 
 /* A list that loses an entry, or a variable that loses a flag, is set whole. */
-static void add_environment(const Export *export, Buf *text)
+static void add_environment(const SpackFile *file, Buf *text)
 {
+    const Export *export = file->export;
     Arena *arena = export->arena;
-    const StrList names = edited_variables(arena, export->edits);
+    EnvEdits edits = {0};
+    VEC_EACH (edit, file->carried)
+        VEC_PUSH(arena, &edits, *edit);
+    VEC_EACH (edit, export->edits)
+        if (export->has_fixes)
+            VEC_PUSH(arena, &edits, *edit);
+    if (!edits.count)
+        return;
+    const StrList names = edited_variables(arena, edits);
     Buf set = {.arena = arena}, unset = {.arena = arena}, prepend = {.arena = arena};
     VEC_EACH (name, names) {
-        const char *front = prepended_entries(arena, export->edits, *name);
+        const char *front = prepended_entries(arena, edits, *name);
         const char *value = front ? NULL : export_whole_value(export, *name);
         if (front || value)
             buf_format(front ? &prepend : &set, "            %s: %s\n", quoted(arena, *name),
@@ -78,7 +140,17 @@ static const char *fortran_beside(Arena *arena, const char *cxx)
     return NULL;
 }
 
-static void add_compiler(const Export *export, Buf *text)
+/* Spack gives nvcc its own C++ compiler, so that has to be the one that nvcc was proven with. */
+static const char *proven_cxx(const Export *export)
+{
+    Arena *arena = export->arena;
+    const char *cxx = export->host_compiler ? export->host_compiler : export->facts->host.compiler.path;
+    const char *beside =
+        cxx ? path_join(arena, path_parent(arena, cxx), str_replace(arena, path_name(cxx), "gcc", "g++")) : NULL;
+    return path_is_program(beside) ? beside : cxx;
+}
+
+static void add_compiler(const SpackFile *file, Buf *text)
 {
     static const char *const packages[] = {[VENDOR_GCC] = "gcc",
                                            [VENDOR_CLANG] = "llvm",
@@ -88,14 +160,12 @@ static void add_compiler(const Export *export, Buf *text)
                                            [VENDOR_IBM] = "xl",
                                            [VENDOR_CRAY] = "cce",
                                            [VENDOR_AOCC] = "aocc"};
+    const Export *export = file->export;
     Arena *arena = export->arena;
-    /* Spack gives nvcc its own C++ compiler, so that has to be the one that nvcc was proven with. */
     const Compiler *host = &export->facts->host.compiler;
-    const char *cxx = export->host_compiler ? export->host_compiler : host->path;
+    const char *cxx = file->cxx;
     if (!cxx || !packages[host->vendor])
         return;
-    const char *beside = path_join(arena, path_parent(arena, cxx), str_replace(arena, path_name(cxx), "gcc", "g++"));
-    cxx = path_is_program(beside) ? beside : cxx;
     const char *cc = compiler_c_driver(arena, cxx);
     cc = cc || !export->cc.count ? cc : export->cc.items[export->cc.count - 1];
     const char *fortran = fortran_beside(arena, cxx);
@@ -104,15 +174,14 @@ static void add_compiler(const Export *export, Buf *text)
                  : host->vendor == VENDOR_CLANG ? fortran ? "+clang+flang" : "+clang"
                                                 : "",
                  prefix_of(arena, cxx));
-    add_modules(export, text, ROLE_COMPILER);
+    add_modules(file, text, ROLE_COMPILER);
     buf_add(text, "      extra_attributes:\n        compilers:\n");
     if (cc)
         buf_format(text, "          c: %s\n", quoted(arena, cc));
     buf_format(text, "          cxx: %s\n", quoted(arena, cxx));
     if (fortran)
         buf_format(text, "          fortran: %s\n", quoted(arena, fortran));
-    if (export->has_fixes)
-        add_environment(export, text);
+    add_environment(file, text);
 }
 
 static const char *mpi_package(MpiIdentity identity)
@@ -125,8 +194,9 @@ static const char *mpi_package(MpiIdentity identity)
 }
 
 /* Spack runs PREFIX/bin/mpicc, which on Debian may be another MPI's. */
-static void add_mpi(const Export *export, Buf *text)
+static void add_mpi(const SpackFile *file, Buf *text)
 {
+    const Export *export = file->export;
     Arena *arena = export->arena;
     const MpiFacts *mpi = &export->facts->mpi;
     const char *wrapper = export->mpi_wrappers[WRAPPER_C];
@@ -144,17 +214,24 @@ static void add_mpi(const Export *export, Buf *text)
      */
     const char *cuda = str_starts(package, "intel") ? "" : mpi->cuda.built == ANSWER_YES ? "+cuda" : "~cuda";
     add_external(text, package, mpi->identity.version, cuda, prefix);
-    add_modules(export, text, ROLE_MPI);
+    add_modules(file, text, ROLE_MPI);
     buf_add(text, "  mpi:\n    buildable: false\n");
 }
 
 const char *export_as_spack(const Export *export)
 {
-    Buf text = {.arena = export->arena};
-    buf_format(&text, "%spackages:\n", export_heading(export, "Use: spack config add -f THIS-FILE"));
+    Arena *arena = export->arena;
+    Buf text = {.arena = arena};
+    SpackFile file = {export, proven_cxx(export)};
+    leave_modules_out(&file);
+    buf_add(&text, export_heading(export, "Use: spack config add -f THIS-FILE"));
+    if (file.left_out.count)
+        buf_format(&text, "# Spack must not load %s. What the stack keeps of that is in the compiler's environment.\n",
+                   text_printable(arena, strlist_join(arena, file.left_out, " or ")));
+    buf_add(&text, "packages:\n");
     add_external(&text, "cuda", export->facts->nvcc.version, "", export->cuda_home);
-    add_modules(export, &text, ROLE_TOOLKIT);
-    add_compiler(export, &text);
-    add_mpi(export, &text);
+    add_modules(&file, &text, ROLE_TOOLKIT);
+    add_compiler(&file, &text);
+    add_mpi(&file, &text);
     return buf_text(&text);
 }

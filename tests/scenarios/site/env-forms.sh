@@ -12,7 +12,7 @@ packages = yaml.safe_load(open("stack.spack"))["packages"]
 cuda, gcc, mpi = (packages[name]["externals"][0] for name in ("cuda", "gcc", "openmpi"))
 assert cuda["spec"].startswith("cuda@12.4.") and gcc["spec"].startswith("gcc@11."), packages
 assert os.path.isfile(mpi["prefix"] + "/bin/mpicc") and packages["mpi"] == {"buildable": False}
-assert gcc["modules"] == ["GCC/11"] and cuda["modules"] == ["CUDA/12.4"] and "modules" not in mpi
+assert gcc["modules"] == ["GCC/11"] and "modules" not in cuda and "modules" not in mpi
 environment = gcc["extra_attributes"]["environment"]
 assert set(environment) <= {"set", "unset", "prepend_path"}
 assert environment["set"]["CUDA_HOME"] == cuda["prefix"] and environment["set"]["CPLUS_INCLUDE_PATH"] == "/opt/mine"
