@@ -3,11 +3,11 @@
 static const struct {
     const char *name;
     unsigned capabilities;
-    bool needs_compiling; /* no fact and no canary of --quick tells whether it is met */
+    bool needs_compiling; /* it takes a program that no canary of --quick runs, such as mpicxx */
 } requirements[] = {
-    {"mpi", CAPABILITY_MPI},
-    {"mpi-fortran", CAPABILITY_MPI | CAPABILITY_MPI_FORTRAN},
-    {"cuda-aware-mpi", CAPABILITY_MPI | CAPABILITY_CUDA_AWARE_MPI},
+    {"mpi", CAPABILITY_MPI, true},
+    {"mpi-fortran", CAPABILITY_MPI | CAPABILITY_MPI_FORTRAN, true},
+    {"cuda-aware-mpi", CAPABILITY_MPI | CAPABILITY_CUDA_AWARE_MPI, true},
     {"gpu", CAPABILITY_GPU},
     {"lto", CAPABILITY_LTO},
     {"driver-api", CAPABILITY_DRIVER_API},

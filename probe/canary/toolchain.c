@@ -50,15 +50,30 @@ static void assembler_keeps_up(Probe *probe, RunningCanary *canary)
                                probe_source(probe, "vector_loop.c"), "-o", "vector_loop.o"));
 }
 
+static bool compiles_with_foreign_files(Probe *probe)
+{
+    const Facts *facts = probe_need(probe, STEP_HOST);
+    bool foreign = version_release_differs(facts->headers.version, facts->nvcc.version);
+    probe_need(probe, STEP_TOOLS);
+    for (const Tool *tool = facts->tools; tool < facts->tools + TOOL_COUNT; tool++)
+        foreign |= version_release_differs(tool->version, facts->nvcc.version);
+    return foreign;
+}
+
 static void runtime_links(Probe *probe, RunningCanary *canary)
 {
     /* A full program proves this too, at no further cost. */
     if (probe->workload.depth >= DEPTH_COMPILE && canary_need(probe, CANARY_CUDADEVRT)->status == CANARY_PASS &&
-        canary_need(probe, PRODUCT_FULL_PROGRAM)->status == CANARY_PASS)
+        canary_need(probe, PRODUCT_FULL_PROGRAM)->status == CANARY_PASS) {
         canary_adopt(canary, canary_need(probe, PRODUCT_FULL_PROGRAM));
-    else
-        canary_run(canary, nvcc_link_command(probe, STRLIST(probe->arena, "-nodlink", probe_source(probe, "runtime.c"),
-                                                            "-o", "runtime")));
+        return;
+    }
+    const StrList link = STRLIST(probe->arena, "-nodlink", probe_source(probe, "runtime.c"), "-o", "runtime");
+    /* Some mixes of two releases build and some do not, and only a kernel tells which. */
+    if (canary_run(canary, nvcc_link_command(probe, link)) && probe->workload.depth == DEPTH_QUICK &&
+        compiles_with_foreign_files(probe))
+        canary_run(canary, NVCC_COMMAND(probe, canary_lead_gencode(probe), "-c", probe_source(probe, "kernels.cu"),
+                                        "-o", "mixed.o"));
 }
 
 /* Assembles PTX that calls into libcudadevrt, and device-links it if `link` is set. No host compiler is involved. */

@@ -214,6 +214,10 @@ static void add_grid(Html *html)
 {
     static const char *const meanings[CELL_STATE_COUNT] = {
         "builds", "builds, with a warning", "fails, and cucanary has a fix", "fails", "could not be judged"};
+    static const char *const quick_meanings[CELL_STATE_COUNT] = {"passed --quick, which builds no kernel",
+                                                                 "passed --quick, with a warning",
+                                                                 "fails, and cucanary may have a fix"};
+    const bool is_quick = html->outline->stacks.count && cell_is_quick(html->outline->stacks.items[0]);
     const Grid *grid = &html->outline->grid;
     buf_add(&html->page, "<section class=\"filtered\">\n<div class=\"scroll\"><table class=\"grid\">\n"
                          "<thead><tr><th scope=\"col\">Compiler and MPI</th>");
@@ -236,7 +240,8 @@ static void add_grid(Html *html)
     for (CellState state = 0; state < CELL_STATE_COUNT; state++)
         if (has_state(html->outline, state))
             buf_format(&html->page, "<li><span class=\"badge %s\">%s</span> %s</li>",
-                       tone_classes[state_field(state).tone], tone_marks[state_field(state).tone], meanings[state]);
+                       tone_classes[state_field(state).tone], tone_marks[state_field(state).tone],
+                       is_quick && quick_meanings[state] ? quick_meanings[state] : meanings[state]);
     buf_add(&html->page, "</ul>\n</section>\n");
 }
 

@@ -32,7 +32,10 @@ Field state_field(CellState state)
 Field cell_field(const json_t *cell)
 {
     const CellState state = cell_state(cell);
-    return state == CELL_FIXABLE && cell_is_quick(cell) ? (Field){"may be fixable", TONE_FIXABLE} : state_field(state);
+    static const char *const unproven[CELL_STATE_COUNT] = {
+        [CELL_WORKS] = "passed --quick", [CELL_FIXABLE] = "may be fixable"};
+    return cell_is_quick(cell) && unproven[state] ? (Field){unproven[state], state_field(state).tone}
+                                                  : state_field(state);
 }
 
 Tone severity_tone(const json_t *finding)
@@ -155,7 +158,10 @@ static void outline_pick(Outline *outline, const json_t *report)
 {
     json_t *stack = json_object_get(report, "stack");
     outline->title = "What to load";
-    outline->headline.text = json_is_object(stack) ? cell_versions(outline->arena, stack) : "No stack passes";
+    outline->headline.text =
+        json_is_object(stack) ? cell_versions(outline->arena, stack)
+                              : str_format(outline->arena, "No stack passes%s",
+                                           cells_cured(outline->arena, json_object_get(report, "rejected"), "of them"));
     if (json_is_object(stack))
         add_stacks(outline, cell_is_quick(stack) ? "Passed --quick" : "Proven",
                    tree_kept_by(outline->arena, json_pack("[O]", stack)));
