@@ -11,6 +11,7 @@ survey() (
     report 0 matrix --site --quick
     assert_json '[.cells[] | select(.load | contains("intel")) | [.load, .verdict]] ==
         [["module load intel-compilers/2022.2.1 CUDA/12.4.0 && eval \"$(cucanary env --ccbin icpx)\"", "fail"]]'
+    assert_verdicts_agree
     module load intel-compilers CUDA
     icpx -x c++ - -o plain <<<'int main() {}'
     ./plain
