@@ -108,7 +108,7 @@ Status baseline_conclude(Invocation *invocation, const Workload *workload)
     const StackQuery named = stack_query_of(invocation, false, MPI_EITHER);
     const StackFilter filter = {invocation->given.modules, named.nvccs, named.compilers, named.mpis,
                                 workload_requires(workload, CAPABILITY_MPI) && !named.mpis.count};
-    if (!regressions_write(invocation->arena, (SavedMatrix){file, invocation->baseline}, &filter, report))
+    if (!regressions_write(invocation->arena, (SavedMatrix){file, invocation->baseline}, filter, report))
         return usage_error(invocation, "this run's options leave out every stack that passed in --baseline '%s'", file);
     const size_t untried = regressions_count(report, REGRESSION_UNTRIED);
     const bool regressed = regressions_count(report, REGRESSION_BROKE) || regressions_count(report, REGRESSION_GONE);

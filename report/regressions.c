@@ -20,24 +20,34 @@ const char *regressions_obstacle(Arena *arena, const json_t *baseline)
                  : "it lists no stack";
 }
 
-/* A name without a version, as CUDA, stands for any. */
 static bool has_modules(Arena *arena, const json_t *cell, StrList wanted)
 {
     const StrList modules = tree_get_texts(arena, cell, "modules");
-    VEC_EACH (name, wanted) {
-        bool found = false;
-        VEC_EACH (module, modules)
-            found |= path_is_inside(*module, *name);
-        if (!found)
+    VEC_EACH (name, wanted)
+        if (!strlist_has(modules, *name))
             return false;
-    }
     return true;
 }
 
+/* A name without a version, as CUDA, stands for the one that it has loaded in this cell. */
+static StrList full_names(Arena *arena, StrList names, const json_t *cell)
+{
+    const StrList modules = tree_get_texts(arena, cell, "modules");
+    StrList full = strlist_copy(arena, names);
+    VEC_EACH (name, full)
+        VEC_EACH (module, modules)
+            *name = path_is_inside(*module, *name) ? *module : *name;
+    return full;
+}
+
+/* A toolkit may be named by its folder. */
 static bool is_among(Arena *arena, const json_t *cell, const char *option, StrList programs)
 {
     const StrList values = option_values(arena, tree_get_texts(arena, cell, "options"), option);
-    return !programs.count || (values.count && paths_have(programs, values.items[0]));
+    VEC_EACH (program, programs)
+        if (values.count && (path_is_inside(values.items[0], *program) || path_same_file(values.items[0], *program)))
+            return true;
+    return !programs.count;
 }
 
 static bool is_wanted(Arena *arena, const json_t *cell, const StackFilter *filter)
@@ -67,12 +77,13 @@ static const json_t *extension_of(Arena *arena, const json_t *cells, const json_
     return best;
 }
 
-bool regressions_write(Arena *arena, SavedMatrix baseline, const StackFilter *filter, json_t *report)
+bool regressions_write(Arena *arena, SavedMatrix baseline, StackFilter filter, json_t *report)
 {
     const bool by_programs = stacks_go_by_programs(baseline, (SavedMatrix){NULL, report});
     json_t *cells = json_object_get(report, "cells"), *by_key = tree_kept_by(arena, json_object()), *cell;
     json_t *regressions = json_array(), *left_out = json_array(), *lists[REGRESSION_KINDS];
     size_t index, compared = 0;
+    filter.modules = full_names(arena, filter.modules, json_array_get(cells, 0));
     for (Regression kind = 0; kind < REGRESSION_KINDS; kind++)
         lists[kind] = tree_kept_by(arena, json_array());
     json_array_foreach (cells, index, cell)
@@ -82,7 +93,7 @@ bool regressions_write(Arena *arena, SavedMatrix baseline, const StackFilter *fi
             continue;
         const json_t *now = json_object_get(by_key, stack_key(arena, cell, by_programs));
         now = now ? now : extension_of(arena, cells, cell);
-        if (!now && !is_wanted(arena, cell, filter)) {
+        if (!now && !is_wanted(arena, cell, &filter)) {
             json_array_append_new(left_out, tree_text(cell_name(arena, cell)));
             continue;
         }

@@ -18,7 +18,7 @@ typedef struct {
 const char *regressions_obstacle(Arena *arena, const json_t *baseline);
 /* Sets "baseline", "regressions" and "left_out" in a finished report of `matrix`. False if the filter has left out all
  * that passed. */
-bool regressions_write(Arena *arena, SavedMatrix baseline, const StackFilter *filter, json_t *report);
+bool regressions_write(Arena *arena, SavedMatrix baseline, StackFilter filter, json_t *report);
 size_t regressions_count(const json_t *report, Regression kind);
 /* "; 2 regressions", to follow the tally of the stacks. Empty without a baseline. */
 const char *regressions_tally(Arena *arena, const json_t *report);

@@ -32,7 +32,7 @@ ln -s absent dangling
 for name in baseline.json nodes/../baseline.json link second-name; do
     refused baseline.json matrix --baseline baseline.json --format json --output $name
 done
-refused baseline.json matrix --baseline - --output link <baseline.json
+refused baseline.json matrix --baseline - --output link <second-name
 refused baseline.json matrix --baseline link --no-such-option --format json --output link
 refused image.sif matrix --site --root image.sif --format html --output image.sif
 refused image/etc/os-release check --root image --format json --output image/etc/os-release

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2030,SC2031
 # A nightly job: only a regression fails it, each format says which, and nothing fails open.
 needs='cuda-12.4 cuda-13.2'
 # shellcheck source=tests/support/site.sh
@@ -87,6 +87,7 @@ part_of_the_site() (
     cp report.json whole.json
     report 0 "${survey[@]}" --baseline whole.json --module CUDA/old
     assert_json '.cells[0].modules == ["CUDA/old", "GCC/11"] and .regressions == [] and (.left_out | length) == 6'
+    report 0 "${survey[@]}" --baseline whole.json --module CUDA
     forward $APPS/gcc/bin/gcc false
     forward $APPS/gcc/bin/g++ false
     report 1 "${survey[@]}" --baseline whole.json --module gate/1 --module CUDA/old
@@ -95,6 +96,16 @@ part_of_the_site() (
     report 1 "${survey[@]}" --baseline whole.json --module CUDA/old
     assert_json '[.regressions[] | [.stack, .change]] == [["GCC/11 CUDA/old", "gone"]]'
 )
+
+toolkit_named_by_folder() {
+    local pairs=(matrix --quick --nvcc "$APPS/old" --nvcc "$APPS/spare")
+    install_toolkit spare 12.4
+    report 0 "${pairs[@]}"
+    cp report.json pairs.json
+    rm -r $APPS/spare
+    report 1 "${pairs[@]}" --baseline pairs.json
+    assert_json '.left_out == [] and any(.regressions[]; .stack | contains("spare"))'
+}
 
 regressions() {
     cp $APPS/old/bin/nvcc.profile $APPS/broken/bin/
@@ -128,6 +139,7 @@ steps() {
     eval_fails
     gates_that_cannot_fail
     part_of_the_site
+    toolkit_named_by_folder
     regressions
     for name in matrix pick; do
         cucanary $name --help | grep -e '--nvcc .*repeatable'
