@@ -13,7 +13,9 @@ static bool output_speaks_of(Arena *arena, const char *output, const Program *pr
         "(?i)^\\s*\\S*(?:cc1\\w*|cc|[gc]\\+\\+|ld|collect2|nv\\w+|ptxas|cmake)\\b.*(?:error|fatal)";
     const StepKind kind = step_kind(program);
     const char *subject = kind == STEP_COMPILATION ? step_source(program) : program->argv.items[0];
+    /* gcc writes a.c:4:, and nvcc a.cu(4). */
     return str_contains(output, str_format(arena, "%s:", path_name(subject))) ||
+           str_contains(output, str_format(arena, "%s(", path_name(subject))) ||
            (kind && str_capture(arena, output, tools_error));
 }
 

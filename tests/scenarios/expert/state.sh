@@ -59,7 +59,13 @@ old_module_with_header_and_library() {
     CPATH=/opt/old/include LIBRARY_PATH=/opt/old/lib ends_built 'CPATH.*LIBRARY_PATH|LIBRARY_PATH.*CPATH' -- make
 }
 
+# As pip does, the script starts another program after nvcc has failed.
+script_cleans_up_after_nvcc() {
+    project cleans k.cu 'std::mutex lock;\n' go.sh 'nvcc -c k.cu || { /bin/true; exit 1; }\n'
+    ends_built mutex -- sh go.sh
+}
+
 steps() {
-    each_case cache_from_another_node object_of_an_older_header build_folder_is_roots too_many_jobs \
+    each_case script_cleans_up_after_nvcc cache_from_another_node object_of_an_older_header build_folder_is_roots too_many_jobs \
         flag_in_the_cache_and_the_shell old_module_with_header_and_library
 }
