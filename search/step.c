@@ -63,6 +63,11 @@ StepKind step_kind(const Program *program)
     return first_operand(program->argv, "[!-]*.o [!-]*.a [!-]*.so @*") ? STEP_LINK : STEP_OTHER;
 }
 
+size_t step_compiler_place(const Program *step)
+{
+    return step->argv.count > 1 && str_fits(path_name(step->argv.items[0]), "ccache sccache");
+}
+
 bool step_has_its_inputs(Arena *arena, const Program *step)
 {
     const StrList argv = step->argv;
@@ -70,7 +75,7 @@ bool step_has_its_inputs(Arena *arena, const Program *step)
         if (str_fits(argv.items[at], SOURCES " [!-]*.o [!-]*.a") &&
             !path_is_file(path_from(arena, step->folder, argv.items[at])))
             return false;
-    return path_is_folder(step->folder);
+    return path_is_folder(step->folder) || step_source(step);
 }
 
 bool step_counts(Arena *arena, const Program *program)

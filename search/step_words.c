@@ -94,15 +94,17 @@ void step_change_words(Arena *arena, Program *step, Changes changes)
             }
 }
 
-void step_make_output_folder(Arena *arena, Program *step)
+void step_make_folders(Arena *arena, Program *step)
 {
+    static const char script[] = "command -p mkdir -p \"$0\" \"$1\" && cd \"$1\" && shift && exec \"$@\"";
     const char *output = step_output(arena, step);
-    const char *folder = output ? path_parent(arena, path_from(arena, step->folder, output)) : NULL;
-    if (!folder || path_exists(folder))
+    const char *folder = output ? path_parent(arena, path_from(arena, step->folder, output)) : step->folder;
+    if (path_exists(folder) && path_exists(step->folder))
         return;
-    StrList argv = STRLIST(arena, "/bin/sh", "-c", "command -p mkdir -p \"$0\" && exec \"$@\"", folder);
+    StrList argv = STRLIST(arena, "/bin/sh", "-c", script, folder, step->folder);
     strlist_extend(arena, &argv, step->argv);
     step->argv = argv;
+    step->folder = "/";
 }
 
 /* nvcc and gcc take options from variables too. */
@@ -131,7 +133,7 @@ bool step_write_to(Arena *arena, Program *step, const char *scratch)
     const StrList words = step->argv;
     const char *output = step_output(arena, step);
     /* A cache would keep what a trial compiled, and answer the next one from memory. */
-    const size_t first = words.count > 1 && str_fits(path_name(words.items[0]), "ccache sccache");
+    const size_t first = step_compiler_place(step);
     StrList kept = STRLIST(arena, words.items[first]);
     for (size_t at = first + 1, length; at < words.count; at += length) {
         length = option_length(words, at);

@@ -22,7 +22,9 @@ const char *step_label(Arena *arena, const Program *step);
 /* As its words give them; NULL if they do not. */
 const char *step_source(const Program *step);
 const char *step_output(Arena *arena, const Program *step);
-/* Whether its folder and all the sources and objects that it names are there, outside any trial. */
+/* The place in its words of the compiler itself: 1 behind ccache or sccache, and else 0. */
+size_t step_compiler_place(const Program *step);
+/* Whether all the sources and objects that it names are there, outside any trial. */
 bool step_has_its_inputs(Arena *arena, const Program *step);
 
 /* The step that made a failed run fail. It is the command itself if nothing that it started did. */

@@ -185,7 +185,7 @@ static TrialResult try_step(void *context, Changes changes)
                       patience_for(failure)};
     step_change_words(arena, &plan.program, changes);
     if (budget_guards(&failure->build->budget).traces)
-        step_make_output_folder(arena, &plan.program);
+        step_make_folders(arena, &plan.program);
     const ConfinedTrial trial = trial_confined(arena, &failure->build->budget, &plan);
     arena_free(arena);
     if (trial.is_unfinished || run_passed(trial.run))

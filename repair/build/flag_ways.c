@@ -15,6 +15,11 @@ typedef struct {
     const char *wrapped;  /* ends the names of the variables that give an MPI's wrapper this compiler */
 } FlagVariables;
 
+static const char *compiler_of(const Program *step)
+{
+    return step->argv.items[step_compiler_place(step)];
+}
+
 static FlagVariables flag_variables_of(const Program *step)
 {
     static const FlagVariables languages[] = {
@@ -53,7 +58,7 @@ static void add_variables(const Failure *failure, const char *flags, Changes *wa
 {
     Arena *arena = failure->arena;
     const FlagVariables language = flag_variables_of(failure->step);
-    const char *tool = path_name(failure->step->argv.items[0]), *wrapped = compiler_behind_wrapper(failure);
+    const char *tool = path_name(compiler_of(failure->step)), *wrapped = compiler_behind_wrapper(failure);
     if (str_equal(tool, "nvcc")) {
         add_to_variable(failure, "NVCC_APPEND_FLAGS", NULL, flags, ways);
         return;
@@ -101,7 +106,7 @@ static bool is_only_refused(const Failure *failure, Changes changes)
 static const Change *wrapper_for(const Failure *failure, Changes changes)
 {
     Arena *arena = failure->arena;
-    const char *tool = path_name(failure->step->argv.items[0]), *real = env_which(arena, failure->env, tool);
+    const char *tool = path_name(compiler_of(failure->step)), *real = env_which(arena, failure->env, tool);
     StrList dropped = {0}, added = {0};
     VEC_EACH (change, changes)
         if ((*change)->kind == CHANGE_ADD_FLAG)
@@ -110,7 +115,8 @@ static const Change *wrapper_for(const Failure *failure, Changes changes)
             strlist_push(arena, &dropped, text_shell_word(arena, (*change)->value));
         else
             return NULL;
-    if (!real || str_equal(tool, "nvcc") || !path_same_file(real, failure->step->path))
+    if (!real || str_equal(tool, "nvcc") ||
+        (!step_compiler_place(failure->step) && !path_same_file(real, failure->step->path)))
         return NULL;
     const char *script =
         template_fill(arena, "repair/templates/flags.sh",

@@ -117,7 +117,7 @@ case_half_written_target_is_made_again() {
 case_step_whose_output_folder_was_cleaned_away() {
     put "$T/srv/old/fnmatch.h" '#error too old'
     put part.c '#include <fnmatch.h>'
-    program go.sh 'sleep 1.5; mkdir -p temp; cc -c part.c -o temp/part.o || { rm -r @/p/temp; exit 1; }'
+    program go.sh 'sleep 1.5; mkdir -p temp; (cd temp && cc -c @/p/part.c -o part.o) || { rm -r @/p/temp; exit 1; }'
     export CPATH=$T/srv/old
     options=(--budget 11)
     build ./go.sh

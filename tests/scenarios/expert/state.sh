@@ -61,8 +61,8 @@ old_module_with_header_and_library() {
 
 # As pip does, the script starts another program after nvcc has failed.
 script_cleans_up_after_nvcc() {
-    project cleans k.cu 'std::mutex lock;\n' go.sh 'nvcc -c k.cu || { /bin/true; exit 1; }\n'
-    ends_built mutex -- sh go.sh
+    project cleans k.cu '#include <utility>\nstd::unique_ptr<int> pointer;\n' go.sh 'ccache nvcc -c k.cu || { /bin/true; exit 1; }\n'
+    ends_built 'NVCC_APPEND_FLAGS=.*memory' -- sh go.sh
 }
 
 steps() {
