@@ -37,8 +37,12 @@ static Prover *prover_for(Failure *failure, const Candidate *candidate)
 /* The step passes with other words. The first way that gives it those, and loses no others, is taken. */
 static FailureAnswer delivered(Failure *failure, Changes to_the_step)
 {
-    const Changes ways = failure_is_recorded(failure) ? flag_ways(failure, to_the_step) : (Changes){0};
+    const Changes ways = flag_ways(failure, to_the_step);
     VEC_EACH (way, ways) {
+        /* With no recording, only a way that the step itself shows to work will do, as NVCC_APPEND_FLAGS does. */
+        if (!failure_is_recorded(failure) && (!failure->step_runs_alone || (*way)->kind != CHANGE_SET ||
+                                              prover_try(&failure->of_step, (Changes){way, 1}) != TRIAL_PASSES))
+            continue;
         const FailureAnswer answer = checked_on_whole_command(failure, (Changes){way, 1}, true);
         const Comparison comparison = comparison_with_last_pass(failure);
         if (answer.kind == ANSWER_IS_LATE || (answer.kind && !steps_lose(failure->arena, to_the_step, &comparison)))

@@ -95,4 +95,14 @@ case_remedy_does_not_count_on_cuda_home() {
     assert_contains told 'First set CUDA_HOME'
 }
 
+case_flag_is_delivered_without_a_recording() {
+    local row=bare
+    put part.cpp '#include <utility>' 'std::unique_ptr<int> pointer;'
+    export CXXFLAGS=-O1
+    build make part.o
+    report_has '.proposal | .tried == false and (.command | contains("-include memory"))'
+    sh -c "$(reported .proposal.command)"
+    rm "$T/report.json"
+}
+
 run_cases "$@"
