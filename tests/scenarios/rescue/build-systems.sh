@@ -12,7 +12,7 @@ each_is_rescued() {
     rescued CPATH $old sh -c "$2"
     assert_json '.runs == 2 and .trials <= 6'
     assert_json --arg step "$3" 'any(.story[]; contains("failed in the \($step)"))'
-    assert_json '.story | map(select(contains("may fail") | not))[0] | contains("run again") and contains("--no-retry")'
+    assert_json '.story | map(select(test("may fail|The command failed") | not))[0] | contains("run again") and contains("--no-retry")'
 }
 
 prepare_make() { :; }
