@@ -11,7 +11,7 @@ source_bug() {
     for silent in '' -s; do
         CFLAGS=-O1 rescue 2 -- make $silent
         assert_json '[.findings[] | [.id, .layer, .culprit]] == [["not-toolchain", "compile", null]] and .fixes == []'
-        assert_json '.trials <= 4 and .proposal == null'
+        assert_json '.trials <= 3 and .proposal == null'
     done
     test "$(echo ./*)" = './CMakeLists.txt ./Makefile ./greet.c ./main.c ./main.o ./report.json'
 }
