@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2034,SC2016
 # A makefile takes nvcc's host compiler from GCC, which conda's activation sets to a C compiler.
+suite=wide
 toolkit=cuda-12.4
 # shellcheck source=tests/support/source.sh
 . /opt/project/tests/support/source.sh

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2016
 # CMake looks for nvcc beside the C++ compiler before it looks on PATH.
+suite=wide
 machine=debian-11.8
 toolkit=cuda-12.9
 expect=mixed-toolkits

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2016
 # What only CMake reads is an error only when CMake is required, and a CMake that is too old is not nvcc's fault.
+suite=wide
 toolkit=cuda-12.4
 
 steps() {

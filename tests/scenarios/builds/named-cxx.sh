@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2016
 # The user's C++ compiler is newer than nvcc's. It stays, and nvcc follows it. clang as CXX is no fault.
+suite=wide
 toolkit=cuda-13.2
 needs=gcc-15
 expect=mixed-cxx-compilers

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # conda's profile is a hard link into its package cache, and this one has no final newline.
+suite=wide
 toolkit=cuda-12.4
 
 steps() {

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+suite=wide
 toolkit=cuda-13.2
 options='--mpi none --require cmake'
 expect=arch-variable-refused

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The cases of tests/quick/ that are too slow for `make quick`: pip, Meson, autotools and whole CMake builds.
+suite=wide
 
 steps() {
     local file status=0

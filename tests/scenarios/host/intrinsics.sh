@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # conda's own g++ passes the version check and builds ordinary programs, but not with <immintrin.h>.
+suite=wide
 toolkit=cuda-12.4
 expect=gcc-intrinsics-unknown
 severity=warning

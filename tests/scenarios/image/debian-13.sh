@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2034
 # Debian 13's glibc breaks CUDA 12.9 and not 13.2, in whatever form the image comes, and looking changes nothing.
+suite=wide
 needs=images
 # shellcheck source=tests/support/images.sh
 . /opt/project/tests/support/images.sh

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2034
 # The fix folder for an image, installed by the lines that `fix` prints, cures the user's build there.
+suite=wide
 needs=images
 # shellcheck source=tests/support/images.sh
 . /opt/project/tests/support/images.sh

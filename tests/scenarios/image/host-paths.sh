@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2034
 # A site's toolkit, bound into the next distribution, and the options that name something on the host.
+suite=wide
 needs='trixie cuda-12.9 cuda-13.2'
 
 steps() {

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+suite=wide
 machine=debian-11.8
 needs=cuda-12.4
 expect=mixed-toolkits

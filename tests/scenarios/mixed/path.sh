@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Debian's profile does not put its own tools first, so another toolkit's bin folder wins.
+suite=wide
 machine=debian-11.8
 needs=cuda-13.2
 expect=mixed-toolkits

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # A module that is written again keeps what was demanded of it.
+suite=wide
 toolkit=cuda-12.9
 
 write_module() { report "$1" module --out /opt/modules --mpi none --no-run "${@:2}"; }

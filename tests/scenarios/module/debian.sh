@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The broken Debian 11.8: each module system loads the module, a CMake RDC project builds, and unloading restores all.
+suite=wide
 machine=debian-11.8
 needs=environment-modules
 # shellcheck source=tests/support/modules.sh

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # A module on top of a site's, which brings another toolkit's headers in a flag.
+suite=wide
 needs='cuda-12.4 cuda-12.9 environment-modules'
 # shellcheck source=tests/support/modules.sh
 . /opt/project/tests/support/modules.sh

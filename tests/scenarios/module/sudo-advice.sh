@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2119
 # The advice for everyone works as typed, though sudo drops the modules, and only a module's compiler suits the toolkit.
+suite=wide
 needs='cuda-12.4 gcc-15'
 # shellcheck source=tests/support/site.sh
 . /opt/project/tests/support/site.sh

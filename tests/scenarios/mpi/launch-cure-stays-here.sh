@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2016
 # A launch cure that was proven on a login node does not reach the nodes that share its folder.
+suite=wide
 toolkit=cuda-12.9
 # shellcheck source=tests/support/mpi.sh
 . /opt/project/tests/support/mpi.sh

@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2016,SC2030,SC2031
 # Open MPI as root and with one slot: warnings with the settings that allow it, which no fix makes. Then without ssh
 # and without an interface.
+suite=wide
 toolkit=cuda-12.9
 needs=openmpi-5
 # shellcheck source=tests/support/mpi.sh

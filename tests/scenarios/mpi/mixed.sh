@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2034,SC2016
 # Parts of two MPIs, in each way that they meet, and a library that the loader does not find.
+suite=wide
 toolkit=cuda-12.9
 needs='openmpi-5 mvapich-4'
 # shellcheck source=tests/support/mpi.sh

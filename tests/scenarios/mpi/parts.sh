@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2034,SC2016,SC2153
 # Parts that are absent or do not fit.
+suite=wide
 toolkit=cuda-12.9
 needs=gfortran-7
 # shellcheck source=tests/support/mpi.sh

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2034,SC2016
 # conda's Open MPI without conda's compilers, and with the OPAL_PREFIX of another Open MPI on top: one cure uncovers the next.
+suite=wide
 machine=debian-11.8
 needs=openmpi-5
 # shellcheck source=tests/support/mpi.sh

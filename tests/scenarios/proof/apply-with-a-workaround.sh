@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The admin's own workaround hides the fault from the admin alone, so --apply looks past it.
+suite=wide
 machine=debian-11.8
 # shellcheck source=tests/support/proof.sh
 . /opt/project/tests/support/proof.sh

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # A plain run, in a shell without the fault, takes nothing from a folder that another shell relies on.
+suite=wide
 machine=debian-11.8
 needs=cuda-12.4
 # shellcheck source=tests/support/proof.sh

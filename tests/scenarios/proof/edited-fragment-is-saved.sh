@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # A generated fragment that someone edited is saved before it is replaced or removed.
+suite=wide
 machine=debian-11.8
 # shellcheck source=tests/support/proof.sh
 . /opt/project/tests/support/proof.sh

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2016
 # A second `exec` searches for nothing, and still gives a fresh verdict.
+suite=wide
 machine=debian-11.8
 
 # run_exec STATUS: leaves in `calls` the nvcc commands that it ran.

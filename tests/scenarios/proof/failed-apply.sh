@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # A second --apply that proves nothing leaves the fix that works.
+suite=wide
 machine=debian-11.8
 # shellcheck source=tests/support/proof.sh
 . /opt/project/tests/support/proof.sh

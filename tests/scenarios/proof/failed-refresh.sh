@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # A --refresh or a second --out that proves nothing leaves the folder that works.
+suite=wide
 machine=debian-11.8
 # shellcheck source=tests/support/proof.sh
 . /opt/project/tests/support/proof.sh

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # One folder on PATH holds another toolkit's tools and the only MPI. Taking it off PATH is no cure.
+suite=wide
 machine=debian-11.8
 needs=cuda-13.2
 # shellcheck source=tests/support/proof.sh

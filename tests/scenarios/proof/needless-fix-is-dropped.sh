@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # When the fault is really gone, its fix goes too, and the report says so.
+suite=wide
 machine=debian-11.8
 # shellcheck source=tests/support/proof.sh
 . /opt/project/tests/support/proof.sh

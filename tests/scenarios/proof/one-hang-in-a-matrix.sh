@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2016
 # A compiler that hangs says nothing of another that is only slow, though both wait in a program of the same name.
+suite=wide
 toolkit=cuda-12.4
 # shellcheck source=tests/support/proof.sh
 . /opt/project/tests/support/proof.sh

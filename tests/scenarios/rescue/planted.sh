@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # A few of the cases of `make test-planted`.
+suite=wide
 toolkit=cuda-13.2
 
 steps() {

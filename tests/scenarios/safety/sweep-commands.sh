@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The real commands: every file system call of `undo` under its lock, and the rename that puts each other in effect.
+suite=wide
 machine=debian-11.8
 
 steps() {

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Every file system call of writing a fix folder fails in turn, and the writer is killed at each that writes.
+suite=wide
 steps() {
     chmod 755 .
     local sweep=(/opt/project/tests/sweep/sweep --watch "$PWD/fix")

@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2016
 # On a broken toolchain, CMake and Meson build a C++, CUDA and MPI project from env's files, in a shell that has
 # neither the toolkit nor the fixes. MPICH is named, while plain mpicc is Open MPI.
+suite=wide
 needs=cuda-12.4
 # shellcheck source=tests/support/site.sh
 . /opt/project/tests/support/site.sh

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2016
 # Faults that --quick could pass over, and what pick and the Spack file make of a stack that can be cured.
+suite=wide
 needs='cuda-12.4 cuda-13.2 wheels-13.0'
 # shellcheck source=tests/support/site.sh
 . /opt/project/tests/support/site.sh

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2016
 # Stacks are found by what their modules give, under both module systems, and no other module is loaded.
+suite=wide
 needs='cuda-12.4 cuda-13.2 gcc-15 environment-modules'
 # shellcheck source=tests/support/site.sh
 . /opt/project/tests/support/site.sh

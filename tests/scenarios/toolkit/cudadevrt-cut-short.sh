@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+suite=wide
 toolkit=cuda-12.4
 needs=cuda-12.0
 expect=cudadevrt-missing
