@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Three faults that only the builder meets, cured by one fix. PyTorch is a stand-in.
-# shellcheck source=tests/support/torch.sh
 suite=wide
+# shellcheck source=tests/support/torch.sh
 . /opt/project/tests/support/torch.sh
 toolkit=cuda-12.4
 
