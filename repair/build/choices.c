@@ -33,6 +33,8 @@ static ConfinedTrial try_line(const Failure *failure, Changes changes, const cha
     whole.base = changes;
     TrialPlan plan = failure_plan(&whole, build->arena, (Changes){0});
     plan.label = "the line to propose";
+    /* The failed run may have ended early, and says nothing of how long the whole build takes. */
+    plan.patience = build->budget.seconds_left;
     if (!changes_have(changes, CHANGE_STACK)) {
         plan.program.argv = STRLIST(build->arena, "/bin/sh", "-c", line);
         plan.program.env = build->job->delivery.now->stack.env;
