@@ -50,9 +50,9 @@ static Setting *add(SettingsReader *reader, Change made, bool is_named, StrList 
     const char *folder = setting_folder(arena, reader->source->env, change);
     if (folder && change->kind != CHANGE_UNSET)
         find_hidden_file(arena, &reader->files, folder, siblings, change);
-    /* PATH chooses only among programs, and not between the nvcc.profile of a fix folder and of its toolkit. */
+    /* PATH chooses only among its own entries, and not between the nvcc.profile of a fix folder and of its toolkit. */
     if (change->hidden && str_equal(change->variable, "PATH") &&
-        !path_same_file(env_which(arena, reader->source->env, path_name(change->hiding)), change->hiding))
+        !paths_have(siblings, path_parent(arena, change->hidden)))
         change->hiding = change->hidden = NULL;
     const bool is_idle_folder = folder && change->kind != CHANGE_UNSET;
     change->evidence = is_named || change->hidden         ? EVIDENCE_SEEN
