@@ -18,7 +18,9 @@ static bool is_of_another_toolkit(const Failure *failure, const char *path)
 
 static void read_recording(Failure *failure)
 {
-    const bool is_refused = str_capture(failure->arena, failure->run.output,
+    /* A compiler cache that may not write has cures of its own. */
+    const bool is_refused = failure_cause(failure)->rule->id != FINDING_COMPILER_CACHE_UNUSABLE &&
+                            str_capture(failure->arena, failure->run.output,
                                         "(?i)permission denied|read-only|(?:not|unable to) (?:open|create|write)");
     VEC_EACH (program, failure->recording.programs) {
         if (!program_is_within(*program, failure->step))

@@ -141,10 +141,12 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
         may_mix_objects |= answer.may_mix_objects;
         const Changes changes = changes_joined(arena, failure->base, left_for_the_line(arena, &answer));
         const char *line = line_for(build, changes);
-        const ConfinedTrial trial =
-            (failure_is_recorded(failure) || answer.is_untried) && budget_guards(&build->budget).traces
-                ? try_shortest_line(failure, changes, &line)
-                : (ConfinedTrial){0};
+        ConfinedTrial trial = failure->repeat != REPEAT_UNFINISHED && budget_guards(&build->budget).traces
+                                  ? try_shortest_line(failure, changes, &line)
+                                  : (ConfinedTrial){0};
+        /* Where even the failure did not come back in a trial, only a pass says anything. */
+        if (!failure_is_recorded(failure) && !answer.is_untried && !run_passed(trial.run))
+            trial = (ConfinedTrial){0};
         if (!fails_in_a_step(arena, &trial)) {
             /* A line that has to be masked cannot be typed as it is printed. */
             const bool tried =

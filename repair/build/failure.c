@@ -207,6 +207,16 @@ static const Program *step_shown_by_log(const Failure *failure)
     return step_in_log(arena, failure->run.output, folders, failure->env);
 }
 
+/* Ranks that fail together print other lines each time, so their failures are compared by the cause. */
+static bool ranks_fail_alike(const Failure *failure, const Run *run)
+{
+    const LogCause *cause = failure_cause(failure);
+    if (failure_cause_is_vague(failure) || (cause->layer != LAYER_MPI_LAUNCH && cause->layer != LAYER_MPI_TRANSPORT))
+        return false;
+    const Explanation again = explanation_of(failure->arena, run->output, run->output_size, run->code);
+    return again.causes.count && again.causes.items[0].rule == cause->rule;
+}
+
 static RepeatEnd end_of_repeat(const Failure *failure, const ConfinedTrial *trial)
 {
     if (!ended_by_itself(trial) || trial->is_unfinished)
@@ -216,7 +226,7 @@ static RepeatEnd end_of_repeat(const Failure *failure, const ConfinedTrial *tria
     const char *was = failure->run.output, *is = trial->run->output;
     const bool is_alike = *was && *is ? failures_are_alike(was, is) || failure_recurs(was, is)
                                       : *was == *is && trial->run->code == failure->run.code;
-    return is_alike ? REPEAT_FAILS_ALIKE : REPEAT_FAILS_OTHERWISE;
+    return is_alike || ranks_fail_alike(failure, trial->run) ? REPEAT_FAILS_ALIKE : REPEAT_FAILS_OTHERWISE;
 }
 
 /* Of the things in the way, the last is the one that stopped the run: a script may go on after a mkdir that fails. */
