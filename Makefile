@@ -4,7 +4,7 @@ BUILD ?= build
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-PARTS := base run formats project search probe diagnose check fixups repair report site cli
+PARTS := base run formats store project search probe diagnose check fixups repair report site cli
 PACKAGES := libelf yaml-0.1 jansson libmd zlib libpcre2-8 libseccomp
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wvla -Wformat=2 \
 	-Wno-missing-field-initializers
