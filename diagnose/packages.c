@@ -3,12 +3,11 @@
 #include "base/text.h"
 #include "diagnose/diagnosis.h"
 #include "diagnose/own_prefix.h"
+#include "formats/cuda_packages.h"
 #include "formats/releases.h"
 #include "formats/rows.h"
 
 #include <string.h>
-
-enum { FIRST_CONDA_MAJOR = 12 };
 
 #define TOOLKIT_EXPORTS "export PATH=\"$p/bin:$PATH\" CUDA_HOME=\"$p\""
 
@@ -22,25 +21,15 @@ static const struct {
     [INSTALLER_ZYPPER] = {"zypper install", "zypper install --force"},
 };
 
-/* NULL where the table has none for this layout. */
-static const char *listed_packages(Arena *arena, const Facts *facts, Layout layout, const char *part)
+/* Empty where the table has none for this layout. */
+static StrList listed_packages(Arena *arena, const Facts *facts, Layout layout, const char *part)
 {
-    enum { PART, BEFORE, DEBIAN, CONDA, PIP, DEB, RPM };
-    const Version version = facts->nvcc.version;
-    const int column = layout == LAYOUT_DEBIAN                     ? DEBIAN
-                       : layout == LAYOUT_CONDA                    ? CONDA
-                       : layout == LAYOUT_PIP                      ? PIP
-                       : facts->packages.installer > INSTALLER_APT ? RPM
-                                                                   : DEB;
-    const char *names = NULL;
-    for (Rows rows = rows_open("diagnose/tables/packages.tsv"); rows_next(&rows);)
-        if (str_equal(rows.cells[PART], part) && !str_equal(rows.cells[column], "=") &&
-            (!rows.cells[BEFORE] || version_compare(version, version_parse(rows.cells[BEFORE])) < 0))
-            names = str_copy(arena, rows.cells[column]);
-    if (!names || layout == LAYOUT_HPC_SDK)
-        return NULL;
-    names = str_replace(arena, names, "X", str_format(arena, "%d", version.major));
-    return str_replace(arena, names, "Y", str_format(arena, "%d", version.minor));
+    const Packaging packaging = layout == LAYOUT_DEBIAN                     ? PACKAGING_DEBIAN
+                                : layout == LAYOUT_CONDA                    ? PACKAGING_CONDA
+                                : layout == LAYOUT_PIP                      ? PACKAGING_PIP
+                                : facts->packages.installer > INSTALLER_APT ? PACKAGING_NVIDIA_RPM
+                                                                            : PACKAGING_NVIDIA_DEB;
+    return layout == LAYOUT_HPC_SDK ? (StrList){0} : cuda_packages_of(arena, packaging, part, facts->nvcc.version);
 }
 
 static bool may_change_toolkit(const Facts *facts)
@@ -87,23 +76,14 @@ const char *diagnosis_reinstall(const Diagnosis *diagnosis, ToolkitPart part)
                "cuda-driver-dev and add its stubs folder to LIBRARY_PATH";
     const Facts *facts = diagnosis->facts;
     const StrList owners = facts->packages.owners[part];
-    const char *names =
-        owners.count ? text_shell_line(arena, owners) : listed_packages(arena, facts, facts->nvcc.layout, parts[part]);
+    const StrList packages = owners.count ? owners : listed_packages(arena, facts, facts->nvcc.layout, parts[part]);
+    const char *names = packages.count ? text_shell_line(arena, packages) : NULL;
     const char *command = reinstall_command(diagnosis, names, owners.count > 0);
     if (may_change_toolkit(facts) || !version_is_known(facts->nvcc.version))
         return str_format(arena, "reinstall it: %s", command);
     const char *own = part == PART_CCCL ? packages_install_libraries(arena, facts, STRLIST(arena, "thrust"))
                                         : packages_get_toolkit(arena, facts, facts->nvcc.version, (StrList){0});
     return part == PART_CCCL ? own : str_format(arena, "%s\nor have its owner reinstall it: %s", own, command);
-}
-
-static const char *conda_packages(Arena *arena, const CudaLibrary *library, const char *package, bool archives)
-{
-    static const char *const with_archives[] = {"cublas", "cufft", "curand",    "cusolver", "cusparse",
-                                                "nvrtc",  "npp",   "nvjitlink", NULL};
-    return archives && strlist_has(strlist_from(arena, with_archives), library->name)
-               ? str_format(arena, "%s %s", package, str_replace(arena, package, "-dev", "-static"))
-               : package;
 }
 
 /* Each library counts its own versions, and the extras of cuda-toolkit pin those of one release. */
@@ -131,19 +111,11 @@ static const CudaLibrary *library_asked(Arena *arena, const char *name)
 /* Empty unless every library has one in this layout. */
 static StrList packages_of(Arena *arena, const Facts *facts, Layout layout, StrList libraries)
 {
-    const int major = facts->nvcc.version.major;
     StrList packages = {0};
     VEC_EACH (name, libraries) {
-        const CudaLibrary *library = library_asked(arena, *name);
-        const char *names = listed_packages(arena, facts, layout, library->name);
-        if (!names)
+        const StrList words = listed_packages(arena, facts, layout, *name);
+        if (!words.count)
             return (StrList){0};
-        if (layout == LAYOUT_CONDA)
-            names = conda_packages(arena, library, names, str_ends(*name, "_static"));
-        /* From CUDA 13 the toolkit's own wheels have no suffix. */
-        if (layout == LAYOUT_PIP && (major < 13 || library->comes_apart))
-            names = str_format(arena, "%s-cu%d", names, major);
-        const StrList words = str_split(arena, names, " ");
         VEC_EACH (word, words)
             strlist_push_new(arena, &packages, *word);
     }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Their packages are in diagnose/tables/packages.tsv. */
+/* Their packages are in formats/tables/packages.tsv. */
 /* clang-format off */
 static const CudaLibrary libraries[] = {
     {"cublas", "cublas_v2.h", "cublasCreate", "cublas",

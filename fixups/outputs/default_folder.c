@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "store/store.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -30,10 +31,8 @@ const char *fix_folder_default(const Workspace *workspace, const Observation *to
     Arena *arena = workspace->arena;
     const Facts *facts = &toolkit->facts;
     const Compiler *compiler = &facts->host.compiler;
-    const char *data = env_get(toolkit->stack.env, "XDG_DATA_HOME"), *home = env_get(toolkit->stack.env, "HOME");
-    if (!str_starts(data, "/"))
-        data = path_is_folder(home) ? path_join(arena, home, ".local/share") : NULL;
-    const char *parent = data && !temporary ? path_join(arena, data, "cucanary") : temporary_parent(workspace, error);
+    const char *data = data_folder(arena, toolkit->stack.env);
+    const char *parent = data && !temporary ? data : temporary_parent(workspace, error);
     if (!parent)
         return NULL;
     /* Two installations of one release need two folders. */

@@ -49,6 +49,8 @@ typedef struct {
 
 /* Blocks, so a task calls scheduler_run instead. Never NULL. */
 const Run *process_run(Arena *arena, const Command *command);
+/* The same, with a call to `tick` about once a second. */
+const Run *process_run_ticking(Arena *arena, const Command *command, void (*tick)(void *context), void *context);
 /* Replaces this program. Returns only on failure, with errno set. */
 void process_become(Arena *arena, StrList argv, Env env);
 bool run_passed(const Run *run);

@@ -15,8 +15,8 @@ typedef VEC(Version) Releases;
 typedef struct {
     Recipe recipe;
     const char *manager;     /* the program that will fetch */
-    uint64_t download_bytes; /* 0 when it cannot be known before the download */
-    uint64_t disk_bytes;     /* an estimate; 0 likewise */
+    uint64_t download_bytes; /* an estimate for wheels, since pip tells no size beforehand */
+    uint64_t disk_bytes;     /* an estimate */
     StrList licences;        /* each once */
 } FetchPlan;
 

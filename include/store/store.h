@@ -69,7 +69,13 @@ typedef struct {
     Arena *arena;
     Env env;          /* the user's own, in which the package manager is found and run */
     const char *path; /* absolute, and perhaps not made yet. NULL with no home and no CUCANARY_STORE */
+    /* Set this to the run's scratch folder before any call of store/fetch.h, which then share one download of the
+     * package index. If it is NULL, each call makes its own. */
+    const char *scratch;
 } Store;
+
+/* Where the default fix folders and the default store lie. NULL with no home. */
+const char *data_folder(Arena *arena, Env env);
 
 /* Touches nothing. */
 Store store_of(Arena *arena, Env env);
@@ -82,5 +88,5 @@ const StoreEntry *store_find_exact(const Store *store, const Recipe *recipe);
 const StoreEntry *store_entry_holding(const Store *store, const char *path);
 
 /* Call this when a fix folder that uses an entry is written, wherever it lies. The entry is then not removed for as
- * long as that folder's manifest.json has the entry's path anywhere in it. */
+ * long as that folder's manifest.json has the entry's name or path anywhere in it. */
 void store_note_user(const Store *store, const StoreEntry *entry, const char *fix_folder);
