@@ -34,14 +34,14 @@ static bool has_crlf(const BrokenScript *script)
 /* A tree may well have optional parts for languages that this machine lacks. */
 static bool lacks_interpreter(const BrokenScript *script)
 {
-    return script->absent_interpreter && script->use == USE_DEFAULT;
+    return script->absent_interpreter && script->use == NEED_CERTAIN;
 }
 
 /* The surest come first. */
 static Scripts scripts_where(Arena *arena, const SourceFacts *source, bool (*has_fault)(const BrokenScript *))
 {
     Scripts scripts = {0};
-    for (Use use = USE_DEFAULT; use < USE_NEVER; use++)
+    for (Certainty use = NEED_CERTAIN; use < NEED_NOT; use++)
         VEC_EACH (script, source->scripts)
             if (script->use == use && has_fault(script))
                 VEC_PUSH(arena, &scripts, script);
@@ -53,7 +53,7 @@ static Finding *add_scripts(Findings *findings, const SourceFacts *source, Findi
 {
     Arena *arena = findings->arena;
     const BrokenScript *first = scripts.items[0];
-    const bool sure = first->use == USE_DEFAULT;
+    const bool sure = first->use == NEED_CERTAIN;
     Finding *finding = finding_add(
         findings, id, sure ? SEVERITY_ERROR : SEVERITY_WARNING, "the build %s %s%s, %s", sure ? "runs" : "may run",
         name_of(source, first), scripts.count > 1 ? str_format(arena, " and %zu more", scripts.count - 1) : "", fault);
@@ -126,11 +126,11 @@ static void judge_gencodes(Findings *findings, const SourceFacts *source, Versio
 {
     Arena *arena = findings->arena;
     Findings own = {.arena = arena};
-    for (Use use = USE_DEFAULT; use <= USE_ON_REQUEST; use++) {
+    for (Certainty use = NEED_CERTAIN; use < NEED_NOT; use++) {
         VEC_EACH (list, source->gencodes) {
             Findings one = {.arena = arena};
             if (list->use == use)
-                judge_wanted_archs(&one, use == USE_DEFAULT ? SEVERITY_ERROR : SEVERITY_WARNING,
+                judge_wanted_archs(&one, use == NEED_CERTAIN ? SEVERITY_ERROR : SEVERITY_WARNING,
                                    source_place_text(arena, list->place), list->archs, nvcc, supported);
             VEC_EACH (finding, one.list) {
                 Finding *first = findings_find(&own, (*finding)->id);
@@ -143,7 +143,7 @@ static void judge_gencodes(Findings *findings, const SourceFacts *source, Versio
     }
     VEC_EACH (finding, own.list) {
         if ((*finding)->severity == SEVERITY_WARNING)
-            finding_evidence(*finding, "the build can pass if it is given another list or another goal");
+            finding_evidence(*finding, "the build can pass if it does not use this list");
         VEC_PUSH(arena, &findings->list, *finding);
     }
 }

@@ -19,7 +19,7 @@ static void probe_source_tree(Probe *probe)
     /* The scan does not yield, so the compilers get under way first. */
     probe_need(probe, STEP_HOST);
     probe->facts.source =
-        source_scan(probe->arena, probe->stack.env, probe->workload.source, &probe->workload.project.command);
+        project_faults(probe->arena, probe->stack.env, probe->workload.source, &probe->workload.project);
 }
 
 static const StepKind steps[STEP_COUNT] = {

@@ -21,9 +21,9 @@ typedef struct {
     ShellCommand python; /* the first Python program that is no build */
     bool changed_toolchain;
     int depth;
-} Reader;
+} CommandParser;
 
-static void read_shell(Reader *reader, const char *text, const char *folder, bool conditional);
+static void read_shell(CommandParser *parser, const char *text, const char *folder, bool conditional);
 
 const char *build_system_name(BuildSystem system)
 {
@@ -60,31 +60,31 @@ static const char *folder_after(Arena *arena, StrList words, const char *option,
     return folder;
 }
 
-static void add_definitions(Reader *reader, StrList words)
+static void add_definitions(CommandParser *parser, StrList words)
 {
-    const StrList values = option_values(reader->arena, words, "-D");
+    const StrList values = option_values(parser->arena, words, "-D");
     VEC_EACH (value, values)
-        reader->build.settings =
-            env_with(reader->arena, reader->build.settings, str_slice(reader->arena, *value, strcspn(*value, ":=")),
+        parser->build.settings =
+            env_with(parser->arena, parser->build.settings, str_slice(parser->arena, *value, strcspn(*value, ":=")),
                      str_after(*value, "="));
 }
 
 /* False for goals that build nothing, as in `make clean`. */
-static bool read_goals(Reader *reader, StrList goals)
+static bool read_goals(CommandParser *parser, StrList goals)
 {
     bool builds = !goals.count, plain = !goals.count;
     VEC_EACH (goal, goals) {
         builds |= !text_has_word("clean distclean clobber uninstall help doc docs format lint", *goal);
         plain |= text_has_word("all install default", *goal);
     }
-    reader->build.is_unusual |= !plain;
+    parser->build.is_unusual |= !plain;
     return builds;
 }
 
-static BuildSystem enter_build_folder(Reader *reader, const char *folder)
+static BuildSystem enter_build_folder(CommandParser *parser, const char *folder)
 {
-    Arena *arena = reader->arena;
-    BuildCommand *build = &reader->build;
+    Arena *arena = parser->arena;
+    BuildCommand *build = &parser->build;
     const char *of_cmake = cache_cmake_tree(arena, folder);
     build->folder = of_cmake || !folder ? of_cmake : cache_meson_tree(arena, folder);
     build->build_folder = build->folder ? folder : NULL;
@@ -92,13 +92,13 @@ static BuildSystem enter_build_folder(Reader *reader, const char *folder)
     return of_cmake ? BUILD_CMAKE : build->folder ? BUILD_MESON : BUILD_NONE;
 }
 
-static BuildSystem read_make(Reader *reader, StrList words, const char *folder)
+static BuildSystem read_make(CommandParser *parser, StrList words, const char *folder)
 {
-    Arena *arena = reader->arena;
-    BuildCommand *build = &reader->build;
+    Arena *arena = parser->arena;
+    BuildCommand *build = &parser->build;
     const StrList operands = operands_of(arena, words, "-C -f -I -o -W -t --directory --file");
     folder = folder_after(arena, words, "--directory", folder_after(arena, words, "-C", folder));
-    const BuildSystem generator = enter_build_folder(reader, folder);
+    const BuildSystem generator = enter_build_folder(parser, folder);
     StrList goals = {0};
     VEC_EACH (operand, operands) {
         if (strchr(*operand, '='))
@@ -106,7 +106,7 @@ static BuildSystem read_make(Reader *reader, StrList words, const char *folder)
         else
             strlist_push(arena, &goals, *operand);
     }
-    if (!read_goals(reader, goals) || strlist_has(words, "--version"))
+    if (!read_goals(parser, goals) || strlist_has(words, "--version"))
         return BUILD_NONE;
     if (generator || str_equal(path_name(words.items[0]), "ninja"))
         return generator;
@@ -119,54 +119,54 @@ static BuildSystem read_make(Reader *reader, StrList words, const char *folder)
     return holds(arena, folder, "Makefile.am") ? BUILD_AUTOTOOLS : BUILD_MAKE;
 }
 
-static BuildSystem read_cmake(Reader *reader, StrList words, const char *folder)
+static BuildSystem read_cmake(CommandParser *parser, StrList words, const char *folder)
 {
-    Arena *arena = reader->arena;
-    BuildCommand *build = &reader->build;
+    Arena *arena = parser->arena;
+    BuildCommand *build = &parser->build;
     if (words.count < 2 || text_has_word("-E -P --install --version --help", words.items[1]))
         return BUILD_NONE;
     if (str_equal(words.items[1], "--build")) {
         StrList goals = option_values(arena, words, "--target");
         strlist_extend(arena, &goals, option_values(arena, words, "-t"));
-        if (!read_goals(reader, goals))
+        if (!read_goals(parser, goals))
             return BUILD_NONE;
-        enter_build_folder(reader, folder_after(arena, words, "--build", folder));
+        enter_build_folder(parser, folder_after(arena, words, "--build", folder));
         return BUILD_CMAKE;
     }
     const StrList operands = operands_of(arena, words, "-S -B -D -G -U -C -T -A --preset --toolchain");
     const char *named =
         operands.count ? scan_resolve(arena, folder, operands.items[0]) : folder_after(arena, words, "-S", folder);
     const bool is_tree = holds(arena, named, "CMakeLists.txt");
-    enter_build_folder(reader, is_tree ? folder_after(arena, words, "-B", folder) : named);
+    enter_build_folder(parser, is_tree ? folder_after(arena, words, "-B", folder) : named);
     build->folder = is_tree ? named : build->folder;
     build->settings = strlist_has(words, "--fresh") ? (Env){0} : build->settings;
     build->configures = true;
     build->is_unusual |= option_values(arena, words, "--preset").count || option_values(arena, words, "-C").count;
-    add_definitions(reader, words);
+    add_definitions(parser, words);
     return BUILD_CMAKE;
 }
 
-static BuildSystem read_meson(Reader *reader, StrList words, const char *folder)
+static BuildSystem read_meson(CommandParser *parser, StrList words, const char *folder)
 {
-    Arena *arena = reader->arena;
+    Arena *arena = parser->arena;
     const StrList operands = operands_of(arena, words, "-C -D --prefix --buildtype --native-file --cross-file");
     if (!operands.count)
         return BUILD_NONE;
     if (text_has_word("compile install test", operands.items[0])) {
-        enter_build_folder(reader, folder_after(arena, words, "-C", folder));
+        enter_build_folder(parser, folder_after(arena, words, "-C", folder));
         return BUILD_MESON;
     }
-    reader->build.folder = holds(arena, folder, "meson.build") ? folder : NULL;
+    parser->build.folder = holds(arena, folder, "meson.build") ? folder : NULL;
     VEC_EACH (operand, operands)
         if (holds(arena, scan_resolve(arena, folder, *operand), "meson.build"))
-            reader->build.folder = scan_resolve(arena, folder, *operand);
-    reader->build.configures = true;
+            parser->build.folder = scan_resolve(arena, folder, *operand);
+    parser->build.configures = true;
     return BUILD_MESON;
 }
 
-static BuildSystem read_python(Reader *reader, StrList words, const char *folder, Env env)
+static BuildSystem read_python(CommandParser *parser, StrList words, const char *folder, Env env)
 {
-    Arena *arena = reader->arena;
+    Arena *arena = parser->arena;
     const char *tree = NULL;
     VEC_EACH (word, words) {
         const char *path = scan_resolve(arena, folder, str_slice(arena, *word, strcspn(*word, "[")));
@@ -180,36 +180,36 @@ static BuildSystem read_python(Reader *reader, StrList words, const char *folder
     if (!tree)
         return BUILD_NONE;
     const char *arguments =
-        env_get(env, "CMAKE_ARGS") ? env_get(env, "CMAKE_ARGS") : env_get(reader->env, "CMAKE_ARGS");
-    add_definitions(reader, text_shell_split(arena, arguments ? arguments : ""));
+        env_get(env, "CMAKE_ARGS") ? env_get(env, "CMAKE_ARGS") : env_get(parser->env, "CMAKE_ARGS");
+    add_definitions(parser, text_shell_split(arena, arguments ? arguments : ""));
     const char *program = strchr(words.items[0], '/') ? scan_resolve(arena, folder, words.items[0]) : NULL;
     const bool is_python = program && str_starts(path_name(program), "python");
     const char *python = is_python || !program ? program : path_join(arena, path_parent(arena, program), "python");
-    reader->build.python = path_is_program(python) ? python : NULL;
+    parser->build.python = path_is_program(python) ? python : NULL;
     if (!program && str_starts(words.items[0], "pip") && strlist_has(words, "--no-build-isolation"))
-        reader->build.pip = words.items[0];
-    reader->build.folder = tree;
-    reader->build.configures = true;
+        parser->build.pip = words.items[0];
+    parser->build.folder = tree;
+    parser->build.configures = true;
     return BUILD_PYTHON;
 }
 
-static BuildSystem read_build(Reader *reader, StrList words, const char *folder, Env env)
+static BuildSystem read_build(CommandParser *parser, StrList words, const char *folder, Env env)
 {
     const char *program = path_name(words.items[0]);
     if (text_has_word("make gmake ninja", program))
-        return read_make(reader, words, folder);
+        return read_make(parser, words, folder);
     if (text_has_word("cmake cmake3", program))
-        return read_cmake(reader, words, folder);
+        return read_cmake(parser, words, folder);
     if (str_equal(program, "meson"))
-        return read_meson(reader, words, folder);
+        return read_meson(parser, words, folder);
     if (str_starts(program, "python") || text_has_word("pip pip3 uv", program))
-        return read_python(reader, words, folder, env);
-    const char *script = str_equal(program, "configure") ? scan_resolve(reader->arena, folder, words.items[0]) : NULL;
+        return read_python(parser, words, folder, env);
+    const char *script = str_equal(program, "configure") ? scan_resolve(parser->arena, folder, words.items[0]) : NULL;
     if (!path_is_file(script))
         return BUILD_NONE;
-    reader->build.folder = path_parent(reader->arena, script);
-    reader->build.configure_options = words;
-    reader->build.configures = true;
+    parser->build.folder = path_parent(parser->arena, script);
+    parser->build.configure_options = words;
+    parser->build.configures = true;
     return BUILD_AUTOTOOLS;
 }
 
@@ -242,54 +242,54 @@ static StrList without_wrappers(Arena *arena, StrList words, Env *env)
     return words;
 }
 
-static void read_command(Reader *reader, const ShellCommand *command, bool conditional)
+static void read_command(CommandParser *parser, const ShellCommand *command, bool conditional)
 {
-    Arena *arena = reader->arena;
-    Env env = reader->exported;
+    Arena *arena = parser->arena;
+    Env env = parser->exported;
     VEC_EACH (assignment, command->assignments)
         env = env_with_entry(arena, env, *assignment);
     const StrList words = without_wrappers(arena, command->words, &env);
     const char *program = path_name(words.items[0]), *text;
-    reader->changed_toolchain |= env_get(env, "PATH") || str_equal(words.items[0], ".") ||
+    parser->changed_toolchain |= env_get(env, "PATH") || str_equal(words.items[0], ".") ||
                                  text_has_word("module ml source conda spack eval", program);
     if (str_equal(program, "export")) {
         VEC_EACH (word, words)
-            reader->exported = env_with_entry(arena, reader->exported, *word);
+            parser->exported = env_with_entry(arena, parser->exported, *word);
         return;
     }
     if (text_has_word("nvcc mpicc mpicxx mpic++", program) && command->folder && !strlist_has(words, "--version")) {
-        VEC_PUSH(arena, &reader->build.compiles, (CompileCommand){command->folder, words});
-        reader->build.system = reader->build.system ? reader->build.system : BUILD_COMPILER;
-    } else if (reader->build.system) {
+        VEC_PUSH(arena, &parser->build.compiles, (CompileCommand){command->folder, words});
+        parser->build.system = parser->build.system ? parser->build.system : BUILD_COMPILER;
+    } else if (parser->build.system) {
         return;
-    } else if (!(reader->build.system = read_build(reader, words, command->folder, env))) {
-        reader->build = (BuildCommand){0};
-        if (!reader->python.words.count && str_fits(program, "python* pytest torchrun"))
-            reader->python = (ShellCommand){.words = words, .folder = command->folder};
-        if (reader->depth < SHELL_DEPTH_LIMIT && (text = shell_text(arena, words, command->folder))) {
-            reader->exported = env;
-            read_shell(reader, text, command->folder, conditional);
+    } else if (!(parser->build.system = read_build(parser, words, command->folder, env))) {
+        parser->build = (BuildCommand){0};
+        if (!parser->python.words.count && str_fits(program, "python* pytest torchrun"))
+            parser->python = (ShellCommand){.words = words, .folder = command->folder};
+        if (parser->depth < SHELL_DEPTH_LIMIT && (text = shell_text(arena, words, command->folder))) {
+            parser->exported = env;
+            read_shell(parser, text, command->folder, conditional);
         }
         return;
     }
-    reader->build.environment = env;
-    reader->build.is_unusual |= conditional || reader->changed_toolchain;
+    parser->build.environment = env;
+    parser->build.is_unusual |= conditional || parser->changed_toolchain;
 }
 
-static void read_shell(Reader *reader, const char *text, const char *folder, bool conditional)
+static void read_shell(CommandParser *parser, const char *text, const char *folder, bool conditional)
 {
-    const ShellCommands commands = shell_commands(reader->arena, text, folder);
-    reader->depth++;
+    const ShellCommands commands = shell_commands(parser->arena, text, folder);
+    parser->depth++;
     VEC_EACH (command, commands)
-        read_command(reader, command, conditional || command->conditional || command->tolerated);
-    reader->depth--;
+        read_command(parser, command, conditional || command->conditional || command->tolerated);
+    parser->depth--;
 }
 
-static void read_python_program(Reader *reader)
+static void read_python_program(CommandParser *parser)
 {
-    Arena *arena = reader->arena;
-    const ShellCommand *python = &reader->python;
-    BuildCommand *build = &reader->build;
+    Arena *arena = parser->arena;
+    const ShellCommand *python = &parser->python;
+    BuildCommand *build = &parser->build;
     const char *program = python->words.items[0];
     build->runs_python = !strlist_has(python->words, "pip");
     if (str_starts(path_name(program), "python"))
@@ -306,11 +306,11 @@ static void read_python_program(Reader *reader)
 
 BuildCommand build_command_read(Arena *arena, Env env, StrList argv, const char *folder)
 {
-    Reader reader = {.arena = arena, .env = env};
-    read_shell(&reader, text_shell_line(arena, argv), folder, false);
-    BuildCommand *build = &reader.build;
-    if (!build->system && reader.python.words.count)
-        read_python_program(&reader);
+    CommandParser parser = {.arena = arena, .env = env};
+    read_shell(&parser, text_shell_line(arena, argv), folder, false);
+    BuildCommand *build = &parser.build;
+    if (!build->system && parser.python.words.count)
+        read_python_program(&parser);
     build->folder = path_is_folder(build->folder) ? build->folder : NULL;
     build->in_home = str_equal(build->folder, "/") || path_same_file(build->folder, env_get(env, "HOME"));
     return *build;

@@ -232,6 +232,7 @@ void page_summary(Page *page, const json_t *report)
         page_add(page, STYLE_PLAIN, ", %s passed%s", counted(page->arena, passed, "check"),
                  page->verbosity == VERBOSITY_VERBOSE ? "" : " (-v lists them)");
     page_line(page, ", %.1f s", json_number_value(json_object_get(report, "seconds")));
+    page_project_doubt(page, report);
 }
 
 void page_examination(Page *page, const json_t *report)

@@ -5,6 +5,30 @@
 
 enum { NEEDS_SHOWN = 12 };
 
+/* Why a pass for this tree may not mean that it builds, or NULL. */
+static const char *reason_for_doubt(Arena *arena, const Observation *observation)
+{
+    const Project *project = &observation->workload.project;
+    /* With a command, the build itself is about to tell. */
+    if (project->command.system)
+        return NULL;
+    if (project->has_other_system)
+        return str_format(arena, "the tree can also be built with %s",
+                          strlist_join(arena, project->other_builds, " or "));
+    if (project->habits.shows_no_cuda)
+        return "no CUDA was found in this build";
+    if (!project->system)
+        return "the tree has no build file at its top";
+    if (project->met_limit)
+        return "part of the tree was not read";
+    VEC_EACH (need, project->needs)
+        if (need->certainty == NEED_LIKELY && need_is_met(arena, observation, need) == ANSWER_NO)
+            return str_format(arena, "the build may need %s", need_label(arena, need));
+    if (project->system != BUILD_MAKE && project->system != BUILD_CMAKE)
+        return str_format(arena, "a build with %s is read only in part", build_system_name(project->system));
+    return NULL;
+}
+
 void report_add_needs(Arena *arena, json_t *report, const Observation *observation)
 {
     const Project *project = &observation->workload.project;
@@ -22,10 +46,11 @@ void report_add_needs(Arena *arena, json_t *report, const Observation *observati
                                                met == ANSWER_UNKNOWN ? json_null() : json_boolean(met == ANSWER_YES)));
     }
     json_object_set_new(report, "project",
-                        json_pack("{so so so so sb}", "folder", tree_text(project->folder), "build_system",
+                        json_pack("{so so so so sb so}", "folder", tree_text(project->folder), "build_system",
                                   tree_text(build_system_name(project->system)), "read", tree_texts(project->read),
                                   "other_builds", tree_texts(project->other_builds), "found_no_cuda",
-                                  project->habits.shows_no_cuda));
+                                  project->habits.shows_no_cuda, "doubt",
+                                  tree_text(reason_for_doubt(arena, observation))));
     json_object_set_new(report, "needs", needs);
 }
 
@@ -59,8 +84,7 @@ void page_needs(Page *page, const json_t *report)
     const StrList others = tree_get_texts(page->arena, project, "other_builds");
     if (others.count) {
         page_add(page, STYLE_STRONG, "%-14s  ", "  not judged");
-        page_line(page, "%s; if you build with that, give its command to `cucanary exec` or `cucanary build`",
-                  strlist_join(page->arena, others, ", "));
+        page_line(page, "%s; if you build with that, rehearse its command", strlist_join(page->arena, others, ", "));
     }
     if (json_is_true(json_object_get(project, "found_no_cuda"))) {
         page_add(page, STYLE_STRONG, "%-14s  ", "  no CUDA");
@@ -68,4 +92,14 @@ void page_needs(Page *page, const json_t *report)
     }
     page_some_needs(page, json_object_get(report, "needs"), true);
     page_some_needs(page, json_object_get(report, "needs"), false);
+}
+
+void page_project_doubt(Page *page, const json_t *report)
+{
+    const char *doubt = tree_get_text(json_object_get(report, "project"), "doubt");
+    if (!doubt || !str_equal(tree_get_text(report, "verdict"), "pass"))
+        return;
+    page_add(page, STYLE_WARN, "The build may still fail");
+    page_line(page, ": %s. To find out, rehearse it:", doubt);
+    page_line(page, "  cucanary build --dry-run -- COMMAND");
 }

@@ -27,22 +27,14 @@ typedef enum {
 #define GPU_BY_NVCC "-arch=native"
 #define GPU_BY_QUERY "nvidia-smi"
 
-/* From the surest down. */
-typedef enum {
-    NEED_CERTAIN,  /* the described build fails without it */
-    NEED_LIKELY,   /* under a condition that cannot be decided */
-    NEED_OPTIONAL, /* behind an #if or a test for it, or in a file that is not known to be built */
-    NEED_NOT,
-} Certainty;
-
 typedef struct {
     NeedKind kind;
     const char *what; /* NULL where the kind says it all */
     SourcePlace place;
     Certainty certainty;
     int arguments;           /* NEED_NAME: of the call, or ARGUMENTS_UNKNOWN */
-    const char *replaced_by; /* NEED_GPU: the CMake variable, or CUDAARCHS, whose value would spare the search */
-    bool behind_switch;      /* NEED_ARCH: in setup.py or under CMake's if(), where the tree's faults are not sought */
+    const char *replaced_by; /* NEED_GPU: CMAKE_CUDA_ARCHITECTURES or CUDAARCHS, if setting it avoids the search */
+    bool behind_switch;      /* NEED_ARCH: in setup.py or under an undecided if(), so in no GencodeList */
     bool guards_error;       /* NEED_CUDA_AWARE_MPI: an #error follows, in a source file that is sure to be built */
 } Need;
 typedef VEC(Need) Needs;
@@ -70,7 +62,7 @@ typedef struct {
 typedef struct {
     Needs needs; /* NEED_HEADER and NEED_LINK, the runtime's and the driver's among them */
     bool is_used;
-    /* It gets flags that are not known, which may well name the usual folders beside nvcc. */
+    /* It gets flags that are not known, such as -I$(shell ...), so the usual folders beside nvcc are assumed. */
     bool guesses_includes, guesses_libraries;
 } HostCompilerUse;
 
@@ -94,10 +86,15 @@ typedef struct {
     StrList definitions; /* the macros that it is sure to define */
     /* Every header that it includes is its own, the system's or CUDA's, so a CUDA name can come from nowhere else. */
     bool is_self_contained;
-    StrList read; /* what was read, in words */
+    StrList read;           /* what was read, in words */
+    bool met_limit;         /* some of the tree was not */
+    SourceFacts faults;     /* take them from project_faults */
+    const char *env_digest; /* of the environment in which it was read */
 } Project;
 
 /* Reads `source`, or else the command's tree. Either may be absent. */
 Project project_read(Arena *arena, Env env, const char *source, const BuildCommand *command);
+/* The faults of the tree. It is read again only for another environment, such as a module's or a fix's. */
+SourceFacts project_faults(Arena *arena, Env env, const char *folder, const Project *project);
 /* As the report spells it: "CUDA 12.8", "cublas_v2.h", "-lcublas", "MPI". */
 const char *need_label(Arena *arena, const Need *need);

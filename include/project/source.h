@@ -8,17 +8,17 @@
 
 enum {
     SOURCE_DEPTH_LIMIT = 64,
-    SOURCE_FOLDER_LIMIT = 20000,  /* for a command's tree, and for a project's needs */
+    SOURCE_FOLDER_LIMIT = 20000,  /* for a command's tree */
     SOURCE_TEXT_LIMIT = 64 << 20, /* bytes of build files read and expanded, in all */
 };
 
-/* From the surest down. */
+/* How sure it is that the build does or needs something, from the surest down. Only the first gives errors. */
 typedef enum {
-    USE_DEFAULT,    /* a plain build does it */
-    USE_ON_REQUEST, /* a goal that must be named does it, or it is a default that the user is meant to replace */
-    USE_UNSURE,     /* under a condition, or in a folder that the build may not enter */
-    USE_NEVER,      /* switched off, or part of testing, cleaning, packaging or the manual */
-} Use;
+    NEED_CERTAIN,  /* a plain build does it */
+    NEED_LIKELY,   /* under a condition that cannot be decided, or in a file that the build may not read */
+    NEED_OPTIONAL, /* behind an #if, a test such as if(MPI_FOUND), or a goal that must be named */
+    NEED_NOT,      /* switched off, or part of testing, cleaning, packaging or the manual */
+} Certainty;
 
 typedef struct {
     const char *file; /* relative to the tree */
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     const char *path; /* absolute */
     SourcePlace run_by;
-    Use use;
+    Certainty use;
     bool not_executable, crlf;
     bool on_noexec_mount;
     unsigned mode;
@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     ArchList archs;
     SourcePlace place;
-    Use use;
+    Certainty use;
 } GencodeList;
 
 typedef struct {

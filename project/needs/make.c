@@ -1,31 +1,22 @@
-#include "project/needs/make.h"
-
-#include "project/needs/survey.h"
-#include "project/source/shell.h"
+/* The needs in a makefile, which source/make.c has expanded. */
+#include "project/needs/collector.h"
 
 #include <string.h>
 
 /* What Automake builds depends on what configure finds. */
-static Certainty certainty_in(const Makefile *makefile, Use use)
+static Certainty if_configured(const Collector *collector, Certainty certainty)
 {
-    const bool configured = makefile->scan->survey->project->system == BUILD_AUTOTOOLS;
-    return certainty_weaker(certainty_of_use(use), configured ? NEED_OPTIONAL : NEED_CERTAIN);
+    return certainty_weaker(certainty, collector->project->system == BUILD_AUTOTOOLS ? NEED_OPTIONAL : NEED_CERTAIN);
 }
 
-void survey_make_line(Makefile *makefile, const RecipeLine *line, const char *text, Use use)
+void collect_make_command(Collector *collector, const ShellCommand *command, SourcePlace place, Certainty certainty)
 {
-    Survey *survey = makefile->scan->survey;
-    if (use == USE_NEVER)
-        return;
-    const ShellCommands commands = shell_commands(makefile->arena, text + strspn(text, "@+- \t"), makefile->folder);
-    VEC_EACH (command, commands) {
-        const bool unsure = line->conditional || command->conditional || command->tolerated;
-        const Certainty certainty = certainty_in(makefile, use_weaker(use, unsure ? USE_UNSURE : USE_DEFAULT));
-        if (str_ends(command->words.items[0], GPU_BY_QUERY) && strstr(text, "compute_cap"))
-            survey_need(survey, NEED_GPU, GPU_BY_QUERY, line->place, certainty_weaker(certainty, NEED_LIKELY));
-        else if (survey_compile(survey, (CompileCommand){command->folder, command->words}, line->place, certainty))
-            survey->project->habits.runs_nvcc = true;
-    }
+    certainty = if_configured(collector, certainty);
+    if (str_ends(command->words.items[0], GPU_BY_QUERY) &&
+        strstr(strlist_join(collector->arena, command->words, " "), "compute_cap"))
+        collect_need(collector, NEED_GPU, GPU_BY_QUERY, place, certainty_weaker(certainty, NEED_LIKELY));
+    else if (collect_compile(collector, (CompileCommand){command->folder, command->words}, place, certainty))
+        collector->project->habits.runs_nvcc = true;
 }
 
 static bool mentions(const Makefile *makefile, const char *name)
@@ -51,7 +42,7 @@ static bool takes_from_environment(const Makefile *makefile, const char *name)
 
 static void find_toolkit_home(const Makefile *makefile, ProjectHome *home)
 {
-    Arena *arena = makefile->scan->survey->arena;
+    Arena *arena = makefile->scan->collector->arena;
     StrList names = STRLIST(makefile->arena, "CUDA_HOME", "CUDA_PATH", "CUDA_ROOT");
     for (const Variable *variable = makefile->variables.first; variable; variable = variable->next)
         if (variable->is_default && name_is_toolkit_home(makefile->arena, variable->name))
@@ -66,22 +57,20 @@ static void find_toolkit_home(const Makefile *makefile, ProjectHome *home)
     }
 }
 
-void survey_makefile(Makefile *makefile, Use use)
+void collect_makefile(Collector *collector, const Makefile *makefile, Certainty of_folder)
 {
     static const char *const extensions[] = {"cu", "cpp", "cc", "c"};
-    Survey *survey = makefile->scan->survey;
-    ProjectHabits *habits = &survey->project->habits;
-    for (Use of_goal = USE_DEFAULT; of_goal < USE_UNSURE; of_goal++) {
-        const Certainty certainty = certainty_weaker(certainty_in(makefile, use), certainty_of_use(of_goal));
+    for (Certainty of_goal = NEED_CERTAIN; of_goal < NEED_NOT; of_goal++) {
+        const Certainty certainty = if_configured(collector, certainty_weaker(of_folder, of_goal));
         VEC_EACH (name, makefile->wanted[of_goal]) {
-            survey_source(survey, makefile->folder, *name, certainty);
+            collect_source(collector, makefile->folder, *name, certainty);
             /* Make's own rules, and suffix rules, build x.o from a file that no rule names. */
             for (size_t i = 0; str_ends(*name, ".o") && i < COUNT_OF(extensions); i++)
-                survey_source(survey, makefile->folder,
-                              str_format(makefile->arena, "%.*s%s", (int)strlen(*name) - 1, *name, extensions[i]),
-                              certainty);
+                collect_source(collector, makefile->folder,
+                               str_format(makefile->arena, "%.*s%s", (int)strlen(*name) - 1, *name, extensions[i]),
+                               certainty);
         }
     }
-    find_toolkit_home(makefile, &survey->project->home);
-    habits->reads_mpi_home |= takes_from_environment(makefile, "MPI_HOME");
+    find_toolkit_home(makefile, &collector->project->home);
+    collector->project->habits.reads_mpi_home |= takes_from_environment(makefile, "MPI_HOME");
 }

@@ -1,5 +1,7 @@
 #include "project/source/gencode.h"
 
+#include "project/needs/collector.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -42,20 +44,21 @@ bool gencode_is_mentioned(const char *text, Arch arch)
     return false;
 }
 
-void gencode_record(Scan *scan, Arch arch, SourcePlace place, Use use)
+void gencode_record(Scan *scan, Arch arch, SourcePlace place, Certainty certainty)
 {
-    if (use > USE_ON_REQUEST)
+    certainty = certainty_weaker(certainty, scan->collector->at_most);
+    if (certainty == NEED_NOT)
         return;
-    /* A place's lists come together, so only the last few need a look. */
+    /* The architectures of one line are recorded close together, so only the last few lists need a look. */
     const size_t recent = 16, count = scan->facts->gencodes.count;
     for (size_t i = count > recent ? count - recent : 0; i < count; i++) {
         GencodeList *list = &scan->facts->gencodes.items[i];
-        if (list->place.line == place.line && list->use == use && str_equal(list->place.file, place.file)) {
+        if (list->place.line == place.line && list->use == certainty && str_equal(list->place.file, place.file)) {
             arch_list_add(scan->arena, &list->archs, arch);
             return;
         }
     }
-    GencodeList list = {.place = {str_copy(scan->arena, place.file), place.line}, .use = use};
+    GencodeList list = {.place = {str_copy(scan->arena, place.file), place.line}, .use = certainty};
     arch_list_add(scan->arena, &list.archs, arch);
     VEC_PUSH(scan->arena, &scan->facts->gencodes, list);
 }

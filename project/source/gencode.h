@@ -8,4 +8,4 @@ ArchList gencode_in_flags(Arena *arena, StrList words);
 /* Whether the number of an architecture stands in `text`, and is no part of a longer one. */
 bool gencode_is_mentioned(const char *text, Arch arch);
 /* Lists from one place are merged. */
-void gencode_record(Scan *scan, Arch arch, SourcePlace place, Use use);
+void gencode_record(Scan *scan, Arch arch, SourcePlace place, Certainty certainty);

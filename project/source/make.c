@@ -1,93 +1,47 @@
 #include "project/source/make.h"
 
 #include "base/path.h"
-#include "project/needs/make.h"
+#include "project/needs/collector.h"
 #include "project/source/gencode.h"
+#include "project/source/makefile.h"
 #include "project/source/script.h"
 
 #include <string.h>
 
-/* Searching text costs about this much less than reading it. */
+/* Searching text is charged to the budget at this fraction of reading it. */
 enum { SEARCH_DISCOUNT = 64 };
 
 /* With $@ and $< filled in, which name the script in rules such as "table.h: gen.py ; ./$< >$@". */
 static const char *expand_recipe(Makefile *makefile, const MakeRule *rule, const RecipeLine *line)
 {
-    const char *target =
-        rule->targets.count == 1 && !strchr(rule->targets.items[0], '%') ? rule->targets.items[0] : UNKNOWN;
+    const bool has_one_target = rule->targets.count == 1 && !strchr(rule->targets.items[0], '%');
     const char *source = rule->prerequisites.count ? rule->prerequisites.items[0] : UNKNOWN;
-    variable_set(&makefile->variables, "@", target, (SourcePlace){0})->expanded = true;
-    variable_set(&makefile->variables, "<", source, (SourcePlace){0})->expanded = true;
-    variable_set(&makefile->variables, "^", str_format(makefile->arena, "%s " UNKNOWN, source), (SourcePlace){0})
-        ->expanded = true;
+    makefile_bind(makefile, "@", has_one_target ? rule->targets.items[0] : UNKNOWN);
+    makefile_bind(makefile, "<", source);
+    makefile_bind(makefile, "^", str_format(makefile->arena, "%s " UNKNOWN, source));
     makefile->place = line->place;
     makefile->conditional = line->conditional;
     return makefile_expand(makefile, line->text);
 }
 
-static void gather_mentions(Scan *scan, MakeFolder *folder)
+/* A folder that no makefile above names may still be entered, unless it is one such as tests. That one counts only if
+ * the default goal names it. */
+static Certainty folder_certainty(Scan *scan, Arena *arena, const MakeFolder *folder)
 {
-    Arena *arena = arena_new();
-    Makefile *makefile = makefile_read(scan, arena, folder->path, folder->top);
-    makefile_decide_uses(makefile);
-    Buf words[USE_NEVER] = {{.arena = scan->arena}, {.arena = scan->arena}, {.arena = scan->arena}};
-    buf_format(&words[USE_DEFAULT], "%s\n",
-               makefile->automake ? strlist_join(arena, makefile_words(makefile, "SUBDIRS"), " ") : "");
-    for (size_t i = 0; i < makefile->rules.count; i++) {
-        const MakeRule *rule = makefile->rules.items[i];
-        if (rule->use == USE_NEVER)
-            continue;
-        /* In "lib.build: ; $(MAKE) -C $*" and the like, it is the goal that names the folder. */
-        VEC_EACH (name, rule->prerequisites)
-            if (!strchr(*name, '/') || path_is_folder(scan_resolve(arena, makefile->folder, *name)))
-                buf_format(&words[rule->use], "%s ", *name);
-        VEC_EACH (line, rule->recipe) {
-            const char *text = expand_recipe(makefile, rule, line);
-            if (text_has_word(text, "make"))
-                buf_format(&words[line->conditional ? USE_UNSURE : rule->use], "%s\n", text);
-        }
-    }
-    for (size_t use = 0; use < COUNT_OF(words); use++)
-        folder->mentions[use] = buf_text(&words[use]);
-    arena_free(arena);
-}
-
-/* Worked out only for a folder where something was found, since it takes another reading of the makefiles above. */
-static Use folder_use(Scan *scan, MakeFolder *folder)
-{
-    if (folder->use_is_known || !folder->parent)
-        return folder->use;
-    const char *own = path_parent(scan->arena, folder->path);
-    folder->use = folder->lies_aside ? USE_NEVER : USE_UNSURE;
-    for (MakeFolder *above = folder->parent; above && folder->use != USE_DEFAULT; above = above->parent) {
+    const bool is_auxiliary = folder->certainty == NEED_NOT;
+    const char *own = path_parent(arena, folder->path);
+    Certainty best = NEED_NOT;
+    for (const MakeFolder *above = folder->parent; above; above = above->parent) {
         const char *name = own + (path_name(above->path) - above->path);
-        if (!above->mentions[USE_DEFAULT])
-            gather_mentions(scan, above);
-        for (Use use = USE_DEFAULT; use < USE_UNSURE; use++) {
-            const Use through = use_weaker(use, folder_use(scan, above));
-            if (through < folder->use && scan_spend(scan, strlen(above->mentions[use]) / SEARCH_DISCOUNT) &&
-                text_has_word(above->mentions[use], name) && (folder->use != USE_NEVER || use == USE_DEFAULT))
-                folder->use = through;
+        for (Certainty rule = NEED_CERTAIN; rule <= (is_auxiliary ? NEED_CERTAIN : NEED_OPTIONAL); rule++) {
+            const Certainty through = certainty_weaker(rule, above->certainty);
+            const Buf *words = &above->subfolder_words[rule];
+            if (through < best && scan_spend(scan, words->length / SEARCH_DISCOUNT) &&
+                text_has_word(buf_text(words), name))
+                best = through;
         }
     }
-    folder->use_is_known = true;
-    return folder->use;
-}
-
-typedef struct {
-    MakeFolder *folder;
-    Makefile *makefile;
-    bool uses_decided;
-} Scanner;
-
-static Use use_of(Scanner *scanner, const MakeRule *rule, bool conditional)
-{
-    const Use of_folder = folder_use(scanner->makefile->scan, scanner->folder);
-    if (rule && of_folder != USE_NEVER && !scanner->uses_decided) {
-        scanner->uses_decided = true;
-        makefile_decide_uses(scanner->makefile);
-    }
-    return use_weaker(use_weaker(of_folder, rule ? rule->use : USE_DEFAULT), conditional ? USE_UNSURE : USE_DEFAULT);
+    return best == NEED_NOT && !is_auxiliary ? NEED_LIKELY : best;
 }
 
 static bool is_made_here(const Makefile *makefile, const char *path)
@@ -102,20 +56,20 @@ static bool is_made_here(const Makefile *makefile, const char *path)
     return false;
 }
 
-static void record_archs(Makefile *makefile, ArchList archs, SourcePlace recipe, Use use)
+static void record_archs(Makefile *makefile, ArchList archs, SourcePlace recipe, Certainty certainty)
 {
     VEC_EACH (arch, archs) {
         const Variable *source = NULL;
-        /* The first to hold the number is where it was written; a later one may have a copy. */
+        /* After SMS = 35 and FLAGS := -arch=sm_$(SMS), both hold the number, and the first is the place to show. */
         for (const Variable *variable = makefile->variables.first; variable && !source; variable = variable->next)
             if (scan_spend(makefile->scan, 1 + variable->value.length / SEARCH_DISCOUNT) && variable->place.file &&
                 variable->referenced && gencode_is_mentioned(buf_text(&variable->value), *arch))
                 source = variable;
-        /* With the command known, nothing is left that could replace a default. */
+        /* The user can replace SMS ?= 35, unless the command is known and does not. */
         const bool replaceable =
-            source && source->is_default && !(makefile->scan->command->system && makefile->is_whole);
+            source && source->is_default && !(makefile->scan->command->system && makefile->sees_all_variables);
         gencode_record(makefile->scan, *arch, source ? source->place : recipe,
-                       use_weaker(use, replaceable ? USE_ON_REQUEST : USE_DEFAULT));
+                       certainty_weaker(certainty, replaceable ? NEED_LIKELY : NEED_CERTAIN));
     }
 }
 
@@ -145,67 +99,79 @@ static bool ignores_errors(const char *text)
     return text[strspn(text, "@+ \t")] == '-' && !strstr(text, "chmod");
 }
 
-/* `rule` is NULL for a command that runs while the makefile is read. */
-static void scan_commands(Scanner *scanner, const MakeRule *rule, const RecipeLine *line, const char *text)
+/* One expanded line. `rule` is NULL for a $(shell) that runs while the makefile is read. */
+static void scan_line(Makefile *makefile, const MakeFolder *folder, const MakeRule *rule, const RecipeLine *line,
+                      const char *text)
 {
-    Makefile *makefile = scanner->makefile;
     Arena *arena = makefile->arena;
-    const size_t prefix = strspn(text, "@+- \t");
-    if (makefile->scan->survey)
-        survey_make_line(makefile, line, text, use_of(scanner, rule, false));
-    const bool names_archs = rule && (strstr(text, "sm_") || strstr(text, "compute_"));
-    if (ignores_errors(text) || !(names_archs || strchr(text, '/') || strstr(text, "chmod")))
-        return;
-    const ShellCommands commands = shell_commands(arena, text + prefix, makefile->folder);
+    const Certainty reached = certainty_weaker(folder->certainty, rule ? rule->certainty : NEED_CERTAIN);
+    const char *target = rule && rule->targets.count ? rule->targets.items[0] : NULL;
+    const ShellCommands commands = shell_commands(arena, text + strspn(text, "@+- \t"), makefile->folder);
     VEC_EACH (command, commands) {
-        bool conditional = line->conditional || command->conditional;
-        if (*command->words.items[0] == *UNKNOWN && strchr(command->words.items[0], '/'))
-            conditional |= !guess_program(makefile, command);
+        const char *program = command->words.items[0];
+        const bool conditional = line->conditional || command->conditional, unsure = conditional || command->tolerated;
+        collect_make_command(makefile->scan->collector, command, line->place,
+                             certainty_weaker(reached, unsure ? NEED_LIKELY : NEED_CERTAIN));
+        if (ignores_errors(text))
+            continue;
+        const bool is_guessed = *program == *UNKNOWN && strchr(program, '/') && !guess_program(makefile, command);
         const char *script = script_of(makefile->scan, arena, command);
         if (script && !is_made_here(makefile, script))
-            script_record(makefile->scan, script, command->folder, line->place, use_of(scanner, rule, conditional),
-                          rule && rule->targets.count ? scan_resolve(arena, makefile->folder, rule->targets.items[0])
-                                                      : NULL);
-        if (!names_archs || line->conditional || command->conditional || command->tolerated ||
-            text_has_word("echo printf", command->words.items[0]))
-            continue;
-        const ArchList archs = gencode_in_flags(arena, command->words);
-        if (archs.count)
-            record_archs(makefile, archs, line->place, use_of(scanner, rule, false));
+            script_record(makefile->scan, script, command->folder, line->place,
+                          certainty_weaker(reached, conditional || is_guessed ? NEED_LIKELY : NEED_CERTAIN),
+                          scan_resolve(arena, makefile->folder, target));
+        /* An old architecture under an undecided condition, or in a folder that nothing names, is mostly meant for an
+         * old toolkit. */
+        if (rule && !unsure && folder->certainty != NEED_LIKELY && !text_has_word("echo printf", program))
+            record_archs(makefile, gencode_in_flags(arena, command->words), line->place, reached);
     }
 }
 
-void make_scan(Scan *scan, MakeFolder *folder)
+/* Those from the `first` on, which are then dropped from the list. */
+static void scan_shell_calls(Makefile *makefile, const MakeFolder *folder, const MakeRule *rule, size_t first)
 {
-    if (folder->lies_aside && folder_use(scan, folder) == USE_NEVER)
+    for (size_t i = first; i < makefile->shell_calls.count; i++)
+        scan_line(makefile, folder, rule, &makefile->shell_calls.items[i], makefile->shell_calls.items[i].text);
+    makefile->shell_calls.count = first;
+}
+
+static void scan_rule(Makefile *makefile, MakeFolder *folder, const MakeRule *rule)
+{
+    Arena *arena = makefile->arena;
+    /* In "all: lib.build" with "%.build: ; $(MAKE) -C $*", only the prerequisite names the folder. */
+    VEC_EACH (name, rule->prerequisites)
+        if (rule->certainty != NEED_NOT &&
+            (!strchr(*name, '/') || path_is_folder(scan_resolve(arena, makefile->folder, *name))))
+            buf_format(&folder->subfolder_words[rule->certainty], "%s ", *name);
+    VEC_EACH (line, rule->recipe) {
+        const size_t earlier_calls = makefile->shell_calls.count;
+        const char *text = expand_recipe(makefile, rule, line);
+        const Certainty certainty = certainty_weaker(rule->certainty, line->conditional ? NEED_LIKELY : NEED_CERTAIN);
+        if (certainty != NEED_NOT && text_has_word(text, "make"))
+            buf_format(&folder->subfolder_words[certainty], "%s\n", text);
+        const StrList commands = str_split(arena, ignores_errors(line->text) ? NULL : text, "\n");
+        VEC_EACH (command, commands)
+            scan_line(makefile, folder, rule, line, *command);
+        scan_shell_calls(makefile, folder, rule, earlier_calls);
+    }
+}
+
+void make_scan(Scan *scan, Arena *arena, MakeFolder *folder)
+{
+    if (folder->parent)
+        folder->certainty = folder_certainty(scan, arena, folder);
+    if (folder->certainty == NEED_NOT)
         return;
-    Arena *arena = arena_new();
     Makefile *makefile = makefile_read(scan, arena, folder->path, folder->top);
-    Scanner scanner = {folder, makefile};
-    /* Expanding can add to both lists. */
-    for (size_t i = 0; i < makefile->rules.count; i++) {
-        const MakeRule *rule = makefile->rules.items[i];
-        VEC_EACH (line, rule->recipe) {
-            if (ignores_errors(line->text))
-                continue;
-            const size_t calls = makefile->shell_calls.count;
-            const StrList commands = str_split(arena, expand_recipe(makefile, rule, line), "\n");
-            VEC_EACH (command, commands)
-                scan_commands(&scanner, rule, line, *command);
-            while (makefile->shell_calls.count > calls) {
-                const RecipeLine call = makefile->shell_calls.items[--makefile->shell_calls.count];
-                scan_commands(&scanner, rule, line, call.text);
-            }
-        }
-    }
-    for (size_t i = 0, count = makefile->shell_calls.count; i < count; i++) {
-        const RecipeLine call = makefile->shell_calls.items[i];
-        scan_commands(&scanner, NULL, &call, call.text);
-    }
-    if (scan->survey && folder_use(scan, folder) != USE_NEVER) {
-        if (!scanner.uses_decided)
-            makefile_decide_uses(makefile);
-        survey_makefile(makefile, folder->use);
-    }
-    arena_free(arena);
+    makefile_follow_goals(makefile);
+    for (Certainty rule = NEED_CERTAIN; rule < NEED_NOT; rule++)
+        folder->subfolder_words[rule].arena = arena;
+    if (makefile->automake)
+        buf_format(&folder->subfolder_words[NEED_CERTAIN], "%s\n",
+                   strlist_join(arena, makefile_words(makefile, "SUBDIRS"), " "));
+    /* An $(eval) in a recipe can add rules. */
+    for (size_t i = 0; i < makefile->rules.count; i++)
+        scan_rule(makefile, folder, makefile->rules.items[i]);
+    scan_shell_calls(makefile, folder, NULL, 0);
+    collect_makefile(scan->collector, makefile, folder->certainty);
 }

@@ -1,17 +1,19 @@
 /* Finds what a folder's makefile runs, and whether a plain `make` at the top of the tree gets there. */
 #pragma once
 
-#include "project/source/makefile.h"
+#include "project/source/scan.h"
 
 typedef struct MakeFolder MakeFolder;
 struct MakeFolder {
-    const char *path;   /* of its makefile */
-    const char *top;    /* the folder of the package's configure script */
-    MakeFolder *parent; /* the nearest makefile above, or NULL */
-    Use use;            /* given for one with no parent, and worked out for the others */
-    bool use_is_known;
-    bool lies_aside;                 /* it or a folder above is named for tests, documents or the like */
-    const char *mentions[USE_NEVER]; /* the words of its rules, by their use; NULL until they are needed */
+    const char *path;         /* of its makefile */
+    const char *top;          /* the folder of the package's configure script */
+    const MakeFolder *parent; /* the nearest makefile above, or NULL */
+    /* That the build enters it. The caller gives what the folder's name suggests, and the makefiles above overrule
+     * that. */
+    Certainty certainty;
+    /* The words that may name a subfolder, as in `$(MAKE) -C lib`, by how certain their rule is to run. */
+    Buf subfolder_words[NEED_NOT];
 };
 
-void make_scan(Scan *scan, MakeFolder *folder);
+/* `arena` must last until the subfolders have been scanned. */
+void make_scan(Scan *scan, Arena *arena, MakeFolder *folder);

@@ -1,3 +1,4 @@
+/* Expands $(...): variables, and the functions that lists of files and flags are made with. Any other gives UNKNOWN. */
 #include "project/source/makefile.h"
 
 #include "base/path.h"
@@ -58,7 +59,7 @@ static const char *map_word(Makefile *makefile, const char *function, const char
         return strchr(word, '/') ? str_slice(arena, word, (size_t)(path_name(word) - word)) : "./";
     if (str_equal(function, "notdir"))
         return path_name(word);
-    /* Paths stay relative to the makefile, so that a space in the tree's own name splits no word. */
+    /* abspath and realpath leave a path relative, so that a space in the tree's own name splits no word. */
     return word;
 }
 
@@ -112,7 +113,7 @@ static const char *value_of(Makefile *makefile, const char *name)
     return value;
 }
 
-static void bind(Makefile *makefile, const char *name, const char *value)
+void makefile_bind(Makefile *makefile, const char *name, const char *value)
 {
     variable_set(&makefile->variables, name, value, (SourcePlace){0})->expanded = true;
 }
@@ -124,7 +125,7 @@ static const char *for_each(Makefile *makefile, StrList arguments)
     const StrList words = str_split(arena, makefile_expand(makefile, arguments.items[1]), blanks);
     Buf result = {.arena = arena};
     VEC_EACH (word, words) {
-        bind(makefile, name, *word);
+        makefile_bind(makefile, name, *word);
         buf_format(&result, "%s ",
                    result.length < EXPANSION_LIMIT ? makefile_expand(makefile, arguments.items[2]) : UNKNOWN);
     }
@@ -139,12 +140,12 @@ static const char *call(Makefile *makefile, StrList values)
         const Variable *bound = variable_find(&makefile->variables, names[i]);
         outer[i] = bound ? buf_text(&bound->value) : "";
         if (bound || i + 1 < values.count)
-            bind(makefile, names[i], i + 1 < values.count ? values.items[i + 1] : "");
+            makefile_bind(makefile, names[i], i + 1 < values.count ? values.items[i + 1] : "");
     }
     const char *result = value_of(makefile, str_trim(makefile->arena, values.items[0]));
     for (size_t i = 0; i < CALL_ARGUMENTS; i++)
         if (*outer[i] || i + 1 < values.count)
-            bind(makefile, names[i], outer[i]);
+            makefile_bind(makefile, names[i], outer[i]);
     return result;
 }
 
@@ -224,8 +225,7 @@ static const char *apply_function(Makefile *makefile, const char *function, cons
     Arena *arena = makefile->arena;
     if (text_has_word("info warning error", function))
         return "";
-    if (text_has_word("or and", function))
-        return UNKNOWN;
+
     StrList arguments = split_arguments(arena, text);
     if (str_equal(function, "foreach") && arguments.count >= 3) {
         arguments.items[2] = text + strlen(arguments.items[0]) + strlen(arguments.items[1]) + 2;

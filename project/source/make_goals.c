@@ -1,3 +1,4 @@
+/* Which rules a build runs: follows prerequisites from the default goal, and then from the goals that must be named. */
 #include "project/source/makefile.h"
 
 #include <stdint.h>
@@ -21,10 +22,10 @@ typedef struct {
     Makefile *makefile;
     VEC(RuleTarget) named; /* sorted */
     VEC(RuleTarget) patterns;
-    Use use;
-    Variables seen; /* used as a set of names */
+    Certainty certainty; /* that this round gives to the rules that it reaches */
+    Variables seen;      /* used as a set of names */
     VEC(Goal) pending;
-} Walk;
+} GoalWalk;
 
 static const char *without_dot(const char *name)
 {
@@ -43,7 +44,7 @@ static int compare_targets(const void *a, const void *b)
     return strcmp(((const RuleTarget *)a)->name, ((const RuleTarget *)b)->name);
 }
 
-static void index_targets(Walk *walk)
+static void index_targets(GoalWalk *walk)
 {
     Arena *arena = walk->makefile->arena;
     VEC_EACH (rule, walk->makefile->rules) {
@@ -62,24 +63,25 @@ static void index_targets(Walk *walk)
         qsort(walk->named.items, walk->named.count, sizeof *walk->named.items, compare_targets);
 }
 
-/* An unknown name may be any file's, but a plain build is sure to need only a target that is spelt as it is. */
-static void want(Walk *walk, const char *name, int patterns)
+/* lib$(VERSION).so, with VERSION unknown, certainly needs a rule that is spelt the same. In the last round it
+ * stands for any file. */
+static void want(GoalWalk *walk, const char *name, int patterns)
 {
-    name = text_is_known(name) || walk->use == USE_DEFAULT ? without_dot(name) : UNKNOWN;
+    name = text_is_known(name) || walk->certainty != NEED_OPTIONAL ? without_dot(name) : UNKNOWN;
     if (!scan_spend(walk->makefile->scan, COST_OF_GOAL) || variable_find(&walk->seen, name))
         return;
     variable_set(&walk->seen, name, "", (SourcePlace){0});
     VEC_PUSH(walk->makefile->arena, &walk->pending, (Goal){name, patterns});
 }
 
-static void take_rule(Walk *walk, MakeRule *rule, Goal goal, const char *stem)
+static void take_rule(GoalWalk *walk, MakeRule *rule, Goal goal, const char *stem)
 {
     Arena *arena = walk->makefile->arena;
-    const bool first_time = rule->followed < (int)walk->use + 1;
-    if ((rule->conditional && walk->use < USE_UNSURE) || (!first_time && !*stem))
+    const bool first_time = rule->followed < (int)walk->certainty + 1;
+    if ((rule->conditional && walk->certainty == NEED_CERTAIN) || (!first_time && !*stem))
         return;
-    rule->followed = (int)walk->use + 1;
-    rule->use = rule->use < walk->use ? rule->use : walk->use;
+    rule->followed = (int)walk->certainty + 1;
+    rule->certainty = rule->certainty < walk->certainty ? rule->certainty : walk->certainty;
     VEC_EACH (name, rule->prerequisites) {
         if (*stem && strchr(*name, '%'))
             want(walk, str_replace(arena, *name, "%", stem), goal.patterns + 1);
@@ -96,7 +98,7 @@ static void take_rule(Walk *walk, MakeRule *rule, Goal goal, const char *stem)
 }
 
 /* A length of SIZE_MAX asks for the whole name. */
-static size_t first_with_prefix(const Walk *walk, const char *prefix, size_t length)
+static size_t first_with_prefix(const GoalWalk *walk, const char *prefix, size_t length)
 {
     size_t low = 0;
     for (size_t high = walk->named.count; low < high;) {
@@ -109,9 +111,9 @@ static size_t first_with_prefix(const Walk *walk, const char *prefix, size_t len
     return low;
 }
 
-static void take_rules_for(Walk *walk, Goal goal)
+static void take_rules_for(GoalWalk *walk, Goal goal)
 {
-    const bool any_file = walk->use != USE_DEFAULT && !text_is_known(goal.name);
+    const bool any_file = walk->certainty == NEED_OPTIONAL && !text_is_known(goal.name);
     /* Make's own rules build x.o from x.c, x.cpp and the like. */
     const size_t length = any_file ? 0 : str_ends(goal.name, ".o") ? strlen(goal.name) - 1 : SIZE_MAX;
     for (size_t i = first_with_prefix(walk, goal.name, length);
@@ -127,9 +129,9 @@ static void take_rules_for(Walk *walk, Goal goal)
     }
 }
 
-static void follow(Walk *walk, StrList goals, Use use)
+static void follow(GoalWalk *walk, StrList goals, Certainty certainty)
 {
-    walk->use = use;
+    walk->certainty = certainty;
     walk->seen = (Variables){.arena = walk->makefile->arena};
     walk->pending.count = 0;
     VEC_EACH (goal, goals)
@@ -137,7 +139,7 @@ static void follow(Walk *walk, StrList goals, Use use)
     for (size_t i = 0; i < walk->pending.count; i++)
         take_rules_for(walk, walk->pending.items[i]);
     VEC_EACH (goal, walk->pending)
-        strlist_push(walk->makefile->arena, &walk->makefile->wanted[use], goal->name);
+        strlist_push(walk->makefile->arena, &walk->makefile->wanted[certainty], goal->name);
 }
 
 static StrList default_goals(Makefile *makefile)
@@ -148,7 +150,7 @@ static StrList default_goals(Makefile *makefile)
         strlist_push(arena, &goals, "all-local");
         for (const Variable *variable = makefile->variables.first; variable; variable = variable->next) {
             const char *kind = strrchr(variable->name, '_');
-            if (kind && text_has_word("_SOURCES _HEADERS _DATA _SCRIPTS", kind) && !name_is_aside(variable->name))
+            if (kind && text_has_word("_SOURCES _HEADERS _DATA _SCRIPTS", kind) && !name_is_auxiliary(variable->name))
                 strlist_extend(arena, &goals, makefile_words(makefile, variable->name));
         }
     }
@@ -160,15 +162,15 @@ static StrList default_goals(Makefile *makefile)
     return goals;
 }
 
-void makefile_decide_uses(Makefile *makefile)
+void makefile_follow_goals(Makefile *makefile)
 {
     StrList goals = default_goals(makefile);
-    Walk walk = {.makefile = makefile};
+    GoalWalk walk = {.makefile = makefile};
     index_targets(&walk);
-    follow(&walk, goals, USE_DEFAULT);
+    follow(&walk, goals, NEED_CERTAIN);
+    follow(&walk, goals, NEED_LIKELY);
     VEC_EACH (target, walk.named)
-        if (*target->name != '.' && !is_file_name(target->name) && !name_is_aside(target->name))
+        if (*target->name != '.' && !is_file_name(target->name) && !name_is_auxiliary(target->name))
             strlist_push(makefile->arena, &goals, target->name);
-    follow(&walk, goals, USE_ON_REQUEST);
-    follow(&walk, goals, USE_UNSURE);
+    follow(&walk, goals, NEED_OPTIONAL);
 }

@@ -4,13 +4,12 @@
 
 #include <string.h>
 
-enum { INCLUDE_DEPTH_LIMIT = 16, INCLUDE_LIMIT = 4096, LARGE_FILE = 8 << 10, REREADING_LIMIT = 8 << 20 };
+enum { INCLUDE_DEPTH_LIMIT = 16, INCLUDE_LIMIT = 4096 };
 
-typedef enum { ANSWER_NO, ANSWER_MAYBE, ANSWER_YES } Answer;
-
+/* One branch of a conditional. */
 typedef struct {
-    Answer live;        /* this branch, and all around it, are read */
-    Answer taken;       /* an earlier branch or this one was */
+    Certainty live;     /* this branch, and all around it, are read */
+    Certainty taken;    /* an earlier branch or this one was */
     const char *absent; /* the variable of an "ifndef" that nothing has set */
 } Branch;
 
@@ -21,42 +20,32 @@ typedef struct {
     VEC(Branch) branches;
     MakeRule *rule; /* the one that takes recipe lines */
     bool overrides; /* this line starts with "override" */
-} Reader;
+} MakeParser;
 
 static const char blanks[] = " \t\n";
 
-static Answer answer_of(bool yes)
+static Certainty truth_of(bool yes)
 {
-    return yes ? ANSWER_YES : ANSWER_NO;
+    return yes ? NEED_CERTAIN : NEED_NOT;
 }
 
-static Answer both(Answer a, Answer b)
+static Certainty live_at(const MakeParser *parser, size_t depth)
 {
-    return a < b ? a : b;
-}
-
-static Answer opposite(Answer answer)
-{
-    return (Answer)(ANSWER_YES - answer);
-}
-
-static Answer live_at(const Reader *reader, size_t depth)
-{
-    return depth ? reader->branches.items[depth - 1].live : ANSWER_YES;
+    return depth ? parser->branches.items[depth - 1].live : NEED_CERTAIN;
 }
 
 /* A logical line, with each backslash and newline made two spaces. NULL at the end. */
-static char *next_line(Reader *reader)
+static char *next_line(MakeParser *parser)
 {
-    const char *start = reader->rest, *end = strchrnul(start, '\n');
+    const char *start = parser->rest, *end = strchrnul(start, '\n');
     if (!*start)
         return NULL;
     while (*end && end > start && end[-1] == '\\')
         end = strchrnul(end + 1, '\n');
-    reader->rest = end + (*end != '\0');
-    char *line = memcpy(arena_alloc(reader->makefile->arena, (size_t)(end - start) + 1), start, (size_t)(end - start));
-    reader->next_line++;
-    for (char *newline = line; (newline = strchr(newline, '\n')); reader->next_line++)
+    parser->rest = end + (*end != '\0');
+    char *line = memcpy(arena_alloc(parser->makefile->arena, (size_t)(end - start) + 1), start, (size_t)(end - start));
+    parser->next_line++;
+    for (char *newline = line; (newline = strchr(newline, '\n')); parser->next_line++)
         newline[-1] = newline[0] = ' ';
     return line;
 }
@@ -70,72 +59,73 @@ static const char *after_word(const char *line, const char *word)
     return !*line || strchr(" \t(", *line) ? line + strspn(line, blanks) : NULL;
 }
 
-static Answer are_equal(Makefile *makefile, const char *text)
+static Certainty are_equal(Makefile *makefile, const char *text)
 {
     Arena *arena = makefile->arena;
     const char *comma = makefile_find(text, ","), *close = strrchr(comma, ')');
     if (*text != '(' || !close)
-        return ANSWER_MAYBE;
+        return NEED_LIKELY;
     const char *left = makefile_expand(makefile, str_slice(arena, text + 1, (size_t)(comma - text - 1)));
     const char *right = makefile_expand(makefile, str_slice(arena, comma + 1, (size_t)(close - comma - 1)));
     if (!text_is_known(left) || !text_is_known(right))
-        return ANSWER_MAYBE;
-    return answer_of(str_equal(str_trim(arena, left), str_trim(arena, right)));
+        return NEED_LIKELY;
+    return truth_of(str_equal(str_trim(arena, left), str_trim(arena, right)));
 }
 
 bool makefile_is_unset(const Makefile *makefile, const char *name)
 {
     static const char built_in[] = "AR AS CC CPP CXX FC LD RM SHELL";
-    return makefile->is_whole && text_is_known(name) && *name != '.' && !str_starts(name, "MAKE") &&
+    return makefile->sees_all_variables && text_is_known(name) && *name != '.' && !str_starts(name, "MAKE") &&
            !text_has_word(built_in, name) && !variable_find(&makefile->variables, name) &&
            !env_get(makefile->scan->env, name);
 }
 
-static Answer is_defined(Makefile *makefile, const char *text)
+static Certainty is_defined(Makefile *makefile, const char *text)
 {
     const char *name = str_trim(makefile->arena, makefile_expand(makefile, text));
     const Variable *variable = variable_find(&makefile->variables, name);
     const char *value = variable ? buf_text(&variable->value) : env_get(makefile->scan->env, name);
-    return text_is_known(value) ? answer_of(*value) : makefile_is_unset(makefile, name) ? ANSWER_NO : ANSWER_MAYBE;
+    return text_is_known(value) ? truth_of(*value) : makefile_is_unset(makefile, name) ? NEED_NOT : NEED_LIKELY;
 }
 
-static bool read_condition(Makefile *makefile, const char *line, Answer *answer)
+static bool read_condition(Makefile *makefile, const char *line, Certainty *truth)
 {
     const char *rest;
     makefile->in_condition = true;
     if ((rest = after_word(line, "ifeq")))
-        *answer = are_equal(makefile, rest);
+        *truth = are_equal(makefile, rest);
     else if ((rest = after_word(line, "ifneq")))
-        *answer = opposite(are_equal(makefile, rest));
+        *truth = certainty_negated(are_equal(makefile, rest));
     else if ((rest = after_word(line, "ifdef")))
-        *answer = is_defined(makefile, rest);
+        *truth = is_defined(makefile, rest);
     else if ((rest = after_word(line, "ifndef")))
-        *answer = opposite(is_defined(makefile, rest));
+        *truth = certainty_negated(is_defined(makefile, rest));
     else if ((rest = after_word(line, "if")))
-        *answer = ANSWER_MAYBE;
+        *truth = NEED_LIKELY;
     makefile->in_condition = false;
     return rest != NULL;
 }
 
-static bool read_conditional(Reader *reader, const char *line)
+static bool read_conditional(MakeParser *parser, const char *line)
 {
-    Makefile *makefile = reader->makefile;
-    const size_t depth = reader->branches.count;
+    Makefile *makefile = parser->makefile;
+    const size_t depth = parser->branches.count;
     const char *rest = after_word(line, "else");
-    Answer answer = ANSWER_YES;
+    Certainty truth = NEED_CERTAIN;
     if (after_word(line, "endif")) {
-        reader->branches.count -= depth > 0;
+        parser->branches.count -= depth > 0;
     } else if (rest && depth) {
-        Branch *branch = &reader->branches.items[depth - 1];
-        read_condition(makefile, rest, &answer);
-        branch->live = both(live_at(reader, depth - 1), both(answer, opposite(branch->taken)));
-        branch->taken = answer > branch->taken ? answer : branch->taken;
+        Branch *branch = &parser->branches.items[depth - 1];
+        read_condition(makefile, rest, &truth);
+        branch->live =
+            certainty_weaker(live_at(parser, depth - 1), certainty_weaker(truth, certainty_negated(branch->taken)));
+        branch->taken = truth < branch->taken ? truth : branch->taken;
         branch->absent = NULL;
-    } else if (read_condition(makefile, line, &answer)) {
+    } else if (read_condition(makefile, line, &truth)) {
         const char *asked = makefile->conditional ? NULL : after_word(line, "ifndef");
         const char *name = asked ? str_trim(makefile->arena, asked) : NULL;
-        VEC_PUSH(makefile->arena, &reader->branches,
-                 (Branch){both(live_at(reader, depth), answer), answer,
+        VEC_PUSH(makefile->arena, &parser->branches,
+                 (Branch){certainty_weaker(live_at(parser, depth), truth), truth,
                           name && !variable_find(&makefile->variables, name) ? name : NULL});
     } else {
         return false;
@@ -144,15 +134,15 @@ static bool read_conditional(Reader *reader, const char *line)
 }
 
 /* `how` is the character before the =: one of + ? : ! or none. */
-static void assign(Reader *reader, const char *name, char how, const char *value)
+static void assign(MakeParser *parser, const char *name, char how, const char *value)
 {
-    Makefile *makefile = reader->makefile;
+    Makefile *makefile = parser->makefile;
     Variable *variable = variable_find(&makefile->variables, name);
-    const size_t depth = reader->branches.count;
-    const bool fills_in = depth && str_equal(reader->branches.items[depth - 1].absent, name);
+    const size_t depth = parser->branches.count;
+    const bool fills_in = depth && str_equal(parser->branches.items[depth - 1].absent, name);
     const bool unsure = makefile->conditional && !fills_in;
     if ((how == '?' && (variable || env_get(makefile->scan->env, name))) ||
-        (!reader->overrides && env_get(makefile->scan->command->settings, name)))
+        (!parser->overrides && env_get(makefile->scan->command->settings, name)))
         return;
     const bool expands = how == ':' || how == '!' || (how == '+' && variable && variable->expanded);
     if (expands)
@@ -168,12 +158,12 @@ static void assign(Reader *reader, const char *name, char how, const char *value
     variable->is_default = how == '?' || fills_in;
 }
 
-static void read_definition(Reader *reader, const char *header, bool live)
+static void read_definition(MakeParser *parser, const char *header, bool live)
 {
-    Arena *arena = reader->makefile->arena;
+    Arena *arena = parser->makefile->arena;
     Buf body = {.arena = arena};
     const char *line;
-    for (int depth = 1; (line = next_line(reader));) {
+    for (int depth = 1; (line = next_line(parser));) {
         const char *start = line + strspn(line, blanks);
         depth += (after_word(start, "define") != NULL) - (after_word(start, "endef") != NULL);
         if (!depth)
@@ -182,22 +172,7 @@ static void read_definition(Reader *reader, const char *header, bool live)
         buf_add(&body, line);
     }
     if (live)
-        assign(reader, str_slice(arena, header, strcspn(header, " \t:+?=")), '\0', buf_text(&body));
-}
-
-/* Where a thousand makefiles include one large file of rules, the first hundreds show all that it does. */
-static const char *read_unless_familiar(Scan *scan, Arena *arena, const char *path)
-{
-    SharedFile *known = NULL;
-    VEC_EACH (file, scan->shared)
-        known = str_equal(file->path, path) ? file : known;
-    const char *text = known && known->bytes_read > REREADING_LIMIT ? NULL : scan_read(scan, arena, path);
-    const size_t size = text ? strlen(text) : 0;
-    if (known)
-        known->bytes_read += size;
-    else if (size > LARGE_FILE)
-        VEC_PUSH(scan->arena, &scan->shared, (SharedFile){str_copy(scan->arena, path), size});
-    return text;
+        assign(parser, str_slice(arena, header, strcspn(header, " \t:+?=")), '\0', buf_text(&body));
 }
 
 static void read_file(Makefile *makefile, const char *path, const char *name)
@@ -205,13 +180,11 @@ static void read_file(Makefile *makefile, const char *path, const char *name)
     Arena *arena = makefile->arena;
     /* A file that includes itself would be read again at each level, with its variables growing each time. */
     if (paths_have(makefile->open, path)) {
-        makefile->is_whole = false;
+        makefile->sees_all_variables = false;
         return;
     }
-    const char *text = !makefile->depth                        ? scan_read(makefile->scan, arena, path)
-                       : makefile->depth < INCLUDE_DEPTH_LIMIT ? read_unless_familiar(makefile->scan, arena, path)
-                                                               : NULL;
-    makefile->is_whole &= text != NULL;
+    const char *text = makefile->depth < INCLUDE_DEPTH_LIMIT ? scan_read(makefile->scan, arena, path) : NULL;
+    makefile->sees_all_variables &= text != NULL;
     if (!text)
         return;
     if (str_ends(path, ".in")) {
@@ -243,63 +216,63 @@ static void read_includes(Makefile *makefile, const char *text)
     }
 }
 
-static void add_recipe_line(Reader *reader, const char *text)
+static void add_recipe_line(MakeParser *parser, const char *text)
 {
-    Makefile *makefile = reader->makefile;
-    VEC_PUSH(makefile->arena, &reader->rule->recipe, (RecipeLine){text, makefile->place, makefile->conditional});
+    Makefile *makefile = parser->makefile;
+    VEC_PUSH(makefile->arena, &parser->rule->recipe, (RecipeLine){text, makefile->place, makefile->conditional});
 }
 
-static void read_rule(Reader *reader, const char *targets, const char *rest)
+static void read_rule(MakeParser *parser, const char *targets, const char *rest)
 {
-    Makefile *makefile = reader->makefile;
+    Makefile *makefile = parser->makefile;
     Arena *arena = makefile->arena;
     rest += *rest == ':';
     const char *end = makefile_find(rest, ";=");
     if (*end == '=') {
-        /* A variable that some targets give a value of their own has no one value. */
+        /* After "old.o: ARCH = sm_35", the value of ARCH depends on the target. */
         const StrList words = str_split(arena, str_slice(arena, rest, (size_t)(end - rest)), " \t:?");
         if (words.count && end[-1] != '+')
             variable_set(&makefile->variables, words.items[words.count - 1], UNKNOWN, makefile->place);
         return;
     }
-    reader->rule = ARENA_NEW(arena, MakeRule);
-    *reader->rule = (MakeRule){
+    parser->rule = ARENA_NEW(arena, MakeRule);
+    *parser->rule = (MakeRule){
         .targets = str_split(arena, makefile_expand(makefile, targets), " \t&"),
         .prerequisites =
             str_split(arena, makefile_expand(makefile, str_slice(arena, rest, (size_t)(end - rest))), " \t|:"),
         .conditional = makefile->conditional,
-        .use = USE_NEVER,
+        .certainty = NEED_NOT,
     };
-    VEC_PUSH(arena, &makefile->rules, reader->rule);
+    VEC_PUSH(arena, &makefile->rules, parser->rule);
     if (*end == ';')
-        add_recipe_line(reader, end + 1);
+        add_recipe_line(parser, end + 1);
 }
 
-static void read_statement(Reader *reader, const char *line)
+static void read_statement(MakeParser *parser, const char *line)
 {
-    Makefile *makefile = reader->makefile;
+    Makefile *makefile = parser->makefile;
     Arena *arena = makefile->arena;
     const char *rest, *mark = makefile_find(line, ":=");
-    reader->rule = NULL;
+    parser->rule = NULL;
     if ((rest = after_word(line + (*line == '-' || *line == 's'), "include")) && *mark != '=') {
         read_includes(makefile, rest);
     } else if (!*mark) {
         makefile_expand(makefile, line);
     } else if (*mark == ':' && mark[strspn(mark, ":")] != '=') {
-        read_rule(reader, str_slice(arena, line, (size_t)(mark - line)), mark + 1);
+        read_rule(parser, str_slice(arena, line, (size_t)(mark - line)), mark + 1);
     } else {
         const char *sign = *mark == '=' && mark > line && strchr("+?!", mark[-1]) ? mark - 1 : mark;
         const char *name = str_trim(arena, makefile_expand(makefile, str_slice(arena, line, (size_t)(sign - line))));
-        assign(reader, name, *sign, str_trim(arena, strchr(mark, '=') + 1));
+        assign(parser, name, *sign, str_trim(arena, strchr(mark, '=') + 1));
     }
 }
 
-static void read_line(Reader *reader, char *text)
+static void read_line(MakeParser *parser, char *text)
 {
-    const bool live = live_at(reader, reader->branches.count) != ANSWER_NO;
-    if (*text == '\t' && reader->rule) {
+    const bool live = live_at(parser, parser->branches.count) != NEED_NOT;
+    if (*text == '\t' && parser->rule) {
         if (live)
-            add_recipe_line(reader, text + 1);
+            add_recipe_line(parser, text + 1);
         return;
     }
     for (char *hash = text; (hash = strchr(hash, '#')); hash++)
@@ -308,35 +281,30 @@ static void read_line(Reader *reader, char *text)
             break;
         }
     const char *line = text + strspn(text, blanks), *rest;
-    if (!*line || read_conditional(reader, line))
+    if (!*line || read_conditional(parser, line))
         return;
-    reader->overrides = after_word(line, "override") != NULL;
+    parser->overrides = after_word(line, "override") != NULL;
     while ((rest = after_word(line, "export")) || (rest = after_word(line, "override")))
         line = rest;
     if ((rest = after_word(line, "define")))
-        read_definition(reader, rest, live);
+        read_definition(parser, rest, live);
     else if (live)
-        read_statement(reader, line);
+        read_statement(parser, line);
 }
 
 void makefile_read_text(Makefile *makefile, const char *text, bool count_lines)
 {
-    Reader reader = {.makefile = makefile, .rest = text, .next_line = 1};
+    MakeParser parser = {.makefile = makefile, .rest = text, .next_line = 1};
     const bool outer = makefile->conditional;
     for (;;) {
-        makefile->place.line = count_lines ? reader.next_line : makefile->place.line;
-        makefile->conditional = outer || live_at(&reader, reader.branches.count) != ANSWER_YES;
-        char *line = next_line(&reader);
+        makefile->place.line = count_lines ? parser.next_line : makefile->place.line;
+        makefile->conditional = outer || live_at(&parser, parser.branches.count) != NEED_CERTAIN;
+        char *line = next_line(&parser);
         if (!line)
             break;
-        read_line(&reader, line);
+        read_line(&parser, line);
     }
     makefile->conditional = outer;
-}
-
-static void predefine(Makefile *makefile, const char *name, const char *value)
-{
-    variable_set(&makefile->variables, name, value, (SourcePlace){0})->expanded = true;
 }
 
 Makefile *makefile_read(Scan *scan, Arena *arena, const char *path, const char *top)
@@ -346,23 +314,23 @@ Makefile *makefile_read(Scan *scan, Arena *arena, const char *path, const char *
     makefile->arena = makefile->variables.arena = arena;
     makefile->folder = path_parent(arena, path);
     makefile->automake = str_ends(path, ".am");
-    makefile->is_whole =
+    makefile->sees_all_variables =
         !makefile->automake && !str_ends(path, ".in") && str_equal(makefile->folder, scan->facts->folder);
     Buf up = {.arena = arena};
     buf_add(&up, ".");
     for (const char *slash = makefile->folder + strlen(top); (slash = strchr(slash, '/')); slash++)
         buf_add(&up, "/..");
-    predefine(makefile, "MAKEFILE_LIST", "");
-    predefine(makefile, "CURDIR", ".");
-    predefine(makefile, "PWD", ".");
-    predefine(makefile, "MAKE", "make");
-    predefine(makefile, "OS", "");
-    predefine(makefile, "cucanary_top", buf_text(&up));
+    makefile_bind(makefile, "MAKEFILE_LIST", "");
+    makefile_bind(makefile, "CURDIR", ".");
+    makefile_bind(makefile, "PWD", ".");
+    makefile_bind(makefile, "MAKE", "make");
+    makefile_bind(makefile, "OS", "");
+    makefile_bind(makefile, "cucanary_top", buf_text(&up));
     if (makefile->automake) {
-        predefine(makefile, "srcdir", ".");
-        predefine(makefile, "abs_srcdir", ".");
-        predefine(makefile, "top_srcdir", buf_text(&up));
-        predefine(makefile, "abs_top_srcdir", buf_text(&up));
+        makefile_bind(makefile, "srcdir", ".");
+        makefile_bind(makefile, "abs_srcdir", ".");
+        makefile_bind(makefile, "top_srcdir", buf_text(&up));
+        makefile_bind(makefile, "abs_top_srcdir", buf_text(&up));
     }
     variables_set_given(&makefile->variables, scan->command->settings);
     read_file(makefile, path, path_name(path));

@@ -15,8 +15,8 @@ typedef struct {
     StrList targets, prerequisites;
     RecipeLines recipe;
     bool conditional;
-    Use use;      /* USE_NEVER until the uses are decided */
-    int followed; /* the last round of that which reached it, counted from 1 */
+    Certainty certainty; /* that a build runs it; NEED_NOT until makefile_follow_goals */
+    int followed;        /* the last round of that function which reached it, counted from 1 */
 } MakeRule;
 
 typedef struct {
@@ -25,17 +25,17 @@ typedef struct {
     const char *folder;
     bool automake;
     /* No make above it and no include that was not read can set a variable, so one that nothing sets is empty. */
-    bool is_whole;
+    bool sees_all_variables;
     bool in_condition; /* one is being decided */
     Variables variables;
     VEC(MakeRule *) rules;
-    StrList wanted[USE_NEVER]; /* the files and goals that each use leads to, once the uses are decided */
-    StrList included;          /* make brings these up to date first */
-    StrList open;              /* the files that are being read, the outermost first */
-    RecipeLines shell_calls;   /* the expanded commands of $(shell ...) */
-    SourcePlace place;         /* what is being read or expanded */
-    bool conditional;          /* and whether that is under an undecided condition */
-    int depth;                 /* of expansions and includes */
+    StrList wanted[NEED_NOT]; /* the files and goals that each round of makefile_follow_goals reached */
+    StrList included;         /* make brings these up to date first */
+    StrList open;             /* the files that are being read, the outermost first */
+    RecipeLines shell_calls;  /* the expanded commands of $(shell ...) */
+    SourcePlace place;        /* what is being read or expanded */
+    bool conditional;         /* and whether that is under an undecided condition */
+    int depth;                /* of expansions and includes */
 } Makefile;
 
 /* `top` is the folder of the package's configure script. */
@@ -43,8 +43,10 @@ Makefile *makefile_read(Scan *scan, Arena *arena, const char *path, const char *
 const char *makefile_expand(Makefile *makefile, const char *text);
 /* The expanded words of a variable; none when it is not set. */
 StrList makefile_words(Makefile *makefile, const char *name);
-/* Gives each rule its use, by following the default goal and then the others. */
-void makefile_decide_uses(Makefile *makefile);
+/* Sets a variable to text that needs no expanding, as make does for $@ and $(1). */
+void makefile_bind(Makefile *makefile, const char *name, const char *value);
+/* Gives each rule its certainty. */
+void makefile_follow_goals(Makefile *makefile);
 /* Whether a variable that nothing has set is sure to be empty. */
 bool makefile_is_unset(const Makefile *makefile, const char *name);
 /* For $(eval ...). */

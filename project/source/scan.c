@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "project/needs/survey.h"
+#include "project/needs/collector.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -38,8 +38,7 @@ const char *scan_read(Scan *scan, Arena *arena, const char *path)
         scan_note_unread(scan, path, size > FILE_TEXT_LIMIT ? "it is larger than 4 MiB" : strerror(errno));
     if (!scan_spend(scan, size + 1) || !text)
         return NULL;
-    if (scan->survey)
-        survey_text(scan->survey, text);
+    collect_text(scan->collector, text);
     text += str_starts(text, "\xEF\xBB\xBF") ? strlen("\xEF\xBB\xBF") : 0;
     return strchr(text, '\r') ? str_replace(arena, text, "\r", "") : text;
 }
@@ -92,7 +91,7 @@ bool text_has_word(const char *text, const char *word)
     return false;
 }
 
-bool name_is_aside(const char *name)
+bool name_is_auxiliary(const char *name)
 {
     static const char *const words[] = {
         "check",    "test",       "testing",   "testsuite", "selftest", "unittest", "clean",    "distclean",
@@ -117,7 +116,12 @@ bool name_is_aside(const char *name)
     return false;
 }
 
-Use use_weaker(Use a, Use b)
+Certainty certainty_weaker(Certainty a, Certainty b)
 {
     return a > b ? a : b;
+}
+
+Certainty certainty_negated(Certainty certainty)
+{
+    return certainty == NEED_CERTAIN ? NEED_NOT : certainty == NEED_NOT ? NEED_CERTAIN : certainty;
 }

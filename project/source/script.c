@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/scratch.h"
+#include "project/needs/collector.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -16,8 +17,8 @@ typedef struct {
     const char *path;
     BrokenScript faults;
     bool is_script, is_broken, is_shell;
-    Use followed_as; /* the surest use with which its own commands were read */
-    size_t recorded; /* its place among the facts, counted from 1 */
+    Certainty followed_as; /* the highest certainty with which its own commands were read */
+    size_t recorded;       /* its place among the facts, counted from 1 */
 } Script;
 
 static int compare_scripts(const void *a, const void *b)
@@ -41,7 +42,7 @@ static void read_interpreter(Scan *scan, const char *line, Script *script)
     }
     /* A name such as @PYTHON@ is filled in when the tree is configured. */
     script->faults.absent_interpreter = found || strchr(program, '@') ? NULL : program;
-    /* After a switch the carriage return no longer spoils the program's name, and Perl reads past it. */
+    /* In "#!/usr/bin/perl -w\r" the carriage return is no part of the program's name, and Perl ignores it. */
     script->faults.crlf = strchr(line, '\r') && !(words.count > 1 && str_starts(path_name(words.items[0]), "perl"));
     script->is_shell = strlist_has(STRLIST(arena, "sh", "bash", "dash", "ksh"), path_name(program));
 }
@@ -80,7 +81,7 @@ static Script *script_at(Scan *scan, const char *path)
     if (known)
         return *known;
     Script *script = ARENA_NEW(scan->arena, Script);
-    *script = (Script){.path = str_copy(scan->arena, path), .followed_as = USE_NEVER};
+    *script = (Script){.path = str_copy(scan->arena, path), .followed_as = NEED_NOT};
     examine(scan, script);
     tsearch(script, &scan->scripts_seen, compare_scripts);
     return script;
@@ -109,29 +110,29 @@ static bool is_empty_leftover(Arena *arena, const char *target)
            (S_ISDIR(status.st_mode) ? !path_list(arena, target).count : status.st_size == 0);
 }
 
-static void record_faults(Scan *scan, Script *script, SourcePlace run_by, Use use, const char *target)
+static void record_faults(Scan *scan, Script *script, SourcePlace run_by, Certainty certainty, const char *target)
 {
     if (!script->recorded) {
-        script->faults.use = USE_NEVER;
+        script->faults.use = NEED_NOT;
         VEC_PUSH(scan->arena, &scan->facts->scripts, script->faults);
         script->recorded = scan->facts->scripts.count;
     }
     BrokenScript *faults = &scan->facts->scripts.items[script->recorded - 1];
-    if (use >= faults->use)
+    if (certainty >= faults->use)
         return;
-    faults->use = use;
+    faults->use = certainty;
     faults->run_by = (SourcePlace){str_copy(scan->arena, run_by.file), run_by.line};
     faults->leftover = is_empty_leftover(scan->arena, target) ? str_copy(scan->arena, target) : NULL;
 }
 
-static void record(Scan *scan, Script *script, const char *folder, SourcePlace run_by, Use use, const char *target,
-                   int depth)
+static void record(Scan *scan, Script *script, const char *folder, SourcePlace run_by, Certainty certainty,
+                   const char *target, int depth)
 {
-    if (script->is_broken && use != USE_NEVER)
-        record_faults(scan, script, run_by, use, target);
-    if (!script->is_shell || use >= script->followed_as || depth == NESTING_LIMIT)
+    if (script->is_broken && certainty != NEED_NOT)
+        record_faults(scan, script, run_by, certainty, target);
+    if (!script->is_shell || certainty >= script->followed_as || depth == NESTING_LIMIT)
         return;
-    script->followed_as = use;
+    script->followed_as = certainty;
     Arena *arena = arena_new();
     const char *text = scan_read(scan, arena, script->path);
     static const char *const own_folder[] = {"$(dirname \"$0\")", "$(dirname $0)", "`dirname \"$0\"`", "`dirname $0`",
@@ -144,14 +145,16 @@ static void record(Scan *scan, Script *script, const char *folder, SourcePlace r
         const char *inner = script_of(scan, arena, command);
         if (inner && !command->conditional)
             record(scan, script_at(scan, inner), command->folder,
-                   (SourcePlace){scan_relative(scan, script->path), command->line + 1}, use, target, depth + 1);
+                   (SourcePlace){scan_relative(scan, script->path), command->line + 1}, certainty, target, depth + 1);
     }
     arena_free(arena);
 }
 
-void script_record(Scan *scan, const char *path, const char *folder, SourcePlace run_by, Use use, const char *target)
+void script_record(Scan *scan, const char *path, const char *folder, SourcePlace run_by, Certainty certainty,
+                   const char *target)
 {
-    record(scan, script_at(scan, path), folder, run_by, use, target, 0);
+    record(scan, script_at(scan, path), folder, run_by, certainty_weaker(certainty, scan->collector->at_most), target,
+           0);
 }
 
 static void leave_to_arena(void *script)

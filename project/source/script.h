@@ -9,6 +9,7 @@
 const char *script_of(Scan *scan, Arena *arena, const ShellCommand *command);
 /* Records what is wrong with a script that script_of returned, and with those that it runs. `target` is the file
  * that the step makes, or NULL. */
-void script_record(Scan *scan, const char *path, const char *folder, SourcePlace run_by, Use use, const char *target);
+void script_record(Scan *scan, const char *path, const char *folder, SourcePlace run_by, Certainty certainty,
+                   const char *target);
 /* Drops the scripts that the build itself makes executable, and releases what the scan holds. */
 void scripts_finish(Scan *scan);

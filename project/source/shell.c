@@ -6,11 +6,11 @@
 #include <ctype.h>
 #include <string.h>
 
-/* What a subshell gives back when it ends. */
+/* What is restored when a subshell ends: after (cd lib; make), the folder is the old one again. */
 typedef struct {
     const char *folder;
     bool after_guard;
-} Outer;
+} Subshell;
 
 typedef struct {
     Arena *arena;
@@ -18,14 +18,14 @@ typedef struct {
     int line;
     ShellCommands commands;
     const char *folder;
-    VEC(Outer) subshells;
+    VEC(Subshell) subshells;
     bool in_backquotes;
-    int branches;     /* open if, case and function bodies */
-    bool left_early;  /* an exit under a condition came before */
-    bool after_guard; /* the rest of this list follows a test && or any || */
+    int branches;        /* open if, case and function bodies */
+    bool may_have_ended; /* an `exit 0` or a function came before */
+    bool after_guard;    /* the rest of this list follows a test && or any || */
     bool after_or;
     const char *tested; /* the name last given to test -x */
-} Reader;
+} ShellParser;
 
 static bool is_among(const char *word, const char *words)
 {
@@ -52,10 +52,10 @@ static const char *skip_expansion(const char *at)
     return at;
 }
 
-static const char *read_word(Reader *reader)
+static const char *read_word(ShellParser *parser)
 {
-    Buf word = {.arena = reader->arena};
-    const char *at = reader->at;
+    Buf word = {.arena = parser->arena};
+    const char *at = parser->at;
     for (char quote = 0; *at && (quote || !strchr(" \t\n;&|()<>`", *at));) {
         const size_t plain = strcspn(at, " \t\n;&|()<>`'\"\\$");
         if (plain) {
@@ -69,124 +69,124 @@ static const char *read_word(Reader *reader)
             at += 2;
         } else if (*at == '$' && quote != '\'') {
             const bool here = str_starts(at, "$(pwd)") || str_starts(at, "${PWD}") || str_starts(at, "$PWD/");
-            buf_add(&word, here && reader->folder ? reader->folder : UNKNOWN);
+            buf_add(&word, here && parser->folder ? parser->folder : UNKNOWN);
             /* The commands of an unquoted $( are read as a subshell. */
             at = !here && !quote && at[1] == '(' && at[2] != '(' ? at + 1 : skip_expansion(at + 1);
         } else {
             buf_add_char(&word, *at++);
         }
     }
-    for (; reader->at < at; reader->at++)
-        reader->line += *reader->at == '\n';
+    for (; parser->at < at; parser->at++)
+        parser->line += *parser->at == '\n';
     return buf_text(&word);
 }
 
-static void skip_blanks(Reader *reader)
+static void skip_blanks(ShellParser *parser)
 {
-    while (*(reader->at += strspn(reader->at, " \t")) == '\\' && reader->at[1] == '\n') {
-        reader->at += 2;
-        reader->line++;
+    while (*(parser->at += strspn(parser->at, " \t")) == '\\' && parser->at[1] == '\n') {
+        parser->at += 2;
+        parser->line++;
     }
-    if (*reader->at == '#')
-        reader->at += strcspn(reader->at, "\n");
+    if (*parser->at == '#')
+        parser->at += strcspn(parser->at, "\n");
 }
 
 /* Keywords, assignments and programs that only start the next word. */
-static bool precedes_program(Reader *reader, const char *word, ShellCommand *command)
+static bool precedes_program(ShellParser *parser, const char *word, ShellCommand *command)
 {
-    reader->branches += is_among(word, "if case while until function");
-    reader->branches -= reader->branches && is_among(word, "fi esac");
+    parser->branches += is_among(word, "if case while until function");
+    parser->branches -= parser->branches && is_among(word, "fi esac");
     command->tolerated |= is_among(word, "if elif while until !");
     const size_t name = strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
     if (name && word[name] == '=')
-        strlist_push(reader->arena, &command->assignments, word);
+        strlist_push(parser->arena, &command->assignments, word);
     return (name && word[name] == '=') ||
            is_among(word, "if then elif else fi esac while until do done ! { } exec env /usr/bin/env time nice nohup");
 }
 
-static ShellCommand read_command(Reader *reader)
+static ShellCommand read_command(ShellParser *parser)
 {
-    ShellCommand command = {.folder = reader->folder};
-    for (skip_blanks(reader); *reader->at && !strchr("\n;&|()`", *reader->at); skip_blanks(reader)) {
-        if (str_starts(reader->at, "<<") && reader->at[2] != '<') {
-            reader->at += strlen(reader->at);
-        } else if (*reader->at == '<' || *reader->at == '>') {
-            reader->at += strspn(reader->at, "<>&");
-            skip_blanks(reader);
-            read_word(reader);
+    ShellCommand command = {.folder = parser->folder};
+    for (skip_blanks(parser); *parser->at && !strchr("\n;&|()`", *parser->at); skip_blanks(parser)) {
+        if (str_starts(parser->at, "<<") && parser->at[2] != '<') {
+            parser->at += strlen(parser->at);
+        } else if (*parser->at == '<' || *parser->at == '>') {
+            parser->at += strspn(parser->at, "<>&");
+            skip_blanks(parser);
+            read_word(parser);
         } else {
-            const int line = reader->line;
-            const char *word = read_word(reader);
-            if (!command.words.count && precedes_program(reader, word, &command))
+            const int line = parser->line;
+            const char *word = read_word(parser);
+            if (!command.words.count && precedes_program(parser, word, &command))
                 continue;
             command.line = command.words.count ? command.line : line;
-            strlist_push(reader->arena, &command.words, word);
+            strlist_push(parser->arena, &command.words, word);
         }
     }
-    command.conditional = reader->branches || reader->after_guard || reader->left_early;
+    command.conditional = parser->branches || parser->after_guard || parser->may_have_ended;
     return command;
 }
 
-static void apply(Reader *reader, ShellCommand command)
+static void apply(ShellParser *parser, ShellCommand command)
 {
     const char *program = command.words.items[0];
     const char *argument = command.words.count > 1 ? command.words.items[1] : NULL;
-    if (reader->after_or && reader->commands.count) {
+    if (parser->after_or && parser->commands.count) {
         /* As in "./gen || true" and "./gen || sh gen". */
-        ShellCommand *failed = &reader->commands.items[reader->commands.count - 1];
+        ShellCommand *failed = &parser->commands.items[parser->commands.count - 1];
         failed->tolerated |=
             is_among(program, "true :") || str_equal(path_name(argument), path_name(failed->words.items[0]));
     }
-    command.tolerated |= command.conditional && str_equal(path_name(program), reader->tested);
+    command.tolerated |= command.conditional && str_equal(path_name(program), parser->tested);
     if (str_equal(argument, "-x") && is_among(program, "test [ [[") && command.words.count > 2)
-        reader->tested = path_name(command.words.items[2]);
+        parser->tested = path_name(command.words.items[2]);
     if (is_among(program, "cd pushd popd"))
-        reader->folder = command.conditional || str_equal(argument, "-")
+        parser->folder = command.conditional || str_equal(argument, "-")
                              ? NULL
-                             : scan_resolve(reader->arena, reader->folder, argument);
-    reader->left_early |= str_equal(program, "exit") && str_equal(argument, "0");
-    reader->after_guard |= is_among(program, "test [ [[") && str_starts(reader->at, "&&");
-    VEC_PUSH(reader->arena, &reader->commands, command);
+                             : scan_resolve(parser->arena, parser->folder, argument);
+    parser->may_have_ended |= str_equal(program, "exit") && str_equal(argument, "0");
+    parser->after_guard |= is_among(program, "test [ [[") && str_starts(parser->at, "&&");
+    VEC_PUSH(parser->arena, &parser->commands, command);
 }
 
-static void read_separator(Reader *reader)
+static void read_separator(ShellParser *parser)
 {
-    const char separator = *reader->at++;
-    const bool opens = separator == '(' || (separator == '`' && !reader->in_backquotes);
-    reader->in_backquotes ^= separator == '`';
-    if (separator == '(' && *reader->at == ')') {
+    const char separator = *parser->at++;
+    const bool opens = separator == '(' || (separator == '`' && !parser->in_backquotes);
+    parser->in_backquotes ^= separator == '`';
+    if (separator == '(' && *parser->at == ')') {
         /* A function. Where its body ends is not tracked, so all that follows is taken as conditional. */
-        reader->at++;
-        reader->left_early = true;
+        parser->at++;
+        parser->may_have_ended = true;
     } else if (opens) {
-        VEC_PUSH(reader->arena, &reader->subshells, (Outer){reader->folder, reader->after_guard});
-    } else if ((separator == ')' || separator == '`') && reader->subshells.count) {
-        const Outer outer = reader->subshells.items[--reader->subshells.count];
-        reader->folder = outer.folder;
-        reader->after_guard = outer.after_guard;
+        VEC_PUSH(parser->arena, &parser->subshells, (Subshell){parser->folder, parser->after_guard});
+    } else if ((separator == ')' || separator == '`') && parser->subshells.count) {
+        const Subshell outer = parser->subshells.items[--parser->subshells.count];
+        parser->folder = outer.folder;
+        parser->after_guard = outer.after_guard;
         /* What follows a substitution belongs to the command around it, and is no program. */
-        read_command(reader);
-    } else if (separator == '|' && *reader->at == '|') {
-        reader->at++;
-        reader->after_or = reader->after_guard = true;
+        read_command(parser);
+    } else if (separator == '|' && *parser->at == '|') {
+        parser->at++;
+        parser->after_or = parser->after_guard = true;
         return;
-    } else if ((separator == ';' || separator == '\n') && !reader->subshells.count) {
-        reader->after_guard = false;
+    } else if ((separator == ';' || separator == '\n') && !parser->subshells.count) {
+        parser->after_guard = false;
     }
-    reader->line += separator == '\n';
-    reader->after_or = false;
+    parser->line += separator == '\n';
+    parser->after_or = false;
 }
 
 ShellCommands shell_commands(Arena *arena, const char *text, const char *folder)
 {
-    Reader reader = {.arena = arena, .at = text, .folder = folder};
-    while (*reader.at) {
-        const ShellCommand command = read_command(&reader);
-        const bool case_pattern = *reader.at == ')' && !reader.subshells.count;
+    ShellParser parser = {.arena = arena, .at = text, .folder = folder};
+    while (*parser.at) {
+        const ShellCommand command = read_command(&parser);
+        const bool case_pattern = *parser.at == ')' && !parser.subshells.count;
         if (command.words.count && !case_pattern)
-            apply(&reader, command);
-        if (*reader.at)
-            read_separator(&reader);
+            apply(&parser, command);
+        if (*parser.at)
+            read_separator(&parser);
     }
-    return reader.commands;
+    return parser.commands;
 }

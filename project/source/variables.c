@@ -35,7 +35,7 @@ Variable *variable_set(Variables *variables, const char *name, const char *value
     if (*value)
         buf_add(&variable->value, value);
     variable->place = place;
-    variable->is_default = variable->expanded = false;
+    variable->is_default = variable->is_guess = variable->expanded = false;
     return variable;
 }
 

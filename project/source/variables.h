@@ -9,6 +9,7 @@ struct Variable {
     Buf value;
     SourcePlace place; /* of the assignment that began its value */
     bool is_default;   /* assigned only if the user gives no value */
+    bool is_guess;     /* CMake: assigned under an undecided condition */
     bool referenced;   /* some expansion has used it */
     bool expanded;     /* make: assigned with := */
     bool expanding;    /* make: guards against a variable that names itself */

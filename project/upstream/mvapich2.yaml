@@ -1,4 +1,7 @@
-# docs/source.md describes these keys.
+# project, versions: the name, in any case, and the exact releases. source/release.c reads them from the tree.
+# options: configure options that must all be on in its config.log: a name, and the harmful values if not all are.
+# fault, remedy: what the report says.
+# mended: optional; a file, and a PCRE2 pattern for one of its lines, that show a patched tree.
 - project: MVAPICH2
   versions: [2.3.2]
   options:

@@ -157,6 +157,36 @@ TEST(only_fixed_lists_of_architectures_are_judged)
     check(cases, COUNT_OF(cases));
 }
 
+TEST(a_file_that_the_build_may_never_read_gives_no_error)
+{
+#define OLD_CMAKE CMAKE "set(CMAKE_CUDA_ARCHITECTURES 35)\n"
+#define OLD_MAKE "FLAGS = -arch=sm_35\n" NVCC
+    static const Case cases[] = {
+        {"warning arch-removed", OLD_CMAKE "==setup.py\nfrom torch.utils.cpp_extension import CUDAExtension\n"},
+        {REMOVED, OLD_CMAKE "==setup.py\nrun(['cmake', '.'])\n"},
+        {"warning arch-removed", OLD_CMAKE MAKE "all:\n"},
+        {"warning arch-removed", CMAKE MAKE OLD_MAKE},
+        {"warning arch-removed", "==meson.build\n==src/Makefile\n" OLD_MAKE},
+        {"warning arch-removed", "==src/CMakeLists.txt\n==src/Makefile\n" OLD_MAKE},
+        {MAY_BE_LOST, GEN CMAKE MAKE "all:\n\t./gen.sh\n"},
+    };
+    check(cases, COUNT_OF(cases));
+}
+
+TEST(cmake_switches_decide_faults_too)
+{
+#define IF_OLD "if(OLD)\nadd_compile_options(-arch=sm_35)\nendif()\n"
+    static const Case cases[] = {
+        {REMOVED, CMAKE "option(OLD x ON)\n" IF_OLD},
+        {"", CMAKE "option(OLD x OFF)\n" IF_OLD},
+        {"", CMAKE "option(OLD x ON)\nif(X)\nset(OLD OFF)\nendif()\n" IF_OLD},
+        {"", CMAKE "set(OLD ON)\nadd_subdirectory(a)\n" IF_OLD "==a/CMakeLists.txt\nset(OLD OFF PARENT_SCOPE)\n"},
+        {"", CMAKE "return()\nadd_compile_options(-arch=sm_35)\n"},
+        {REMOVED, CMAKE "set(A 80 35)\nset_target_properties(a PROPERTIES CUDA_ARCHITECTURES ${A})\n"},
+    };
+    check(cases, COUNT_OF(cases));
+}
+
 #define MVAPICH "==*configure\n#!/bin/sh\nPACKAGE_STRING='MVAPICH2 2.3.2'\n==config.log\n  $ ./configure --enable-cuda "
 
 TEST(a_known_fault_needs_its_release_and_its_options)
@@ -208,6 +238,8 @@ int main(void)
         UNIT(scripts_that_make_runs_are_found),
         UNIT(scripts_that_are_not_run_directly_are_no_fault),
         UNIT(only_fixed_lists_of_architectures_are_judged),
+        UNIT(a_file_that_the_build_may_never_read_gives_no_error),
+        UNIT(cmake_switches_decide_faults_too),
         UNIT(a_known_fault_needs_its_release_and_its_options),
         UNIT(build_files_that_never_end_are_cut_off),
         UNIT(any_text_is_survived),

@@ -12,8 +12,9 @@ makefile_beside_cmake() {
     fails_with /opt/absent/bin/nvcc make -C both
     examine 0 both
     assert_json '.project | .build_system == "cmake" and .other_builds == ["Makefile"] and (.found_no_cuda | not)'
+    assert_json '.project.doubt | contains("Makefile")'
     report 125 exec --output /dev/stdout --quick --no-fix --mpi none -- make -C both
-    assert_json '.project | .build_system == "make" and .other_builds == []'
+    assert_json '.project | .build_system == "make" and .other_builds == [] and .doubt == null'
     assert_finding cuda-home-incomplete error
 }
 
@@ -24,6 +25,11 @@ configure_beside_cmake() {
     cucanary --quick --mpi none --source plain >text
     assert_contains text 'not judged    configure;'
     assert_contains text 'none was found in this build'
+    assert_contains text 'The build may still fail: the tree can also be built with configure.'
+    rm plain/configure
+    cucanary --quick --mpi none --source plain | tail -n 2 >text
+    assert_contains text 'no CUDA was found'
+    assert_contains text 'cucanary build --dry-run -- COMMAND'
 }
 
 empty_submodule() {

@@ -1,12 +1,12 @@
+/* Chooses the build to read, has it read, and sums up. Start at project_read. */
 #include "project/needs.h"
 
 #include "base/file.h"
-#include "base/json.h"
 #include "base/path.h"
-#include "formats/c_tokens.h"
+#include "base/text.h"
 #include "formats/cuda_libraries.h"
 #include "project/build_folder.h"
-#include "project/needs/survey.h"
+#include "project/needs/collector.h"
 #include "project/source/gencode.h"
 
 const char *need_label(Arena *arena, const Need *need)
@@ -48,7 +48,8 @@ static const char *top_file_of(Arena *arena, const char *folder, BuildSystem sys
     return paths.count && path_is_file(paths.items[0]) ? path_name(paths.items[0]) : NULL;
 }
 
-/* With no command to tell, an option or an earlier configuration does; or else the files at the top. */
+/* With no command: an option such as --require cmake, or else a configured build folder, or else the files at the top.
+ */
 static void guess_system(Arena *arena, Project *project)
 {
     static const BuildSystem order[] = {BUILD_CMAKE, BUILD_MESON, BUILD_AUTOTOOLS, BUILD_MAKE, BUILD_PYTHON};
@@ -73,56 +74,57 @@ static void guess_system(Arena *arena, Project *project)
         if (!file || (order[i] == BUILD_MAKE && has_configure))
             continue;
         has_configure |= order[i] == BUILD_AUTOTOOLS;
-        project->has_other_system |= project->system && order[i] != BUILD_PYTHON;
+        project->has_other_system |=
+            project->system && (order[i] != BUILD_PYTHON || setup_script_stands_alone(arena, project->folder));
         STRLIST_ADD(arena, &project->other_builds, project->system ? file : NULL);
         project->system = project->system ? project->system : order[i];
     }
 }
 
-static void read_tree(Survey *survey)
+static void read_tree(Collector *collector)
 {
-    Arena *arena = survey->arena;
-    Project *project = survey->project;
+    Arena *arena = collector->arena;
+    Project *project = collector->project;
     const BuildCommand *command = &project->command;
     const char *top_file = project->system ? top_file_of(arena, project->folder, project->system) : NULL;
     STRLIST_ADD(arena, &project->read, top_file);
     if (command->build_folder && cache_cmake_tree(arena, command->build_folder))
         strlist_push(arena, &project->read, "CMakeCache.txt");
-    const SourceFacts facts = source_survey(survey->arena, survey->env, project->folder, command, survey);
-    survey->met_limit |= facts.unread.count > 0;
-    VEC_EACH (list, facts.gencodes)
+    project->faults = scan_tree(collector);
+    collector->met_limit |= project->faults.unread.count > 0;
+    VEC_EACH (list, project->faults.gencodes)
         VEC_EACH (arch, list->archs)
-            survey_need(survey, NEED_ARCH, arch_name(arena, *arch), list->place,
-                        list->use == USE_DEFAULT ? NEED_CERTAIN : NEED_LIKELY);
+            collect_need(collector, NEED_ARCH, arch_name(arena, *arch), list->place,
+                         list->use == NEED_CERTAIN ? NEED_CERTAIN : NEED_LIKELY);
     if (project->system == BUILD_MESON)
-        survey_meson(survey);
+        collect_meson(collector);
     if (project->system == BUILD_PYTHON)
-        survey_setup_script(survey);
-    survey_configure(survey);
+        collect_setup_script(collector);
+    collect_configure(collector);
     const char *database =
         path_join(arena, command->build_folder ? command->build_folder : project->folder, "compile_commands.json");
     if (!command->configures && (command->build_folder || !command->system) &&
-        survey_compile_database(survey, database))
+        collect_compile_database(collector, database))
         strlist_push(arena, &project->read, "compile_commands.json");
 }
 
-static void read_compiles(Survey *survey)
+static void read_compiles(Collector *collector)
 {
-    VEC_EACH (compile, survey->project->command.compiles) {
-        if (!survey_compile(survey, *compile, (SourcePlace){0}, NEED_CERTAIN))
+    VEC_EACH (compile, collector->project->command.compiles) {
+        if (!collect_compile(collector, *compile, (SourcePlace){0}, NEED_CERTAIN))
             continue;
-        survey->project->habits.runs_nvcc = true;
-        const ArchList archs = gencode_in_flags(survey->arena, compile->words);
+        collector->project->habits.runs_nvcc = true;
+        const ArchList archs = gencode_in_flags(collector->arena, compile->words);
         VEC_EACH (arch, archs)
-            survey_need(survey, NEED_ARCH, arch_name(survey->arena, *arch), (SourcePlace){0}, NEED_CERTAIN);
+            collect_need(collector, NEED_ARCH, arch_name(collector->arena, *arch), (SourcePlace){0}, NEED_CERTAIN);
     }
 }
 
 /* cuDNN and NCCL may lie anywhere, and a build that searches for them may well find them. */
-static void doubt_libraries_elsewhere(Survey *survey)
+static void lower_searched_libraries(Collector *collector)
 {
-    const bool searches = survey->has_unknown_folders || survey->cmake;
-    VEC_EACH (need, survey->project->needs) {
+    const bool searches = collector->has_unknown_folders || collector->cmake;
+    VEC_EACH (need, collector->project->needs) {
         const CudaLibrary *library = need->kind == NEED_HEADER ? cuda_library_of_header(need->what)
                                      : need->kind == NEED_LINK ? cuda_library_of_link(need->what)
                                                                : NULL;
@@ -131,14 +133,14 @@ static void doubt_libraries_elsewhere(Survey *survey)
     }
 }
 
-static void judge_use_of_cuda(const Survey *survey)
+static void decide_use_of_cuda(const Collector *collector)
 {
-    Project *project = survey->project;
-    bool shows = survey->compiles_cuda || survey->is_sure_of_cuda || project->habits.runs_nvcc ||
+    Project *project = collector->project;
+    bool shows = collector->compiles_cuda || collector->is_sure_of_cuda || project->habits.runs_nvcc ||
                  project->home.variable || project->host.needs.count;
-    bool may_use = survey->mentions_cuda || survey->includes_cuda, uses_mpi = false;
-    VEC_EACH (file, survey->files)
-        shows |= !file->lies_aside && str_ends(file->path, ".cu");
+    bool may_use = collector->mentions_cuda || collector->includes_cuda, uses_mpi = false;
+    VEC_EACH (file, collector->files)
+        shows |= !file->is_auxiliary && str_ends(file->path, ".cu");
     VEC_EACH (need, project->needs) {
         const bool is_of_cuda =
             need->kind != NEED_MPI && need->kind != NEED_CUDA_AWARE_MPI && need->kind != NEED_OPENMP;
@@ -146,28 +148,29 @@ static void judge_use_of_cuda(const Survey *survey)
         may_use |= is_of_cuda;
         uses_mpi |= need->kind == NEED_MPI;
     }
-    project->habits.shows_no_cuda = project->folder && !shows && !survey->met_limit;
+    project->habits.shows_no_cuda = project->folder && !shows && !collector->met_limit;
     project->habits.uses_only_mpi =
         project->habits.shows_no_cuda && uses_mpi && !may_use && !project->command.is_unusual;
 }
 
-static void judge_device_links(Survey *survey)
+static void decide_device_links(Collector *collector)
 {
-    Project *project = survey->project;
+    Project *project = collector->project;
     VEC_EACH (entry, project->command.settings.entries)
-        survey_text(survey, *entry);
+        collect_text(collector, *entry);
     VEC_EACH (option, project->command.configure_options)
-        survey_text(survey, *option);
-    VEC_EACH (entry, survey->env.entries)
-        if (str_capture(survey->arena, *entry, "^\\w*(?:FLAGS|ARGS)="))
-            survey_text(survey, *entry);
-    const bool is_known = project->system && !survey->met_limit && !project->command.is_unusual;
+        collect_text(collector, *option);
+    VEC_EACH (entry, collector->env.entries)
+        if (str_capture(collector->arena, *entry, "^\\w*(?:FLAGS|ARGS)="))
+            collect_text(collector, *entry);
+    const bool is_known = project->system && !collector->met_limit && !project->command.is_unusual;
     project->habits.never_links_device_code =
-        is_known && (survey->compiles_cuda || survey->includes_cuda) && !survey->mentions_device_link;
-    project->habits.never_optimises_links = is_known && !survey->mentions_lto;
+        is_known && (collector->compiles_cuda || collector->includes_cuda) && !collector->mentions_device_link;
+    project->habits.never_optimises_links = is_known && !collector->mentions_lto;
 }
 
-Project project_read(Arena *arena, Env env, const char *source, const BuildCommand *command)
+/* Says which folder and build system are read. */
+static Project project_start(Arena *arena, const char *source, const BuildCommand *command)
 {
     Project project = {.folder = source ? path_absolute(arena, source) : command->folder, .command = *command};
     /* A command that builds another tree says nothing of this one. */
@@ -175,36 +178,63 @@ Project project_read(Arena *arena, Env env, const char *source, const BuildComma
         project.command = (BuildCommand){.implied = command->implied};
     project.system = project.command.system;
     project.habits.builds_torch_extension = project.command.names_torch_builder;
-    if (!project.folder && !project.command.compiles.count)
-        return project;
     if (project.folder && (!project.system || project.system == BUILD_COMPILER)) {
         project.system = BUILD_NONE;
         guess_system(arena, &project);
     }
-    VEC_EACH (entry, project.command.environment.entries)
+    return project;
+}
+
+static Collector collector_for(Arena *arena, Env env, Project *project)
+{
+    VEC_EACH (entry, project->command.environment.entries)
         env = env_with_entry(arena, env, *entry);
     /* A Python package gives CMake options of its own, which are not read. */
-    const bool is_unsure = project.command.is_unusual || project.has_other_system || project.system == BUILD_PYTHON;
-    Survey survey = {.arena = arena,
-                     .env = env,
-                     .project = &project,
-                     .ceiling = is_unsure ? NEED_LIKELY : NEED_CERTAIN,
-                     .files_by_name = tree_kept_by(arena, json_object()),
-                     .needs_by_key = tree_kept_by(arena, json_object())};
+    const bool is_unsure = project->command.is_unusual || project->has_other_system || project->system == BUILD_PYTHON;
+    return collector_new(arena, env, project, is_unsure ? NEED_LIKELY : NEED_CERTAIN);
+}
+
+static const char *digest_of(Arena *arena, Env env)
+{
+    return text_sha256(arena, strlist_join(arena, env.entries, "\n"));
+}
+
+SourceFacts source_scan(Arena *arena, Env env, const char *folder, const BuildCommand *command)
+{
+    Project project = project_start(arena, folder, command);
+    Collector collector = collector_for(arena, env, &project);
+    return project.folder ? scan_tree(&collector) : (SourceFacts){0};
+}
+
+SourceFacts project_faults(Arena *arena, Env env, const char *folder, const Project *project)
+{
+    const bool is_same =
+        path_same_file(folder, project->faults.folder) && str_equal(project->env_digest, digest_of(arena, env));
+    return is_same ? project->faults : source_scan(arena, env, folder, &project->command);
+}
+
+Project project_read(Arena *arena, Env env, const char *source, const BuildCommand *command)
+{
+    Project project = project_start(arena, source, command);
+    if (!project.folder && !project.command.compiles.count)
+        return project;
+    Collector collector = collector_for(arena, env, &project);
+    project.env_digest = digest_of(arena, env);
     STRLIST_ADD(arena, &project.read, project.command.system ? PLACE_OF_COMMAND : NULL);
     if (project.folder)
-        read_tree(&survey);
-    read_compiles(&survey);
-    const size_t files = survey_code(&survey);
+        read_tree(&collector);
+    read_compiles(&collector);
+    const size_t files = collect_code(&collector);
     strlist_push(arena, &project.read,
-                 str_format(arena, "%s%zu source file%s", survey.met_limit ? "up to its limits, " : "", files,
+                 str_format(arena, "%s%zu source file%s", collector.met_limit ? "up to its limits, " : "", files,
                             files == 1 ? "" : "s"));
-    doubt_libraries_elsewhere(&survey);
-    project.habits.mixes_cxx = survey.compiles_cuda && survey.compiles_cxx;
-    project.bare_ccbin = survey.ccbin_has_path ? NULL : project.bare_ccbin;
-    judge_use_of_cuda(&survey);
-    judge_device_links(&survey);
-    survey_home_finish(&survey);
+    lower_searched_libraries(&collector);
+    project.habits.mixes_cxx = collector.compiles_cuda && collector.compiles_cxx;
+    project.bare_ccbin = collector.ccbin_has_path ? NULL : project.bare_ccbin;
+    decide_use_of_cuda(&collector);
+    decide_device_links(&collector);
+    finish_toolkit_home(&collector);
     project.was_read = project.system || files;
+    project.met_limit = collector.met_limit;
     return project;
 }
