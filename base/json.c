@@ -22,6 +22,14 @@ json_t *tree_texts(StrList texts)
     return array;
 }
 
+json_t *tree_time(time_t moment)
+{
+    char stamp[sizeof "2000-01-01T00:00:00Z"];
+    struct tm parts;
+    const bool fits = gmtime_r(&moment, &parts) && strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return json_string(fits ? stamp : "9999-12-31T23:59:59Z");
+}
+
 json_t *tree_version(Version version)
 {
     Arena *arena = arena_new();

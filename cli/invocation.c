@@ -40,13 +40,9 @@ void report_what_is_checked(Invocation *invocation, const Stack *stack)
     StrList words =
         options_as_arguments(arena, options, OPTIONS_TOOLCHAIN | OPTIONS_GPUS | OPTIONS_STRICT | OPTIONS_MATRIX);
     STRLIST_ADD(arena, &words, options->quick ? "--quick" : options->no_run ? "--no-run" : NULL);
-    char stamp[sizeof "2000-01-01T00:00:00Z"];
-    const time_t now = time(NULL);
-    struct tm parts;
-    strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
-    json_object_set_new(
-        invocation->report, "checked",
-        json_pack("{ss so so}", "time", stamp, "modules", tree_texts(modules), "options", tree_texts(words)));
+    json_object_set_new(invocation->report, "checked",
+                        json_pack("{so so so}", "time", tree_time(time(NULL)), "modules", tree_texts(modules),
+                                  "options", tree_texts(words)));
 }
 
 Status conclude(Invocation *invocation, bool passed)

@@ -31,6 +31,7 @@ const OptionSpec option_specs[] = {
     {"nodes", 0, TEXT(nodes), OPTIONS_FLEET, "NODESET", "the nodes to check, as in n[001-128]"},
     {"capture", 0, TEXT(capture), OPTIONS_CAPTURE, "FILE", "save what was seen, redacted, for a bug report"},
     {"replay", 0, TEXT(replay), OPTIONS_CAPTURE, "FILE", "judge such a capture, and not this machine"},
+    {"remove", 0, TEXT(remove), OPTIONS_STORE, "NAME", "remove this entry or fix folder"},
     {"ignore", 0, LIST(ignore), OPTIONS_DIFF, "KEY", "leave a key, such as facts.gpus, out; repeatable"},
     {"group-by", 0, LIST(group_by), OPTIONS_DIFF, "KEY", "group machines by this key alone; repeatable"},
     {"nvcc", 0, LIST(nvcc), OPTIONS_TOOLCHAIN, "PATH", "an nvcc or a toolkit folder; default: the first on PATH",

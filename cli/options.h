@@ -24,6 +24,7 @@ typedef enum {
     OPTIONS_ENV = 1 << 21,
     OPTIONS_BUILD = 1 << 22,
     OPTIONS_CAPTURE = 1 << 25,
+    OPTIONS_STORE = 1 << 27,
     OPTIONS_EXAMINE = OPTIONS_OUTPUT | OPTIONS_TOOLCHAIN | OPTIONS_GPUS | OPTIONS_RUN | OPTIONS_ROOT | OPTIONS_STRICT,
     OPTIONS_RECORDED = OPTIONS_TOOLCHAIN | OPTIONS_GPUS, /* in a fix folder, for --refresh */
 } OptionGroup;
@@ -39,7 +40,7 @@ typedef struct {
     const char *as;
     bool site;
     const char *baseline;
-    const char *capture, *replay;
+    const char *capture, *replay, *remove;
     StrList operands;
 } Options;
 

@@ -2,13 +2,14 @@
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*_test.c)))
 REFUSER := $(BUILD)/tests/support/refuse
+FETCHER := $(BUILD)/tests/support/fetcher
 
 .PHONY: test quick test-accidents test-unit test-scenarios test-wide test-projects test-planted test-gpu observations lint
 
 test: quick test-scenarios
 
 # What needs no root, toolkit or download, in a minute.
-quick: all $(REFUSER) $(UNIT_TESTS)
+quick: all $(REFUSER) $(FETCHER) $(UNIT_TESTS)
 	@tests/run-quick $(BUILD)/cucanary $(UNIT_TESTS)
 
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/libcucanary.a
@@ -16,6 +17,9 @@ $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(BUILD)/libcucanary.a
 
 $(REFUSER): $(REFUSER).o
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell $(PKG_CONFIG) --libs libseccomp)
+
+$(FETCHER): $(FETCHER).o $(BUILD)/libcucanary.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(call LIBRARIES)
 
 # With REFUSE=namespaces,landlock, test-planted and test-projects run `cucanary build` as on a stricter machine.
 test-scenarios test-wide test-planted test-projects: $(REFUSER)
@@ -62,4 +66,4 @@ observations: all $(BUILD)/tests/observations/observe
 lint: $(GENERATED)
 	tools/lint $(PROJECT_FLAGS)
 
--include $(UNIT_TESTS:=.d)
+-include $(UNIT_TESTS:=.d) $(FETCHER).d

@@ -59,7 +59,8 @@ static const json_t *answer_of(Arena *arena, const Run *run)
 static bool failed(const Manager *manager, const Run *run, Error *error)
 {
     Arena *arena = manager->arena;
-    const json_t *answer = answer_of(arena, run), *log = json_object_get(answer, "log_history");
+    const json_t *answer = answer_of(arena, run), *log = json_object_get(answer, "errors");
+    log = log ? log : json_object_get(answer, "log_history");
     StrList said = tree_get_texts(arena, answer, "solver_problems");
     STRLIST_ADD(arena, &said, tree_get_text(answer, "message"));
     for (size_t i = 0, known = said.count; !known && i < json_array_size(log); i++)
@@ -164,13 +165,29 @@ static bool is_nvidias(Arena *arena, const json_t *record, StrList specs)
     return strlist_has(specs, tree_get_text(record, "name"));
 }
 
-static bool solve(Manager *manager, Recipe *recipe, StrList specs, Error *error)
+static const Run *dry_run(const Manager *manager, StrList create, StrList specs)
+{
+    StrList words = strlist_copy(manager->arena, create);
+    strlist_push(manager->arena, &words, "--dry-run");
+    strlist_extend(manager->arena, &words, specs);
+    return manager_run(manager, words);
+}
+
+static bool choose(Manager *manager, Recipe *recipe, Error *error)
 {
     Arena *arena = manager->arena;
-    StrList words = create_words(manager, &recipe->want, path_join(arena, manager->scratch, "conda-dry-run"));
-    strlist_push(arena, &words, "--dry-run");
-    strlist_extend(arena, &words, specs);
-    const Run *run = manager_run(manager, words);
+    const Want *want = &recipe->want;
+    if (!use_cache_in(manager, manager->scratch, error))
+        return false;
+    const StrList create = create_words(manager, want, path_join(arena, manager->scratch, "conda-dry-run"));
+    /* Most builds do without the driver's stub, so a mirror that lacks it still serves. */
+    const char *stub =
+        want->kind == WANT_TOOLKIT ? cuda_packages_of(arena, PACKAGING_CONDA, "stubs", want->version).items[0] : NULL;
+    StrList specs = specs_of(arena, want);
+    STRLIST_ADD(arena, &specs, stub);
+    const Run *run = dry_run(manager, create, specs);
+    if (stub && !run_passed(run) && (str_contains(run->output, stub) || str_contains(run->errors, stub)))
+        run = dry_run(manager, create, specs_of(arena, want));
     /* The cache is empty, so this lists every package. Only here does conda give sizes and licences. */
     const json_t *records = json_object_get(json_object_get(answer_of(arena, run), "actions"), "FETCH");
     for (size_t i = 0; run_passed(run) && i < json_array_size(records); i++) {
@@ -185,25 +202,6 @@ static bool solve(Manager *manager, Recipe *recipe, StrList specs, Error *error)
             VEC_PUSH(arena, &recipe->packages, package);
     }
     return recipe->packages.count || failed(manager, run, error);
-}
-
-static bool choose(Manager *manager, Recipe *recipe, Error *error)
-{
-    Arena *arena = manager->arena;
-    const Want *want = &recipe->want;
-    if (!use_cache_in(manager, manager->scratch, error))
-        return false;
-    StrList specs = specs_of(arena, want);
-    if (want->kind != WANT_TOOLKIT)
-        return solve(manager, recipe, specs, error);
-    /* Most builds do without the driver's stub, so a mirror that lacks it still serves. */
-    strlist_extend(arena, &specs, cuda_packages_of(arena, PACKAGING_CONDA, "stubs", want->version));
-    Error first = {0};
-    if (solve(manager, recipe, specs, &first))
-        return true;
-    recipe->packages.count = 0;
-    return str_contains(first.message, "network cannot") ? error_set(error, first.kind, "%s", first.message)
-                                                         : solve(manager, recipe, specs_of(arena, want), error);
 }
 
 static bool install(Manager *manager, const Recipe *recipe, const char *files, const char *work, Error *error)

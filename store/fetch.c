@@ -97,8 +97,11 @@ static FetchPlan plan_of(Arena *arena, const Recipe *recipe, StrList program)
     FetchPlan plan = {*recipe, path_name(program.items[program.count - 1])};
     VEC_EACH (package, recipe->packages) {
         plan.download_bytes += package->bytes;
-        if (package->licence)
-            strlist_push_new(arena, &plan.licences, package->licence);
+        const char *all = package->licence ? package->licence : "not given";
+        const StrList licences =
+            str_split(arena, str_contains(all, "(") ? all : str_replace(arena, all, " AND ", "\n"), "\n");
+        VEC_EACH (licence, licences)
+            strlist_push_new(arena, &plan.licences, *licence);
         /* How much each kind grows when unpacked: device code is compressed already, and gcc's headers are not. */
         const double growth = !want_is_cuda(&recipe->want) ? (recipe->source == SOURCE_WHEELS ? 3 : 5.5)
                               : str_fits(package->name, "*nvcc* *nvvm* *nvptx* *cccl*") ? 4

@@ -75,7 +75,10 @@ static const char *without_credentials(const Manager *manager, const char *text)
         const char *start = str_capture(arena, *word, "^.*?://"),
                    *host = str_capture(arena, *word, "://(?:.*@)?([^/?#]*)");
         if (start)
-            *word = str_format(arena, "%s%s", start, host ? host : "");
+            *word = str_format(arena, "%s%s%s", start, host ? host : "",
+                               str_contains(start, "[")   ? "]"
+                               : str_contains(start, "<") ? ">"
+                                                          : "");
         else if (str_capture(arena, *word, "^/.*[/?]") && !path_is_folder(str_capture(arena, *word, "^/[^/]*")))
             *word = "...";
     }
@@ -87,24 +90,26 @@ bool manager_failed(const Manager *manager, const Run *run, const char *said, Er
     static const struct {
         const char *pattern, *meaning;
     } causes[] = {
-        {"No space left|quota exceeded|Errno (28|122)|Fail\\w+ writing",
+        {"No space left|quota exceeded|errno:? (28|122)|Fail\\w+ writing",
          "the disk is full; set CUCANARY_STORE to a folder with more room"},
         {"(HTTP|error|status|response|code)\\D{0,12}40[137]\\b|Forbidden|Unauthorized", "the server refused it"},
+        {"certificate",
+         "the server's certificate is not trusted; name your site's in conda's ssl_verify or pip's cert"},
         {"resolve (host|proxy)|name resolution|Name or service not known|unreachable|(not|n't|Failed to) connect|"
          "Connection (refused|failed|timed)|NewConnectionError|ConnectTimeout|Timeout was reached",
          "the network cannot be reached; fetch on a node that has one, and the others can use the store"},
     };
     Arena *arena = manager->arena;
-    const char *all = text_valid_utf8(arena, str_format(arena, "%s\n%s", said ? said : "", run->errors));
+    const char *all = text_valid_utf8(
+        arena, str_format(arena, "%s\n%s", said ? said : "", said || *run->errors ? run->errors : run->output));
     const char *meaning = NULL, *line = NULL;
     for (size_t i = 0; i < COUNT_OF(causes) && !line; i++) {
         line = str_capture(arena, all, str_format(arena, "(?i)^(.*(?:%s).*)$", causes[i].pattern));
         meaning = line ? causes[i].meaning : NULL;
     }
-    line = line   ? line
-           : said ? text_valid_utf8(arena, said)
-                  : str_capture(arena, all, "(?i)^(.*(?:error|critical).*)$");
-    line = line ? line : str_format(arena, "%s (%s)", str_trim(arena, all), run_ending(arena, run));
+    /* pip's warnings come before its error. */
+    line = line ? line : str_contains(all, "ERROR: ") ? str_after(all, "ERROR: ") : str_trim(arena, all);
+    line = *line ? line : run_ending(arena, run);
     return error_set(error, ERROR_SYSTEM, "%s%s%s said: %s", meaning ? meaning : "", meaning ? ". " : "",
                      path_name(manager->program.items[manager->program.count - 1]),
                      text_printable(arena, text_shorten(arena, without_credentials(manager, line), LONGEST_REASON)));

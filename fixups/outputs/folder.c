@@ -287,3 +287,32 @@ bool fix_folder_copy(Arena *arena, const char *from, const char *to, Error *erro
     const bool opened = open_destination(arena, to, false, &destination, error);
     return close_destination(&destination, opened && write_entries(&destination, entries, false, &(Outcome){0}, error));
 }
+
+static bool holds_only_our_files(const Destination *destination, Error *error)
+{
+    Arena *arena = destination->arena;
+    VEC_EACH (path, destination->present) {
+        Entry entry;
+        if (!str_equal(*path, MANIFEST_NAME) &&
+            !(strlist_has(destination->owned, *path) && entry_read(arena, destination->path, *path, &entry, NULL) &&
+              manifest_vouches_for(arena, destination->path, destination->manifest, &entry)))
+            return error_set(error, ERROR_INPUT,
+                             "refusing to remove '%s': its %s is not as cucanary wrote it; move that away first",
+                             destination->path, *path);
+    }
+    return true;
+}
+
+bool fix_folder_remove(Arena *arena, const char *path, Error *error)
+{
+    Destination destination;
+    if (!open_destination(arena, path, false, &destination, error) || !holds_only_our_files(&destination, error))
+        return close_destination(&destination, false);
+    /* The manifest goes last, so that what a killed run leaves is still known for a fix folder. */
+    VEC_EACH (file, destination.owned)
+        if (!str_equal(*file, MANIFEST_NAME))
+            unlink(path_join(arena, destination.path, *file));
+    return close_destination(&destination,
+                             folder_remove(destination.path) ||
+                                 error_errno(error, ERROR_SYSTEM, "cannot remove '%s'", destination.path));
+}

@@ -5,11 +5,14 @@
 #include "base/version.h"
 
 #include <jansson.h>
+#include <time.h>
 
 /* New references. Text is made valid UTF-8; NULL and an unknown version become null. */
 json_t *tree_text(const char *text);
 json_t *tree_texts(StrList texts);
 json_t *tree_version(Version version);
+/* In UTC, as "2000-01-01T00:00:00Z". */
+json_t *tree_time(time_t moment);
 
 /* NULL or an empty list for what is absent or of another type. The texts belong to the tree. */
 const char *tree_get_text(const json_t *object, const char *key);

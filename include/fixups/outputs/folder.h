@@ -39,3 +39,5 @@ typedef struct {
 bool fix_folder_write(FolderWrite *write, const char *path, Outcome *outcome, Error *error);
 /* Writes what cucanary put in one fix folder to another, as safely. The files go on naming the first one's path. */
 bool fix_folder_copy(Arena *arena, const char *from, const char *to, Error *error);
+/* Refuses, with ERROR_INPUT, a folder that holds a file which cucanary did not write, or which was edited since. */
+bool fix_folder_remove(Arena *arena, const char *path, Error *error);
