@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "cli/fetch.h"
 #include "diagnose/advice.h"
 #include "fixups/outputs/block.h"
 #include "report/fixes.h"
@@ -35,6 +36,7 @@ DeliveryJob session_delivery_job(const Session *session)
 Status session_report_delivery(Session *session, const Delivery *delivery)
 {
     Invocation *invocation = session->invocation;
+    session_advise_fetch(session, delivery->examination);
     session_report_as(session, delivery->examination, delivery->nvcc);
     report_add_delivery(invocation->arena, invocation->report, delivery, invocation->options.dry_run);
     if (!delivery->profile)

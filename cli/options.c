@@ -12,6 +12,8 @@ const OptionSpec option_specs[] = {
     {"apply", 0, FLAG(apply), OPTIONS_FIX, NULL, "change the real nvcc.profile, for every user"},
     {"refresh", 0, TEXT(refresh), OPTIONS_FIX, "DIR", "prove a fix folder again with its recorded options"},
     {"dry-run", 0, FLAG(dry_run), OPTIONS_DRY_RUN, NULL, "print a diff and write nothing"},
+    {"fetch", 0, FLAG(fetch), OPTIONS_FETCH, NULL,
+     "download a missing toolkit, library, compiler or CMake, and use it"},
     {"no-fix", 0, FLAG(no_fix), OPTIONS_EXEC, NULL, "only check; run the command if there is no error"},
     {"no-retry", 0, FLAG(no_retry), OPTIONS_BUILD, NULL, "run the command once, with no trials"},
     {"budget", 0, TEXT(budget), OPTIONS_BUILD, "SECONDS", "the longest search after a failure; default: 300"},

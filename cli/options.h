@@ -23,6 +23,7 @@ typedef enum {
     OPTIONS_MATRIX = 1 << 20,
     OPTIONS_ENV = 1 << 21,
     OPTIONS_BUILD = 1 << 22,
+    OPTIONS_FETCH = 1 << 23,
     OPTIONS_CAPTURE = 1 << 25,
     OPTIONS_STORE = 1 << 27,
     OPTIONS_EXAMINE = OPTIONS_OUTPUT | OPTIONS_TOOLCHAIN | OPTIONS_GPUS | OPTIONS_RUN | OPTIONS_ROOT | OPTIONS_STRICT,
@@ -38,7 +39,7 @@ typedef struct {
     bool dry_run, apply, no_fix, no_retry, confirm, list, snippet;
     StrList mpi;
     const char *as;
-    bool site;
+    bool site, fetch;
     const char *baseline;
     const char *capture, *replay, *remove;
     StrList operands;

@@ -18,6 +18,7 @@ typedef struct {
     Examiner examiner;
     Trial *trial; /* the workload, on the stack with its modules loaded */
     double started;
+    struct Fetcher *fetcher; /* of a command that takes --fetch, once session_fetch has run */
 } Session;
 
 /* On failure the invocation has the error, and there is nothing to close. */

@@ -125,6 +125,12 @@ bool settings_resolve(Invocation *invocation)
     const Options *options = &invocation->options;
     if (!options->root && (options->binds.count || options->env.count))
         return error_set(&invocation->error, ERROR_INPUT, "--bind and --env need --root");
+    if (options->fetch && (options->root || options->apply || options->site))
+        return error_set(&invocation->error, ERROR_INPUT,
+                         "--fetch is for a fix folder or one module on this machine, so it does not go with --%s",
+                         options->root    ? "root"
+                         : options->apply ? "apply"
+                                          : "site");
     return !(groups & OPTIONS_GPUS) ||
            saved_nodes_read(invocation->arena, options->against, &invocation->against, &invocation->error);
 }

@@ -56,6 +56,9 @@ static bool has_path(Entries entries, const char *path)
 /* Whether both change the same thing, such as one fragment or one variable, so that a set cannot hold both. */
 static bool fix_replaces(const Fix *newer, const Fix *older)
 {
+    /* The same packages, perhaps in a store at another path. */
+    if (older->recipe && newer->recipe && str_equal(path_name(older->store_entry), path_name(newer->store_entry)))
+        return true;
     if (older->fragment.name)
         return str_equal(newer->fragment.name, older->fragment.name);
     bool covered = (!older->ccbin || newer->ccbin) && (!older->family || newer->family || newer->ccbin) &&

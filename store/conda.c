@@ -198,8 +198,13 @@ static bool choose(Manager *manager, Recipe *recipe, Error *error)
             tree_get_text(record, "license"), (uint64_t)json_integer_value(json_object_get(record, "size"))};
         if (!package.build || !package_is_sound(&package))
             return manager_failed(manager, run, "a package without a plain name, version and build", error);
-        if (!want_is_cuda(&recipe->want) || is_nvidias(arena, record, specs))
-            VEC_PUSH(arena, &recipe->packages, package);
+        if (want_is_cuda(&recipe->want) && !is_nvidias(arena, record, specs))
+            continue;
+        const char *depends = strlist_join(arena, tree_get_texts(arena, record, "depends"), "\n");
+        const int gcc = version_parse(str_capture(arena, depends, "^libstdcxx(?:-ng)? >=(\\d+)")).major;
+        if (recipe->want.runtime_gcc && gcc > recipe->want.runtime_gcc)
+            return error_set(error, ERROR_SYSTEM, "conda-forge's %s needs the libstdc++ of gcc %d", package.name, gcc);
+        VEC_PUSH(arena, &recipe->packages, package);
     }
     return recipe->packages.count || failed(manager, run, error);
 }

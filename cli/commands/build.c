@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/delivery.h"
+#include "cli/fetch.h"
 #include "cli/output.h"
 #include "report/examination.h"
 #include "report/fixes.h"
@@ -43,13 +44,15 @@ static Status report_result(Session *session, const BuildResult *result, bool st
 {
     Invocation *invocation = session->invocation;
     json_t *report = invocation->report;
+    const ProposedLine with_fetch = session_fetch_proposal(session);
     session_report_delivery(session, &result->delivery);
     json_object_set_new(report, "status", json_integer(result->status));
     json_object_set_new(report, "runs", json_integer(result->runs));
     json_object_set_new(report, "trials", json_integer(session->workspace.trials));
     json_object_set_new(report, "confinement",
                         tree_text(session->workspace.trials ? guards_name(session->workspace.guards) : NULL));
-    json_object_set_new(report, "proposal", tree_proposal(&result->proposal));
+    json_object_set_new(report, "proposal",
+                        tree_proposal(result->proposal.command || !result->status ? &result->proposal : &with_fetch));
     json_object_set_new(report, "set_aside", tree_set_aside(result));
     json_object_set_new(report, "story", tree_texts(story_was_told ? (StrList){0} : result->story));
     json_object_del(report, "error");
@@ -76,7 +79,7 @@ static Status run_build(Invocation *invocation)
     if (output_wants_commentary(invocation))
         job.say = output_wants_progress(invocation) ? say_over_progress : say_plainly;
     BuildResult result;
-    if (!build_command(&job, &result, &invocation->error))
+    if (!session_fetch(&session, &job.delivery, GOAL_BUILD) || !build_command(&job, &result, &invocation->error))
         return session_close(&session, error_status(invocation));
     const bool is_text = !options->format || str_equal(options->format, "text");
     return session_close(&session, report_result(&session, &result, job.say && is_text && !options->output));
@@ -135,7 +138,7 @@ const Subcommand subcommand_build = {
     .summary = "Run a build. If it fails, find the cause by trials; then repair it, or give a line to type.",
     .operands = "-- COMMAND...",
     .example = "cucanary build -- make -j16",
-    .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_BUILD,
+    .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_BUILD | OPTIONS_FETCH,
     .wraps_program = true,
     .run = run_build,
     .render = render_build,

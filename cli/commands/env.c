@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "check/other_stack.h"
 #include "cli/delivery.h"
+#include "cli/fetch.h"
 #include "fixups/outputs/export.h"
 #include "report/examination.h"
 #include "report/fixes.h"
@@ -18,7 +19,8 @@ static Status run_env(Invocation *invocation)
     job.wants_folder = form->needs_folder || options->out || session.trial->stack.mpi;
     Delivery delivery;
     Env env;
-    if (!deliver_for_command(&job, path_absolute(arena, options->out), true, &delivery, &env, &invocation->error))
+    if (!session_fetch(&session, &job, GOAL_ALL_CURES) ||
+        !deliver_for_command(&job, path_absolute(arena, options->out), true, &delivery, &env, &invocation->error))
         return session_close(&session, error_status(invocation));
     other_stack_advise(session.trial, delivery.examination);
     const Status status = session_report_delivery(&session, &delivery);
@@ -58,7 +60,7 @@ const Subcommand subcommand_env = {
     .topic = TOPIC_CHECK,
     .summary = "Print the proven stack, with its fixes, for a shell, CMake, Meson or Spack.",
     .example = "cucanary env --as cmake --arch sm_90 >toolchain.cmake",
-    .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_ENV,
+    .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_ENV | OPTIONS_FETCH,
     .prints_product = true,
     .is_for_eval = prints_for_a_shell,
     .run = run_env,

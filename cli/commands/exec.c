@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "cli/delivery.h"
+#include "cli/fetch.h"
 #include "report/examination.h"
 #include "report/fixes.h"
 #include "report/tree.h"
@@ -29,9 +30,10 @@ static Status run_exec(Invocation *invocation)
     if (!session_open(&session, invocation))
         return error_status(invocation);
     invocation->become = options->operands;
-    const DeliveryJob job = session_delivery_job(&session);
+    DeliveryJob job = session_delivery_job(&session);
     Delivery delivery;
-    if (!deliver_for_command(&job, path_absolute(invocation->arena, options->out), !options->no_fix, &delivery,
+    if (!session_fetch(&session, &job, GOAL_ALL_CURES) ||
+        !deliver_for_command(&job, path_absolute(invocation->arena, options->out), !options->no_fix, &delivery,
                              &invocation->become_env, &invocation->error))
         return session_close(&session, error_status(invocation));
     report_changes(invocation, session.trial->stack.env, invocation->become_env);
@@ -62,7 +64,7 @@ const Subcommand subcommand_exec = {
     .summary = "Check, fix what can be fixed, and run a command with the fixes in effect.",
     .operands = "-- COMMAND...",
     .example = "cucanary exec --arch sm_90 -- make -j16",
-    .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_EXEC,
+    .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_EXEC | OPTIONS_FETCH,
     .wraps_program = true,
     .run = run_exec,
     .render = render_exec,

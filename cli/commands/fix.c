@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/delivery.h"
+#include "cli/fetch.h"
 #include "report/fixes.h"
 #include "report/tree.h"
 
@@ -16,9 +17,10 @@ static Status run_fix(Invocation *invocation)
     Session session;
     if (!session_open(&session, invocation))
         return error_status(invocation);
-    const DeliveryJob job = session_delivery_job(&session);
+    DeliveryJob job = session_delivery_job(&session);
     Delivery delivery;
-    if (!(options->apply ? deliver_to_profile(&job, &delivery, &invocation->error)
+    if (!session_fetch(&session, &job, GOAL_ALL_CURES) ||
+        !(options->apply ? deliver_to_profile(&job, &delivery, &invocation->error)
                          : deliver_to_folder(&job, folder, options->refresh != NULL, &delivery, &invocation->error)))
         return session_close(&session, error_status(invocation));
     const Status status = session_report_delivery(&session, &delivery);
@@ -70,7 +72,7 @@ const Subcommand subcommand_fix = {
     .topic = TOPIC_CHECK,
     .summary = "Prove fixes, and write them to a fix folder (no root needed) or into nvcc.profile.",
     .example = "cucanary fix --out ~/cuda-fix && . ~/cuda-fix/env.sh",
-    .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_DRY_RUN | OPTIONS_FIX,
+    .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_DRY_RUN | OPTIONS_FIX | OPTIONS_FETCH,
     .run = run_fix,
     .render = render_fix,
 };

@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/delivery.h"
+#include "cli/fetch.h"
 #include "cli/settings.h"
 #include "report/fixes.h"
 #include "report/site_modules.h"
@@ -103,8 +104,14 @@ static Status run_module(Invocation *invocation)
         return mend_site(invocation, &place);
     if (!open_with_earlier_demands(&session, invocation, &place))
         return error_status(invocation);
-    const DeliveryJob job = session_delivery_job(&session);
+    DeliveryJob job = session_delivery_job(&session);
     Delivery delivery;
+    const Trial *own = job.now;
+    if (!session_fetch(&session, &job, GOAL_EVERY_NODE))
+        return session_close(&session, error_status(invocation));
+    /* The module is named for the fetched toolkit, and not for the one that was here. */
+    if (job.now != own && !str_contains(invocation->options.name, "/"))
+        place.form.version = NULL;
     if (!deliver_as_module(&job, &place, &delivery, &invocation->error))
         return session_close(&session, error_status(invocation));
     const Status status = session_report_delivery(&session, &delivery);
@@ -158,7 +165,7 @@ const Subcommand subcommand_module = {
     .topic = TOPIC_SITE,
     .summary = "Prove and write a module file for Lmod or Environment Modules, with the fixes built in.",
     .example = "cucanary module --out /opt/modulefiles --nvcc /opt/cuda-12.4 --arch sm_80,sm_90",
-    .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_DRY_RUN | OPTIONS_MODULE,
+    .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_DRY_RUN | OPTIONS_MODULE | OPTIONS_FETCH,
     .run = run_module,
     .render = render_module,
 };

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "fixups/fetched.h"
 #include "fixups/outputs/entries.h"
 #include "fixups/outputs/manifest.h"
 #include "formats/secrets.h"
@@ -268,7 +269,10 @@ bool fix_folder_write(FolderWrite *write, const char *path, Outcome *outcome, Er
         return close_destination(&destination, false);
     VEC_PUSH(arena, &plan.entries,
              {MANIFEST_NAME, manifest_text(write->set, &plan, write->options, destination.manifest)});
-    return close_destination(&destination, write_entries(&destination, plan.entries, write->dry_run, outcome, error));
+    const bool written = write_entries(&destination, plan.entries, write->dry_run, outcome, error);
+    if (written && !write->dry_run)
+        fixes_note_store_use(arena, write->set->fixes, path);
+    return close_destination(&destination, written);
 }
 
 bool fix_folder_copy(Arena *arena, const char *from, const char *to, Error *error)

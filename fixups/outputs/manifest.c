@@ -56,11 +56,13 @@ static StrList paths_of(Arena *arena, const Fix *fix)
 
 static json_t *tree_fix(const FixSet *set, const Fix *fix, const char *folder)
 {
-    return json_pack("{ss so so so so so so so}", "id", catalogue_rule(fix->id)->name, "summary",
+    return json_pack("{ss so so so so so so so so* so*}", "id", catalogue_rule(fix->id)->name, "summary",
                      tree_text(secrets_masked(set->arena, fix->summary, set->toolkit->stack.env)), "proven_by",
                      tree_texts(fix->proven_by), "files", tree_texts(paths_of(set->arena, fix)), "environment",
                      tree_edits(set, fix->edits, folder), "ccbin", tree_text(fix->ccbin), "family",
-                     tree_text(fix->family), "nvcc_flag", tree_text(fix->nvcc_flag));
+                     tree_text(fix->family), "nvcc_flag", tree_text(fix->nvcc_flag), "store_entry",
+                     fix->recipe ? tree_text(fix->store_entry) : NULL, "fetched",
+                     fix->recipe ? recipe_tree(set->arena, fix->recipe) : NULL);
 }
 
 /* A kept fix was read from the disk, perhaps with someone's edit. Its old checksums go on telling that. */
@@ -163,6 +165,11 @@ bool manifest_fixes(Arena *arena, const char *folder, const json_t *manifest, Fi
         if (!rule || !fix.summary)
             return error_set(error, ERROR_INPUT, "'%s' holds a fix that this cucanary does not know", folder);
         fix.id = rule->id;
+        Recipe *recipe = ARENA_NEW(arena, Recipe);
+        if (tree_get_text(listed, "store_entry") && recipe_read(arena, json_object_get(listed, "fetched"), recipe)) {
+            fix.recipe = recipe;
+            fix.store_entry = tree_get_text(listed, "store_entry");
+        }
         VEC_EACH (edit, fix.edits)
             edit->value = with_mark(arena, edit->value, manifest_folder(manifest));
         if (!plan_accepts_path(fix.ccbin, error) || !plan_accepts_path(fix.nvcc_flag, error) ||

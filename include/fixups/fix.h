@@ -3,6 +3,7 @@
 #pragma once
 
 #include "check/trial.h"
+#include "store/store.h"
 
 /* In an edit's value and in an entry's text or link, this stands for the fix folder's path, which is plain
  * (path_is_plain), though it may hold spaces. */
@@ -48,7 +49,9 @@ typedef struct Fix {
     const char *nvcc_flag; /* one plain word that the folder's nvcc always passes */
     bool by_folder_alone;  /* every fix folder cures it, with nothing added */
     bool folder_only;
-    const Finding *finding; /* NULL for one that an earlier run wrote */
+    const Finding *finding;  /* NULL for one that an earlier run wrote */
+    const Recipe *recipe;    /* of what was fetched for it, or NULL; */
+    const char *store_entry; /* and where that is */
     /* Filled in by the search. */
     Trial *found_in; /* the unfixed stack in which the finding showed, */
     Depth depth;     /* and at which depth */

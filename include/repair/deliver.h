@@ -8,8 +8,9 @@ typedef struct {
     Trial *now;      /* the caller's stack as it is, perhaps with a fix folder in effect */
     StrList options; /* to record in a fix folder: pairs of option and value, without --nvcc */
     bool dry_run, strict;
-    Fixes given;       /* for `build`: see RepairJob */
-    bool wants_folder; /* for a command: write one even if nothing needs it */
+    Fixes given;             /* for `build`: see RepairJob */
+    bool wants_folder;       /* for a command: write one even if nothing needs it */
+    struct Fetcher *fetcher; /* see repair/fetch.h; may be NULL */
 } DeliveryJob;
 
 /* A NULL folder is the default one. Only with `refresh` is a fix dropped that has become needless. */

@@ -39,6 +39,7 @@ typedef struct {
     const struct Fix *fix;
     const struct OfferedStack *stack;
     Evidence evidence;
+    const struct Supply *supply; /* for a CHANGE_FIX of fetched packages: all that comes with it */
     StrList words;
     const char *origin;          /* FILE:LINE, where what it changes was set; or NULL */
     int guessed_gpu;             /* the architecture that it names, if no GPU is known; or 0 */

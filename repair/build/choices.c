@@ -74,7 +74,7 @@ static const char *with_fixes_named(Arena *arena, const FailureAnswer *answer)
     VEC_EACH (change, answer->changes)
         if (text && (*change)->fix && (*change)->is_chosen)
             text = str_format(arena, "%s, to %s", text, (*change)->fix->summary);
-    return text;
+    return !text && answer->changes.items[0]->supply ? "uses what was fetched" : text;
 }
 
 static bool shows_up_in(const Recording *recording, const char *value)
@@ -160,7 +160,7 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
             break;
         }
         build_say(build, "With %s, a trial of the build gets further, and fails again.",
-                  answer.is_untried ? str_format(arena, "a line that %s", answer.gives_up) : "that");
+                  answer.is_untried && answer.gives_up ? str_format(arena, "a line that %s", answer.gives_up) : "that");
         failure = failure_new(build, trial.run, trial.run->code, changes);
         answer = failure_answer(failure, &trial.recording);
     }

@@ -2,6 +2,7 @@
 
 #include "repair/build/causes.h"
 #include "repair/deliver/common.h"
+#include "repair/fetch/supply.h"
 #include "search/step.h"
 
 static void tell(const Failure *failure, Changes changes)
@@ -40,6 +41,36 @@ static const char *refusal_of(Arena *arena, const Delivery *delivery)
                           : "no fix folder can be made for this toolkit";
 }
 
+static DeliveryJob job_with(const Build *build, Fixes more)
+{
+    DeliveryJob job = build->job->delivery;
+    job.given = (Fixes){0};
+    VEC_EACH (fix, build->repairs)
+        VEC_PUSH(build->arena, &job.given, *fix);
+    VEC_EACH (fix, more)
+        VEC_PUSH(build->arena, &job.given, *fix);
+    return job;
+}
+
+static DeliveryJob job_of_supply(const Build *build, const Supply *supply)
+{
+    VEC_EACH (fix, supply->job.given)
+        if (!fix->proven_by.count)
+            fix->proven_by = STRLIST(build->arena, PROOF_BY_STEP);
+    return supply->job;
+}
+
+/* Later searches start from the fetched toolkit, and know what it has. */
+static void go_on_with(Build *build, const Supply *supply)
+{
+    BuildJob *job = ARENA_NEW(build->arena, BuildJob);
+    *job = *build->job;
+    job->delivery.now = supply->job.now;
+    build->job = job;
+    build->shell = job_unwrapped(&job->delivery);
+    build->machine = build->result->delivery.examination;
+}
+
 bool repairs_put_in_effect(const Failure *failure, const FailureAnswer *answer)
 {
     Build *build = failure->build;
@@ -53,11 +84,8 @@ bool repairs_put_in_effect(const Failure *failure, const FailureAnswer *answer)
     const Fixes more = fixes_for(failure, answer);
     if (!more.count)
         return true;
-    DeliveryJob job = build->job->delivery;
-    VEC_EACH (fix, build->repairs)
-        VEC_PUSH(build->arena, &job.given, *fix);
-    VEC_EACH (fix, more)
-        VEC_PUSH(build->arena, &job.given, *fix);
+    const Supply *supply = answer->changes.items[0]->supply;
+    const DeliveryJob job = supply ? job_of_supply(build, supply) : job_with(build, more);
     Delivery delivery;
     Env env;
     Error error = {0};
@@ -69,5 +97,7 @@ bool repairs_put_in_effect(const Failure *failure, const FailureAnswer *answer)
     build->repairs = job.given;
     build->result->delivery = delivery;
     build->env = env;
+    if (supply)
+        go_on_with(build, supply);
     return true;
 }

@@ -129,6 +129,7 @@ bool build_command(const BuildJob *job, BuildResult *result, Error *error)
     Workspace *workspace = job_workspace(&job->delivery);
     Build build = {
         job, result, workspace->arena, workspace, job_unwrapped(&job->delivery), .budget = {workspace, job->budget}};
+    build.repairs = job->delivery.given;
     *result = (BuildResult){0};
     Delivery *delivery = &result->delivery;
     if (!deliver_for_build(&job->delivery, job->folder, delivery, &build.env, error))

@@ -2,6 +2,7 @@
 
 #include "check/stacks.h"
 #include "repair/deliver/common.h"
+#include "repair/fetch/supply.h"
 #include "repair/toolchain/staging.h"
 
 void build_say(Build *build, const char *format, ...)
@@ -39,12 +40,19 @@ static Env environment_of_stack(const Build *build, const OfferedStack *offered)
     return set.toolkit ? repair_stage(build->workspace, &set, offered->stack).env : offered->stack.env;
 }
 
+static Env environment_of_supply(const Build *build, const Supply *supply)
+{
+    return repair_stage(build->workspace, &supply->repair.set, job_unwrapped(&supply->job)->stack).env;
+}
+
 Env build_environment_with(const Build *build, Arena *arena, Changes changes)
 {
     Env env = changes_have(changes, CHANGE_OWN_ENVIRONMENT) ? build->job->delivery.now->stack.env : build->env;
     FixSet set = changes_have(changes, CHANGE_FIX) ? build_fix_set(build) : (FixSet){0};
     VEC_EACH (change, changes)
-        if ((*change)->fix && set.toolkit)
+        if ((*change)->supply)
+            return changes_apply(arena, changes, environment_of_supply(build, (*change)->supply));
+        else if ((*change)->fix && set.toolkit)
             set = fix_set_with(&set, (*change)->fix);
         else if ((*change)->stack)
             env = environment_of_stack(build, (*change)->stack);

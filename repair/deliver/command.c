@@ -112,7 +112,7 @@ bool deliver_for_command(const DeliveryJob *job, const char *folder, bool with_c
 {
     Trial *now = job->now;
     *env = now->stack.env;
-    if (job->wants_folder || needs_folder(job, with_cures)) {
+    if (job->wants_folder || job->given.count || needs_folder(job, with_cures)) {
         const Purpose purpose = with_cures ? PURPOSE_COMMAND : PURPOSE_COMMAND_WITHOUT_CURES;
         if (!deliver_in_effect(job, folder, purpose, delivery, env, error))
             return false;

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "check/clean_stack.h"
+#include "fixups/fetched.h"
 #include "fixups/outputs/default_folder.h"
 #include "fixups/outputs/module_settings.h"
 
@@ -87,7 +88,8 @@ bool folder_job_suit(const DeliveryJob *job, Purpose purpose, FolderJob *folder,
     if (strlist_has(tree_get_texts(job_workspace(job)->arena, folder->target.manifest, "files"), FOLDER_HOST_COMPILER))
         folder->repair.extras = module_extras(job_workspace(job)->arena, toolkit, false);
     if (purpose != PURPOSE_FIX && purpose != PURPOSE_REFRESH)
-        return !folder->changes_toolkit || !path_exists(manifest_toolkit(folder->target.manifest, "program")) ||
+        return !folder->changes_toolkit || fixes_fetched(job->given, WANT_TOOLKIT) ||
+               !path_exists(manifest_toolkit(folder->target.manifest, "program")) ||
                error_set(error, ERROR_INPUT,
                          "refusing '%s': it holds another toolkit, which a build may be using; name another --out",
                          folder->target.path);

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "check/clean_stack.h"
 #include "check/stacks.h"
+#include "fixups/fetched.h"
 #include "fixups/outputs/module_settings.h"
 
 /* Both systems load one version of a name at a time. */
@@ -87,7 +88,7 @@ static Fixes leave_compilers_alone(Arena *arena, RepairJob *job)
 }
 
 /* `has_fragments` tells whether the admin has put some of their own in the module's folder. */
-static bool search(Trial *clean, const ModulePlace *place, ModuleStamp existing, Delivery *delivery,
+static bool search(Trial *clean, Fixes given, const ModulePlace *place, ModuleStamp existing, Delivery *delivery,
                    bool *has_fragments, Error *error)
 {
     Arena *arena = clean->examiner->workspace->arena;
@@ -96,8 +97,12 @@ static bool search(Trial *clean, const ModulePlace *place, ModuleStamp existing,
     /* Where a fix may yet choose another compiler, only the proof can tell. */
     const bool settled =
         toolkit->facts.host.compiler.accepted == ANSWER_YES && (clean->stack.ccbin || !existing.compiler_by_fix);
-    RepairJob job = {REPAIR_FOR_FOLDER, clean, .bare = &clean->stack, .goal = GOAL_EVERY_NODE,
-                     .extras = module_extras(arena, toolkit, place->form.snippet)};
+    RepairJob job = {REPAIR_FOR_FOLDER,
+                     clean,
+                     .bare = &clean->stack,
+                     .goal = GOAL_EVERY_NODE,
+                     .extras = module_extras(arena, toolkit, place->form.snippet),
+                     .given = given};
     FixFolder folder;
     if ((settled && !module_may_replace(arena, place, existing, key, error)) ||
         !fix_folder_read(arena, module_earlier_folder(arena, place, existing.compiler ? existing.compiler : key),
@@ -181,9 +186,9 @@ bool deliver_as_module(const DeliveryJob *job, ModulePlace *place, Delivery *del
     ModuleStamp existing;
     if (!module_inspect(arena, place, &existing, error) || !(clean = with_shells_compiler(clean, place, shell, error)))
         return false;
-    Trial *served = with_sites_compiler(clean, place, shell);
+    Trial *served = fixes_fetched(job->given, WANT_COMPILER) ? clean : with_sites_compiler(clean, place, shell);
     bool has_fragments;
-    if (!search(served, place, existing, delivery, &has_fragments, error))
+    if (!search(served, job->given, place, existing, delivery, &has_fragments, error))
         return false;
     /* The site's own module is sound as it is. */
     if (place->form.original && served == clean && !delivery->repair.set.fixes.count && !has_fragments) {

@@ -25,6 +25,9 @@ static FixSet merged(const Search *search, const FixSet *fresh, Fixes kept)
 static bool is_needless_in(Arena *arena, const Examination *without, const Fix *fix)
 {
     const Observation *observation = without->observation;
+    /* A fetched toolkit is in use without its fix too, which is the only record of its packages. */
+    if (fix->recipe && fix->recipe->want.kind == WANT_TOOLKIT)
+        return false;
     /* A secret, or the value of an unknown variable, was not stored, and so cannot be put back to see. */
     VEC_EACH (edit, fix->edits)
         if ((edit->kind == EDIT_UNSET && !edit->was) || edit_masked_flag(arena, edit).head)

@@ -1,0 +1,12 @@
+/* Offers packages for a failed build. */
+#pragma once
+
+#include "repair/build/proposer.h"
+#include "repair/fetch/lacks.h"
+
+/* By the log and the failed step, and by the examination where that bears on the failure. */
+Lacks lacks_of_failure(const Failure *failure);
+/* Whether fetching would put another toolkit in the place of one that is here. */
+bool lacks_replace_toolkit(const Lacks *lacks);
+/* Takes them from the store, or downloads them if that is allowed. Without --fetch they are a choice. */
+void candidates_add_fetched(Failure *failure, Lacks lacks, Candidates *candidates);
