@@ -5,6 +5,7 @@
 #   toolkit=   a toolkit of the lab to put on PATH; $TOOLKIT is then its folder
 #   needs=     other toolchains of the lab, each at $LAB/NAME
 #   suite=     wide, for a slow one: `make test-wide` runs it, and `make test` does not
+#   network=   yes, for one that downloads from the real registries; any other has only loopback
 #   minutes=   how long it may take (default 15)
 #   fault()    breaks the toolchain or the environment
 #   build()    the user's build (default: compile and link a kernel)
