@@ -23,7 +23,10 @@ Status report_and_hand_over(Invocation *invocation, Status status)
 {
     /* An error takes the place of the report, but not of the status of a program that has run. */
     const json_t *ran = json_object_get(invocation->report, "status");
-    const json_int_t program_status = ran ? json_integer_value(ran) : -1;
+    json_int_t program_status = ran ? json_integer_value(ran) : -1;
+    /* It passed, but what it made cannot run. */
+    if (!program_status && status == STATUS_FAULTS)
+        program_status = STATUS_FAULTS;
     status = output_report(invocation, status);
     return program_status >= 0 ? (Status)program_status : hand_over(invocation, status);
 }

@@ -49,7 +49,7 @@ const OptionSpec option_specs[] = {
     {"against", 0, LIST(against), OPTIONS_GPUS, "REPORT", "code must run on this saved node, or a folder of them"},
     {"require", 0, LIST(require), OPTIONS_TOOLCHAIN, "LIST",
      "what else must work: mpi, gpu, lto, torch, c++20, cublas..."},
-    {"python", 0, TEXT(python), OPTIONS_TOOLCHAIN, "PATH", "the Python whose PyTorch --require torch examines"},
+    {"python", 0, TEXT(python), OPTIONS_TOOLCHAIN | OPTIONS_PYTHON, "PATH", "the Python whose PyTorch is meant"},
     {"source", 0, TEXT(source), OPTIONS_TOOLCHAIN, "DIR", "also examine the source tree that is to be built"},
     {"policy", 0, TEXT(policy), OPTIONS_TOOLCHAIN, "FILE", "default: $CUCANARY_POLICY, /etc/cucanary/policy.yaml"},
     {"root", 0, TEXT(root), OPTIONS_ROOT, "DIR|IMAGE", "examine this root folder or image, read-only"},

@@ -26,6 +26,7 @@ typedef enum {
     OPTIONS_FETCH = 1 << 23,
     OPTIONS_CAPTURE = 1 << 25,
     OPTIONS_STORE = 1 << 27,
+    OPTIONS_PYTHON = 1 << 29, /* --python, without the rest of OPTIONS_TOOLCHAIN */
     OPTIONS_EXAMINE = OPTIONS_OUTPUT | OPTIONS_TOOLCHAIN | OPTIONS_GPUS | OPTIONS_RUN | OPTIONS_ROOT | OPTIONS_STRICT,
     OPTIONS_RECORDED = OPTIONS_TOOLCHAIN | OPTIONS_GPUS, /* in a fix folder, for --refresh */
 } OptionGroup;

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "diagnose/arch.h"
+#include "diagnose/loading.h"
 #include "diagnose/nodes.h"
 
 enum { FILES_SHOWN = 12 };
@@ -245,21 +246,6 @@ static void judge_twins(const Subject *subject, FindingId id, Severity severity,
     finding_remedy(finding, "rebuild the files named above against one of them");
 }
 
-/* A library may count on its host program for what it needs, and a login node has no driver. */
-static void judge_absent_libraries(const Subject *subject)
-{
-    Finding *finding = NULL;
-    VEC_EACH (library, subject->file->libraries) {
-        if (library->path || !subject->file->binary.program || subject->nodes.count ||
-            str_starts(library->name, "libcuda.so") || str_starts(library->name, "libnvidia-"))
-            continue;
-        if (!finding)
-            finding = finding_add(subject->findings, FINDING_RUNTIME_LIB_NOT_FOUND, SEVERITY_WARNING,
-                                  "%s would not start in this environment", subject->file->path);
-        finding_evidence(finding, "the loader finds no %s for %s", library->name, library->wanted_by);
-    }
-}
-
 static void judge_versions_here(const Subject *subject)
 {
     Arena *arena = subject->findings->arena;
@@ -348,7 +334,7 @@ void judge_inspection(Findings *findings, const Inspection *inspection, GpuTarge
         judge_twins(&subject, FINDING_MIXED_MPI_LIBS, SEVERITY_ERROR, "MPI libraries", is_mpi);
         /* Two runtimes work until a stream, an event or a kernel passes from one to the other. */
         judge_twins(&subject, FINDING_MIXED_RUNTIME_LIBS, SEVERITY_WARNING, "CUDA runtimes", library_is_cuda_runtime);
-        judge_absent_libraries(&subject);
+        judge_loading(&own, file, nodes.count);
         judge_processors(&subject);
         if (nodes.count)
             judge_nodes(&subject);

@@ -64,6 +64,8 @@ static void read_symbols(Arena *arena, Elf *elf, Elf_Scn *section, const GElf_Sh
         if (str_starts(name, "__cudaRegisterLinkedBinary"))
             strlist_push(arena, defined ? &binary->device_links_defined : &binary->device_links_needed,
                          str_copy(arena, name));
+        if (defined && str_starts(name, "PyInit_"))
+            binary->exports |= EXPORTS_PYTHON_MODULE;
         for (size_t j = 0; name && defined && j < COUNT_OF(telling); j++)
             if (*name == *telling[j].name && strcmp(name, telling[j].name) == 0)
                 binary->exports |= telling[j].bit;
@@ -266,4 +268,12 @@ Binary binary_read(Arena *arena, const char *path)
 bool binary_is_driver_stub(const Binary *binary)
 {
     return (binary->exports & EXPORTS_DRIVER_API) && !binary->needed.count && !binary->damaged;
+}
+
+bool binary_needs_torch(const Binary *binary)
+{
+    VEC_EACH (name, binary->needed)
+        if (str_fits(*name, "libc10.so libc10_*.so libtorch.so libtorch_*.so"))
+            return true;
+    return false;
 }

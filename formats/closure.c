@@ -90,7 +90,16 @@ static bool is_mapped(LoadedLibraries libraries, const Binary *root, const char 
     return str_equal(root->soname, name);
 }
 
-static void load_needs(Closures *closures, Arena *scratch, LoadQueue *queue, size_t index, LoadedLibraries *libraries)
+static Memo loaded_already(LoadedLibraries loaded, const char *name)
+{
+    VEC_EACH (library, loaded)
+        if (library->binary && (str_equal(library->name, name) || str_equal(library->binary->soname, name)))
+            return (Memo){name, library->path, library->binary};
+    return (Memo){0};
+}
+
+static void load_needs(Closures *closures, Arena *scratch, LoadQueue *queue, size_t index, const ClosureHelp *help,
+                       LoadedLibraries *libraries)
 {
     const Loaded file = queue->items[index];
     const bool has_runpath = file.binary->runpath.count > 0;
@@ -101,21 +110,35 @@ static void load_needs(Closures *closures, Arena *scratch, LoadQueue *queue, siz
     VEC_EACH (name, file.binary->needed) {
         if (libraries->count == CLOSURE_LIMIT || is_mapped(*libraries, queue->items[0].binary, *name))
             continue;
-        const Memo *found = search(closures, scratch, *name, has_runpath ? none : rpaths, has_runpath ? own : none);
-        VEC_PUSH(closures->arena, libraries, (LoadedLibrary){*name, file.path, found->path, found->binary});
-        if (found->path)
-            VEC_PUSH(scratch, queue, (Loaded){found->path, found->binary, rpaths});
+        Memo found = loaded_already(help->loaded, *name);
+        if (!found.path)
+            found = *search(closures, scratch, *name, has_runpath ? none : rpaths, has_runpath ? own : none);
+        if (!found.path && help->last_folders.count && !library_is_the_drivers(&(LoadedLibrary){*name}))
+            found = *search(closures, scratch, *name, help->last_folders, none);
+        VEC_PUSH(closures->arena, libraries, (LoadedLibrary){*name, file.path, found.path, found.binary});
+        if (found.path)
+            VEC_PUSH(scratch, queue, (Loaded){found.path, found.binary, rpaths});
     }
 }
 
+bool library_is_the_drivers(const LoadedLibrary *library)
+{
+    return str_starts(library->name, "libcuda.so") || str_starts(library->name, "libnvidia-");
+}
+
 LoadedLibraries closure_of(Closures *closures, const char *path, const Binary *binary)
+{
+    return closure_with(closures, path, binary, &(ClosureHelp){0});
+}
+
+LoadedLibraries closure_with(Closures *closures, const char *path, const Binary *binary, const ClosureHelp *help)
 {
     Arena *scratch = arena_new();
     LoadedLibraries libraries = {0};
     LoadQueue queue = {0};
     VEC_PUSH(scratch, &queue, (Loaded){path, binary});
     for (size_t i = 0; i < queue.count; i++)
-        load_needs(closures, scratch, &queue, i, &libraries);
+        load_needs(closures, scratch, &queue, i, help, &libraries);
     arena_free(scratch);
     return libraries;
 }

@@ -1,6 +1,8 @@
 #include "probe/inspection.h"
 
 #include "base/path.h"
+#include "base/scratch.h"
+#include "probe/loading.h"
 
 #include <errno.h>
 #include <search.h>
@@ -10,11 +12,13 @@
 
 typedef struct {
     Arena *arena;
-    Closures *closures;
+    const InspectionJob *job;
+    Loading *loading;
     Inspection *inspection;
     void *seen;    /* a tsearch tree of FileId */
     StrList links; /* read last, so that a file goes by its own name */
     size_t repeats;
+    StrList unpacked; /* the folders of wheels */
 } Reader;
 
 static int compare_ids(const void *first, const void *second)
@@ -69,18 +73,20 @@ static const char *defect_of(const char *path, const Binary *binary)
     return NULL;
 }
 
+static void skip(Reader *reader, const char *path, const char *reason)
+{
+    VEC_PUSH(reader->arena, &reader->inspection->skipped, (SkippedFile){path, str_copy(reader->arena, reason)});
+}
+
 static void add_file(Reader *reader, const char *path, const Binary *binary)
 {
     InspectedFile file = {.path = path, .binary = *binary};
     if (binary->kind == BINARY_LINKED && !binary->foreign_cpu)
-        file.libraries = closure_of(reader->closures, path, binary);
+        loading_work_out(reader->loading, &file);
+    if (file.lacks_its_torch)
+        skip(reader, path, "its libraries and symbols were not checked: no PyTorch for it was found; give --python");
     find_stubs_folders(reader->arena, &file);
     VEC_PUSH(reader->arena, &reader->inspection->files, file);
-}
-
-static void skip(Reader *reader, const char *path, const char *reason)
-{
-    VEC_PUSH(reader->arena, &reader->inspection->skipped, (SkippedFile){path, str_copy(reader->arena, reason)});
 }
 
 static void read_found_file(Reader *reader, const char *path, const struct stat *status)
@@ -144,8 +150,39 @@ static bool read_named_folder(Reader *reader, const char *folder, Error *error)
     return error_set(error, ERROR_INPUT, "cannot read '%s': %s", first->path, first->reason);
 }
 
+static void name_by_wheel(Arena *arena, const char **path, const char *folder, const char *wheel)
+{
+    if (*path && path_is_inside(*path, folder))
+        *path = path_join(arena, wheel, *path + strlen(folder) + 1);
+}
+
+static bool read_wheel(Reader *reader, const char *wheel, Error *error)
+{
+    Arena *arena = reader->arena;
+    const char *folder = path_absolute(arena, scratch_create(arena, reader->job->env, error));
+    if (!folder)
+        return false;
+    const char *reason = python_unpack_wheel(arena, reader->job->env, loading_python(reader->loading), wheel, folder);
+    if (!reason)
+        read_folder(reader, folder, 0);
+    VEC_EACH (file, reader->inspection->files) {
+        name_by_wheel(arena, &file->path, folder, wheel);
+        VEC_EACH (library, file->libraries) {
+            name_by_wheel(arena, &library->path, folder, wheel);
+            name_by_wheel(arena, &library->wanted_by, folder, wheel);
+        }
+    }
+    VEC_EACH (file, reader->inspection->skipped)
+        name_by_wheel(arena, &file->path, folder, wheel);
+    /* Removed last, since a later file could get the inode of one of these, and be taken for it. */
+    strlist_push(arena, &reader->unpacked, folder);
+    return !reason || error_set(error, ERROR_INPUT, "cannot read '%s': %s", wheel, reason);
+}
+
 static bool read_named(Reader *reader, const char *path, Error *error)
 {
+    if (str_ends(path, ".whl") && path_is_file(path))
+        return read_wheel(reader, path, error);
     if (path_is_folder(path))
         return read_named_folder(reader, path, error);
     const Binary binary = binary_read(reader->arena, path);
@@ -158,13 +195,20 @@ static bool read_named(Reader *reader, const char *path, Error *error)
     return true;
 }
 
-bool inspection_read(Arena *arena, Env env, StrList paths, Inspection *inspection, Error *error)
+bool inspection_read(Arena *arena, const InspectionJob *job, StrList paths, Inspection *inspection, Error *error)
 {
-    Reader reader = {.arena = arena, .closures = closures_new(arena, env), .inspection = inspection};
+    Reader reader = {arena, job, loading_new(arena, job), inspection};
     bool good = true;
-    VEC_EACH (path, paths)
-        good = good && read_named(&reader, *path, error);
+    VEC_EACH (path, paths) {
+        Error own = {0};
+        if (!job->skips_bad_files)
+            good = good && read_named(&reader, *path, error);
+        else if (!read_named(&reader, *path, &own))
+            skip(&reader, *path, own.message);
+    }
+    VEC_EACH (folder, reader.unpacked)
+        scratch_remove(*folder);
     tdestroy(reader.seen, leave_to_arena);
-    closures_close(reader.closures);
+    loading_close(reader.loading);
     return good;
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "probe/python.h"
 
 /* find_spec locates a top-level package without importing it. */
 static const char locate_torch[] =
@@ -18,12 +19,6 @@ static const char *ask_python(Probe *probe, const char *python)
 static const char *package_in(Arena *arena, const char *answer)
 {
     return str_capture(arena, answer, "^torch at (/.*)/__init__\\.py$");
-}
-
-static Version cuda_of(Arena *arena, const char *package)
-{
-    const char *text = file_text(arena, path_join(arena, package, "version.py"));
-    return version_parse(str_capture(arena, text, "^cuda[ :][^'\"]*['\"]([0-9.]+)"));
 }
 
 static const char *find_python(const Probe *probe, const char *named)
@@ -123,7 +118,7 @@ static void find_stale_locks(Probe *probe, const char *python)
     const char *answer = locks.count ? ask_python(probe, python) : NULL, *package = package_in(arena, answer);
     if (!package)
         return;
-    const Version cuda = cuda_of(arena, package);
+    const Version cuda = torch_cuda_release(arena, package);
     const char *own = str_format(arena, "%s*_%s", str_capture(arena, answer, "^cache (.*)"),
                                  version_is_known(cuda) ? str_format(arena, "cu%d%d", cuda.major, cuda.minor) : "cpu");
     VEC_EACH (lock, locks)
@@ -152,8 +147,8 @@ void probe_torch(Probe *probe)
     torch->package = package;
     torch->python_headers = str_capture(arena, answer, "^headers at (/.*)");
     torch->version_file = path_join(arena, package, "version.py");
-    torch->version = str_capture(arena, text, "^__version__[^=]*= *['\"]([^'\"]+)");
-    torch->cuda = cuda_of(arena, package);
+    torch->version = torch_release(arena, package);
+    torch->cuda = torch_cuda_release(arena, package);
     read_builder(probe);
     compare_pip(probe);
 }

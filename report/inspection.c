@@ -99,7 +99,7 @@ static json_t *tree_file(Arena *arena, const InspectedFile *file, GpuTargets gpu
     return tree;
 }
 
-void report_add_inspection(Arena *arena, json_t *report, const Inspection *inspection, GpuTargets gpus)
+void report_add_inspection(Arena *arena, json_t *report, const char *key, const Inspection *inspection, GpuTargets gpus)
 {
     json_t *files = json_array(), *skipped = json_array();
     VEC_EACH (file, inspection->files)
@@ -107,7 +107,7 @@ void report_add_inspection(Arena *arena, json_t *report, const Inspection *inspe
     VEC_EACH (file, inspection->skipped)
         json_array_append_new(skipped,
                               json_pack("{so so}", "path", tree_text(file->path), "reason", tree_text(file->reason)));
-    json_object_set_new(report, "files", files);
+    json_object_set_new(report, key, files);
     json_object_set_new(report, "skipped", skipped);
 }
 

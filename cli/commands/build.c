@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "report/examination.h"
 #include "report/fixes.h"
+#include "report/inspection.h"
 #include "report/tree.h"
 
 #include <stdio.h>
@@ -55,8 +56,10 @@ static Status report_result(Session *session, const BuildResult *result, bool st
                         tree_proposal(result->proposal.command || !result->status ? &result->proposal : &with_fetch));
     json_object_set_new(report, "set_aside", tree_set_aside(result));
     json_object_set_new(report, "story", tree_texts(story_was_told ? (StrList){0} : result->story));
+    if (result->made.was_checked)
+        report_add_inspection(invocation->arena, report, "made", &result->made.inspection, result->made.gpus);
     json_object_del(report, "error");
-    return conclude(invocation, result->status == 0);
+    return conclude(invocation, result->status == 0 && !result->made.cannot_run);
 }
 
 static Status run_build(Invocation *invocation)

@@ -58,14 +58,15 @@ static Status run_inspect(Invocation *invocation)
     Arena *arena = invocation->arena;
     GpuTargets gpus = {0};
     Inspection inspection = {0};
+    const InspectionJob job = {invocation->env, invocation->options.python};
     if (!invocation->options.operands.count)
         return usage_error(invocation, "'inspect' needs a program, a library, an object, an archive or a folder");
     if (!choose_gpus(invocation, &gpus) ||
-        !inspection_read(arena, invocation->env, invocation->options.operands, &inspection, &invocation->error))
+        !inspection_read(arena, &job, invocation->options.operands, &inspection, &invocation->error))
         return error_status(invocation);
     Findings findings = {.arena = arena};
     judge_inspection(&findings, &inspection, gpus, invocation->against);
-    report_add_inspection(arena, invocation->report, &inspection, gpus);
+    report_add_inspection(arena, invocation->report, "files", &inspection, gpus);
     json_object_set_new(invocation->report, "findings", tree_findings(&findings));
     return conclude(invocation, !findings_fail(&findings, invocation->options.strict));
 }
@@ -76,7 +77,7 @@ const Subcommand subcommand_inspect = {
     .summary = "List the device code, CUDA runtime and MPI in built files, and the GPUs that they run on.",
     .operands = "FILE|FOLDER...",
     .example = "cucanary inspect --arch A100,H100 build/",
-    .options = OPTIONS_OUTPUT | OPTIONS_GPUS | OPTIONS_STRICT,
+    .options = OPTIONS_OUTPUT | OPTIONS_GPUS | OPTIONS_PYTHON | OPTIONS_STRICT,
     .run = run_inspect,
     .render = page_inspection,
 };

@@ -19,6 +19,7 @@ typedef enum {
     EXPORTS_MPI = 1 << 1,
     EXPORTS_OPEN_MPI = 1 << 2,
     EXPORTS_MPICH = 1 << 3,
+    EXPORTS_PYTHON_MODULE = 1 << 4,
 } Exports;
 
 /* The newest symbol versions of glibc and libstdc++. */
@@ -52,3 +53,5 @@ Binary binary_read(Arena *arena, const char *path);
 Binary binary_read_to(Arena *arena, const char *path, BinaryDepth depth);
 /* The toolkit's libcuda for linking, which unlike a driver needs no other library. */
 bool binary_is_driver_stub(const Binary *binary);
+/* Whether it names one of PyTorch's libraries. */
+bool binary_needs_torch(const Binary *binary);

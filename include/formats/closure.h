@@ -22,5 +22,15 @@ void closures_close(Closures *closures);
 /* At most CLOSURE_LIMIT libraries. */
 LoadedLibraries closure_of(Closures *closures, const char *path, const Binary *binary);
 
+/* What a program that loads a library at run time may give it. */
+typedef struct {
+    LoadedLibraries loaded; /* are there already, so the loader searches for none of their names */
+    StrList last_folders;   /* for what it would not find */
+} ClosureHelp;
+
+LoadedLibraries closure_with(Closures *closures, const char *path, const Binary *binary, const ClosureHelp *help);
+/* A machine that only builds need not have it. */
+bool library_is_the_drivers(const LoadedLibrary *library);
+
 /* The RUNPATH of the file at `path`, or else its RPATH, with $ORIGIN filled in. */
 StrList closure_search_folders(Arena *arena, const char *path, const Binary *binary);

@@ -2,6 +2,7 @@
  * run again; a choice is only proposed. docs/build.md describes the search. */
 #pragma once
 
+#include "diagnose/inspection.h"
 #include "repair/deliver.h"
 
 /* What `proven_by` calls the two proofs that are no canaries. */
@@ -30,11 +31,20 @@ typedef struct {
     const char *from, *to;
 } Renaming;
 
+/* What a run that passed has made. */
+typedef struct {
+    bool was_checked;
+    Inspection inspection;
+    GpuTargets gpus;
+    bool cannot_run; /* where it was asked to */
+} MadeReport;
+
 typedef struct {
     Delivery delivery; /* of the last run's environment. Its findings are the causes that remain */
     int status;        /* of the last run, as a shell gives it */
     int runs;
     ProposedLine proposal;
+    MadeReport made;
     VEC(Renaming) set_aside;
     StrList story; /* all that was said */
 } BuildResult;

@@ -45,8 +45,7 @@ static ConfinedTrial try_line(const Failure *failure, Changes changes, const cha
     return trial_confined(build->arena, &build->budget, &plan);
 }
 
-/* A trial has no network and no batch system, so only a step's failure shows that the line would fail. */
-static bool fails_in_a_step(Arena *arena, const ConfinedTrial *trial)
+bool fails_in_a_step(Arena *arena, const ConfinedTrial *trial)
 {
     if (!trial->run || run_passed(trial->run) || trial->run->end != RUN_EXITED || trial->is_unfinished)
         return false;

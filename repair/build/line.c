@@ -49,7 +49,7 @@ static const char *assignment(Arena *arena, Env shell, const Change *change)
     return str_format(arena, "%s=%s", name, text_shell_word(arena, value));
 }
 
-static const char *near_name(Arena *arena, const char *path)
+const char *near_name(Arena *arena, const char *path)
 {
     const char *here = path_absolute(arena, "."), *rest = path + strlen(here);
     return path_is_inside(path, here) && *rest == '/' && rest[1] != '-' ? rest + 1 : path;

@@ -5,3 +5,5 @@
 
 /* The changes hold no CHANGE_FIX: those are in the build's fix folder by now. */
 const char *line_for(const Build *build, Changes changes);
+/* An absolute path as it is best typed here: relative, if it lies in the current folder. */
+const char *near_name(Arena *arena, const char *path);

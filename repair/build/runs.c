@@ -6,7 +6,7 @@
 #include "repair/build/choices.h"
 #include "repair/build/repairs.h"
 #include "repair/deliver/common.h"
-#include "run/foreground.h"
+#include "repair/made/check.h"
 #include "search/complaints.h"
 
 #include <string.h>
@@ -121,7 +121,7 @@ static Findings run_and_repair(Build *build)
             return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
         }
     }
-    return (Findings){build->arena};
+    return build->result->status ? (Findings){build->arena} : made_check(build, &run);
 }
 
 bool build_command(const BuildJob *job, BuildResult *result, Error *error)

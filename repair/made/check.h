@@ -1,0 +1,8 @@
+/* Checks what a run that passed has made. None of it is started. docs/inspect.md describes this. */
+#pragma once
+
+#include "repair/build/state.h"
+#include "run/foreground.h"
+
+/* Sets the result's `made`, and may set its proposal. The findings are errors only if they are to fail the build. */
+Findings made_check(Build *build, const Foreground *run);

@@ -1,0 +1,201 @@
+/* What a run put where other jobs write too: a prefix, a Python's packages, PyTorch's cache. None of them is walked. */
+#include "repair/made/files.h"
+
+#include "base/file.h"
+#include "base/json.h"
+#include "base/path.h"
+#include "project/build_folder.h"
+
+#include <string.h>
+
+enum { MOST_PLACES = 200 };
+
+static void add(MadeFiles *made, StrList *list, const char *path)
+{
+    if (made_is_product(made, path) && !strlist_has(made->in_trees, path) && !strlist_has(made->prebuilt, path))
+        strlist_push_new(made->arena, list, path);
+}
+
+static void add_place(Arena *arena, StrList *places, const char *path)
+{
+    const char *folder = path_is_file(path) ? path_parent(arena, path_absolute(arena, path)) : path;
+    if (places->count < MOST_PLACES && path_is_folder(folder))
+        strlist_push_new(arena, places, path_real(arena, folder));
+}
+
+/* From lines such as "-- Installing: /opt/bin/app", "install app /opt/bin" and "cc -o /opt/bin/app". */
+static void add_places_in_log(const MadeFiles *made, StrList *places)
+{
+    Arena *arena = made->arena;
+    const StrList lines = str_split(arena, made->log, "\r\n");
+    VEC_EACH (line, lines) {
+        const char *output = str_after(*line, " -o ");
+        const bool copies =
+            !output && (strstr(*line, "nstall") || str_starts(*line, "cp ") || str_starts(*line, "mv "));
+        const StrList words = str_split(arena, copies ? *line : NULL, " \t'\"");
+        const char *last = output        ? str_slice(arena, output, strcspn(output, " "))
+                           : words.count ? words.items[words.count - 1]
+                                         : NULL;
+        if (str_fits(last, "/* ../*") && !str_fits(last, "*.[oh] *.hpp *.cmake"))
+            add_place(arena, places, last);
+    }
+}
+
+static void add_prefixes(const MadeFiles *made, StrList *places)
+{
+    Arena *arena = made->arena;
+    const Env env = made->build->env;
+    const char *makefile = file_text(arena, "Makefile"), *stage = env_get(env, "DESTDIR"), *home = env_get(env, "HOME");
+    const char *const prefixes[] = {env_get(env, "PREFIX"),
+                                    cache_value(arena, made->cmake_folder, "CMAKE_INSTALL_PREFIX"),
+                                    str_capture(arena, makefile, "^(?:prefix|PREFIX)\\s*[:?]?=\\s*(\\S+)")};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (prefixes[i])
+            add_place(arena, places,
+                      str_format(arena, "%s%s", stage ? stage : "",
+                                 str_replace(arena, prefixes[i], "$(HOME)", home ? home : "")));
+}
+
+/* There a file counts only if the trees have one of its name, or the run speaks of that. */
+static void add_shared(MadeFiles *made, StrList places)
+{
+    Arena *arena = made->arena;
+    json_t *names = tree_kept_by(arena, json_object());
+    const StrList own[] = {made->in_trees, made->older};
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        VEC_EACH (path, own[i])
+            json_object_set_new_nocheck(names, path_name(*path), json_null());
+    const char *makefile = file_text(arena, "Makefile");
+    VEC_EACH (place, places) {
+        const StrList paths = path_glob(arena, *place, "{,bin/,sbin/,lib/,lib64/,libexec/,lib/*-linux-gnu/}*");
+        VEC_EACH (path, paths) {
+            const char *name = path_name(*path);
+            if (!made_is_product(made, *path) ||
+                !(json_object_get(names, name) || text_speaks_of(made->said, name) ||
+                  (makefile && text_speaks_of(makefile, name)) ||
+                  (str_equal(name, "a.out") && made->command->system == BUILD_COMPILER && path_same_file(*place, "."))))
+                continue;
+            add(made, &made->installed, *path);
+            if (str_fits(name, "lib*.so*"))
+                strlist_push_new(arena, &made->library_folders, path_parent(arena, *path));
+        }
+    }
+}
+
+/* NULL for PATH's. */
+static const char *python_of_command(const MadeFiles *made)
+{
+    Arena *arena = made->arena;
+    if (made->build->shell->stack.python || made->command->python)
+        return made->build->shell->stack.python ? made->build->shell->stack.python : made->command->python;
+    VEC_EACH (word, made->words) {
+        const char *program = str_fits(path_name(*word), "python python[23]* pip pip3*")
+                                  ? env_which(arena, made->build->env, *word)
+                                  : NULL;
+        if (program && str_starts(path_name(*word), "python"))
+            return program;
+        if (program)
+            return str_capture(arena, file_text(arena, program), "^#! *(?:\\S*/env +)?(\\S*python[0-9.]*)(?: |$)");
+    }
+    return NULL;
+}
+
+static bool may_run_python(const MadeFiles *made)
+{
+    VEC_EACH (word, made->words)
+        if (str_fits(path_name(*word), "python python[23]* pip pip3* uv"))
+            return true;
+    return made->command->system == BUILD_PYTHON || made->command->runs_python ||
+           str_contains(made->said, "pip install") || str_contains(made->said, "setup.py") ||
+           str_contains(made->log, "Successfully installed");
+}
+
+/* `record` is a .dist-info folder. */
+static void add_package(MadeFiles *made, const char *site, const char *record)
+{
+    Arena *arena = made->arena;
+    const char *name = str_slice(arena, path_name(record), strcspn(path_name(record), "-"));
+    const char *url =
+        str_capture(arena, file_text(arena, path_join(arena, record, "direct_url.json")), "file://([^\"]+)");
+    const bool is_of_the_tree = url && path_same_file(str_replace(arena, url, "%20", " "), made->top);
+    const char *said = is_of_the_tree ? "" : str_replace(arena, str_lower(arena, made->said), "-", "_");
+    if (!is_of_the_tree && !text_speaks_of(said, str_lower(arena, name)))
+        return;
+    const bool is_prebuilt = str_contains(file_text(arena, path_join(arena, record, "WHEEL")), "manylinux");
+    /* PyTorch's own libraries are what the others are judged by. */
+    if (is_prebuilt && str_fits(name, "torch nvidia_*"))
+        return;
+    made->installed_a_package |= is_of_the_tree;
+    const StrList lines = str_split(arena, file_text(arena, path_join(arena, record, "RECORD")), "\r\n");
+    VEC_EACH (line, lines)
+        if (!str_fits(*line, "*.py,* *.pyc,* *.h,*"))
+            add(made, is_prebuilt ? &made->prebuilt : &made->installed,
+                path_from(arena, site, str_slice(arena, *line, strcspn(*line, ","))));
+}
+
+/* `setup.py install` leaves no record, but copies what is in build/lib. */
+static void add_copies(MadeFiles *made, const char *site, StrList originals)
+{
+    Arena *arena = made->arena;
+    VEC_EACH (original, originals) {
+        const char *rest = str_after(str_after(*original, "/build/lib."), "/");
+        const StrList copies = rest ? path_glob(arena, site, str_format(arena, "{,*.egg/}%s", rest)) : (StrList){0};
+        VEC_EACH (copy, copies)
+            add(made, &made->installed, *copy);
+    }
+}
+
+static void add_packages(MadeFiles *made)
+{
+    Arena *arena = made->arena;
+    const Env env = made->build->env;
+    StrList sites = {0};
+    if (may_run_python(made)) {
+        Python *python = ARENA_NEW(arena, Python);
+        *python = python_ask(arena, env, python_of_command(made));
+        made->python = python;
+        strlist_extend(arena, &made->sites, python->folders);
+    }
+    if (!str_is_empty(env_get(env, "VIRTUAL_ENV")))
+        strlist_extend(arena, &made->sites, path_glob(arena, env_get(env, "VIRTUAL_ENV"), "lib/python*/site-packages"));
+    VEC_EACH (site, made->sites)
+        if (path_is_folder(*site))
+            strlist_push_new(arena, &sites, path_real(arena, *site));
+    VEC_EACH (site, sites) {
+        const StrList records = path_glob(arena, *site, "*.dist-info");
+        VEC_EACH (record, records)
+            if (made_is_new(made, path_join(arena, *record, "RECORD")))
+                add_package(made, *site, *record);
+        add_copies(made, *site, made->in_trees);
+        add_copies(made, *site, made->older);
+    }
+}
+
+/* load() builds each extension in a folder of its name, from a build.ninja that names the sources. */
+static void add_jit_cache(MadeFiles *made)
+{
+    Arena *arena = made->arena;
+    const Env env = made->build->env;
+    const char *named = env_get(env, "TORCH_EXTENSIONS_DIR"), *cache = env_get(env, "XDG_CACHE_HOME");
+    cache = str_is_empty(cache) ? path_join(arena, env_get(env, "HOME"), ".cache") : cache;
+    const StrList libraries = !str_is_empty(named) ? path_glob(arena, path_absolute(arena, named), "*/*.so")
+                                                   : path_glob(arena, cache, "torch_extensions/*/*/*.so");
+    VEC_EACH (library, libraries) {
+        const char *folder = path_parent(arena, *library);
+        if (made_is_new(made, *library) &&
+            (text_speaks_of(made->said, path_name(folder)) ||
+             (made->cuda_sources.count && str_contains(file_text(arena, path_join(arena, folder, "build.ninja")),
+                                                       str_format(arena, "%s/", made->top)))))
+            add(made, &made->installed, path_real(arena, *library));
+    }
+}
+
+void made_add_installed(MadeFiles *made, StrList shared)
+{
+    add_packages(made);
+    add_jit_cache(made);
+    add_places_in_log(made, &shared);
+    if (str_contains(made->said, "nstall"))
+        add_prefixes(made, &shared);
+    add_shared(made, shared);
+}
