@@ -67,7 +67,7 @@ static void judge_symbols(Findings *findings, const InspectedFile *file)
     StrList of_torch = {0};
     bool has_old_strings = false;
     VEC_EACH (symbol, file->undefined)
-        if (file->torch &&
+        if (file->torch && !file->unlinked &&
             str_capture(arena, *symbol, "^_Z[A-Z]{1,4}(?:3c10|2at|5torch|6caffe2)|^(?:aoti_)?torch_|^THP")) {
             strlist_push(arena, &of_torch, *symbol);
             /* The demangler spells only the old ABI's string so. */
@@ -83,16 +83,19 @@ static void judge_symbols(Findings *findings, const InspectedFile *file)
         finding_evidence(finding, "that PyTorch is %s", file->torch->package);
     } else {
         /* A program binds a function at its first call, which may never come. */
-        finding = finding_add(findings, FINDING_UNDEFINED_SYMBOL,
-                              file->is_extension ? SEVERITY_ERROR : SEVERITY_WARNING, "%s %s: nothing defines %s",
-                              file->path, file->is_extension ? "cannot be imported" : "would fail in this environment",
-                              readable(arena, symbols.items[0]));
+        finding =
+            finding_add(findings, FINDING_UNDEFINED_SYMBOL, file->is_extension ? SEVERITY_ERROR : SEVERITY_WARNING,
+                        "%s %s: none of its libraries defines %s", file->path,
+                        file->is_extension ? "cannot be imported" : "would fail in this environment",
+                        readable(arena, symbols.items[0]));
     }
     for (size_t i = 0; i < symbols.count && i < SYMBOLS_SHOWN; i++)
         finding_evidence(finding, "undefined: %s", readable(arena, symbols.items[i]));
     if (symbols.count > SYMBOLS_SHOWN)
         finding_evidence(finding, "and %zu more", symbols.count - SYMBOLS_SHOWN);
-    if (has_old_strings)
+    if (file->unlinked)
+        finding_remedy(finding, "link it with %s, which defines that", file->unlinked);
+    else if (has_old_strings)
         finding_remedy(finding, "build it without -D_GLIBCXX_USE_CXX11_ABI=0, or install its wheel for PyTorch %s",
                        file->torch->version);
     else if (of_torch.count)

@@ -133,6 +133,7 @@ static void find_undefined(Loading *loading, InspectedFile *file)
 {
     Arena *arena = loading->arena;
     bool lacks_driver = false;
+    file->undefined = (StrList){0};
     VEC_EACH (library, file->libraries) {
         lacks_driver |= !library->path;
         if (!library->path && !library_is_the_drivers(library) && strlist_has(file->binary.needed, library->name))
@@ -156,23 +157,41 @@ static bool lacks(const InspectedFile *file, const char *patterns)
     return false;
 }
 
+static void load_into_its_host(Loading *loading, InspectedFile *file)
+{
+    ClosureHelp help = {file->torch ? file->torch->libraries : (LoadedLibraries){0},
+                        folders_of_the_package(loading, file)};
+    strlist_extend(loading->arena, &help.last_folders, loading->job->library_folders);
+    file->libraries = closure_with(loading->closures, file->path, &file->binary, &help);
+}
+
+static const char *torchs_library_with(Loading *loading, const HostTorch *torch, const char *symbol)
+{
+    VEC_EACH (library, torch->libraries)
+        if (library->binary && !symbols_without(STRLIST(loading->arena, symbol), defined_by(loading, library)).count)
+            return library->path;
+    return NULL;
+}
+
 void loading_work_out(Loading *loading, InspectedFile *file)
 {
     const Binary *binary = &file->binary;
-    ClosureHelp help = {.last_folders = loading->job->library_folders};
-    file->libraries = closure_with(loading->closures, file->path, binary, &help);
+    file->libraries = closure_with(loading->closures, file->path, binary,
+                                   &(ClosureHelp){.last_folders = loading->job->library_folders});
     const bool needs_torch = !binary->program && binary_needs_torch(binary);
     const bool is_module = !binary->program && (binary->exports & EXPORTS_PYTHON_MODULE);
-    /* With --as-needed an extension may name none of PyTorch's libraries, and yet count on it for CUDA's. */
-    file->torch = needs_torch || (is_module && lacks(file, "libcu* libnv* libnccl*")) ? torch_for(loading, file) : NULL;
-    file->is_extension = is_module || file->torch;
-    if (file->torch || (file->is_extension && lacks(file, "*"))) {
-        help.loaded = file->torch ? file->torch->libraries : (LoadedLibraries){0};
-        help.last_folders = folders_of_the_package(loading, file);
-        strlist_extend(loading->arena, &help.last_folders, loading->job->library_folders);
-        file->libraries = closure_with(loading->closures, file->path, binary, &help);
-    }
-    file->lacks_its_torch = needs_torch && !file->torch && lacks(file, "*");
-    if (binary->program || file->is_extension)
+    file->is_extension = is_module;
+    if (binary->program || (is_module && !needs_torch))
         find_undefined(loading, file);
+    /* After --as-needed, an extension may name none of PyTorch's libraries, and yet count on it. */
+    if (needs_torch || (is_module && (file->undefined.count || lacks(file, "libcu* libnv* libnccl*"))))
+        file->torch = torch_for(loading, file);
+    file->is_extension |= file->torch != NULL;
+    file->lacks_its_torch = needs_torch && !file->torch && lacks(file, "*");
+    if (file->torch || (is_module && (needs_torch || lacks(file, "*")))) {
+        load_into_its_host(loading, file);
+        find_undefined(loading, file);
+    }
+    if (file->torch && file->undefined.count)
+        file->unlinked = torchs_library_with(loading, file->torch, file->undefined.items[0]);
 }

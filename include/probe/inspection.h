@@ -27,6 +27,7 @@ typedef struct {
     const HostTorch *torch;         /* may be NULL */
     bool lacks_its_torch;           /* it needs one and none was found, so its loading cannot be judged */
     StrList undefined;              /* the symbols of a program or an extension that nothing defines */
+    const char *unlinked;           /* a library of PyTorch's that has the first of them, and that it does not link */
 } InspectedFile;
 
 typedef struct {

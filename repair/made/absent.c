@@ -191,7 +191,7 @@ void absent_judge(Findings *findings, const MadeFiles *made, const Inspection *i
         return;
     source = near_name(arena, source);
     Finding *finding = findings_find(findings, FINDING_UNDEFINED_SYMBOL);
-    if (finding && inspection->files.items[0].is_extension) {
+    if (finding && inspection->files.items[0].is_extension && !inspection->files.items[0].unlinked) {
         finding_evidence(finding, "it has no device code, though the project has %s", source);
         finding_remedy(finding, "if %s defines it, add that file to the extension's sources", source);
         return;

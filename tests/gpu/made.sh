@@ -66,7 +66,7 @@ line_cures() {
     echo "typing, tried=$(from_report 'report["proposal"]["tried"]'): $line"
     sh -c "$line" >typed.log 2>&1 || give_up "the line fails" typed.log
     runs || give_up "after the line it does not run" runs.log
-    "$CUCANARY" inspect --arch "$ours" --python "$python" . >inspect.log || give_up "after the line, inspect objects" inspect.log
+    "$CUCANARY" inspect --arch "$ours" --python "$python" "$(from_report 'report["made"][0]["path"]')" >inspect.log || give_up "after the line, inspect objects" inspect.log
 }
 
 unremarked() {
