@@ -3,9 +3,9 @@
 #include "formats/releases.h"
 #include "store/usage.h"
 
-static bool give_up(Fetcher *fetcher, const char *what, const Error *error)
+static bool give_up(Fetcher *fetcher, const Error *error)
 {
-    fetcher->obstacle = str_format(fetcher->store.arena, "%s cannot be fetched: %s", what, error->message);
+    fetcher->obstacle = str_copy(fetcher->store.arena, error->message);
     return false;
 }
 
@@ -14,7 +14,7 @@ static bool may_download(Fetcher *fetcher, const Want *want, const char *what)
 {
     Error error = {0};
     if (!store_can_fetch(&fetcher->store, want, &error))
-        return give_up(fetcher, what, &error);
+        return give_up(fetcher, &error);
     if (!fetcher->may_download)
         strlist_push_new(fetcher->store.arena, &fetcher->wanted, what);
     return fetcher->may_download;
@@ -54,7 +54,7 @@ static const StoreEntry *download(Fetcher *fetcher, const FetchPlan *plan)
         store_fetch(&fetcher->store, plan, &(FetchProgress){tell_progress, &(Download){fetcher, plan}}, &error);
     fetcher->seconds += clock_now() - started;
     if (!entry)
-        give_up(fetcher, what, &error);
+        give_up(fetcher, &error);
     return entry;
 }
 
@@ -66,7 +66,7 @@ static bool plan_for(Fetcher *fetcher, const Want *want, FetchPlan *plan)
     fetcher->show_progress(str_format(fetcher->store.arena, "Looking for %s.", what));
     const bool planned = store_plan(&fetcher->store, want, plan, &error);
     fetcher->seconds += clock_now() - started;
-    return planned || give_up(fetcher, what, &error);
+    return planned || give_up(fetcher, &error);
 }
 
 const StoreEntry *fetcher_get(Fetcher *fetcher, const Want *want)
@@ -86,7 +86,7 @@ const StoreEntry *fetcher_get_exact(Fetcher *fetcher, const Recipe *recipe)
     FetchPlan plan;
     Error error = {0};
     return !entry && may_download(fetcher, &recipe->want, what) &&
-                   (store_plan_exact(&fetcher->store, recipe, &plan, &error) || give_up(fetcher, what, &error))
+                   (store_plan_exact(&fetcher->store, recipe, &plan, &error) || give_up(fetcher, &error))
                ? download(fetcher, &plan)
                : entry;
 }
@@ -143,7 +143,7 @@ const StoreEntry *fetcher_get_toolkit(Fetcher *fetcher, const ReleaseWindow *win
     Error error = {0};
     const double started = clock_now();
     fetcher->show_progress("Asking which releases of CUDA can be had.");
-    const bool is_listed = store_releases(&fetcher->store, &releases, &error) || give_up(fetcher, what, &error);
+    const bool is_listed = store_releases(&fetcher->store, &releases, &error) || give_up(fetcher, &error);
     fetcher->seconds += clock_now() - started;
     if (!is_listed)
         return NULL;
