@@ -110,18 +110,21 @@ static bool may_run_python(const MadeFiles *made)
            str_contains(made->log, "Successfully installed");
 }
 
-/* `record` is a .dist-info folder. */
-static void add_package(MadeFiles *made, const char *site, const char *record)
+/* `record` is a .dist-info folder, and `said` is spelled as its name is. */
+static void add_package(MadeFiles *made, const char *site, const char *record, const char *said)
 {
     Arena *arena = made->arena;
-    const char *name = str_slice(arena, path_name(record), strcspn(path_name(record), "-"));
-    const char *url =
-        str_capture(arena, file_text(arena, path_join(arena, record, "direct_url.json")), "file://([^\"]+)");
+    const char *name = str_lower(arena, str_slice(arena, path_name(record), strcspn(path_name(record), "-")));
+    const char *origin = file_text(arena, path_join(arena, record, "direct_url.json"));
+    const char *url = str_capture(arena, origin, "file://([^\"]+)");
     const bool is_of_the_tree = url && path_same_file(str_replace(arena, url, "%20", " "), made->top);
-    const char *said = is_of_the_tree ? "" : str_replace(arena, str_lower(arena, made->said), "-", "_");
-    if (!is_of_the_tree && !text_speaks_of(said, str_lower(arena, name)))
+    if (!is_of_the_tree && !text_speaks_of(said, name))
         return;
-    const bool is_prebuilt = str_contains(file_text(arena, path_join(arena, record, "WHEEL")), "manylinux");
+    /* The tag inside a wheel from an index may say "linux" too. */
+    const bool is_prebuilt = str_contains(file_text(arena, path_join(arena, record, "WHEEL")), "manylinux") ||
+                             str_contains(origin, "manylinux") ||
+                             !(origin || text_speaks_of(said, str_format(arena, "wheel for %s", name)) ||
+                               text_speaks_of(said, str_format(arena, "built %s", name)));
     /* PyTorch's own libraries are what the others are judged by. */
     if (is_prebuilt && str_fits(name, "torch nvidia_*"))
         return;
@@ -161,11 +164,12 @@ static void add_packages(MadeFiles *made)
     VEC_EACH (site, made->sites)
         if (path_is_folder(*site))
             strlist_push_new(arena, &sites, path_real(arena, *site));
+    const char *said = sites.count ? str_replace(arena, str_lower(arena, made->said), "-", "_") : NULL;
     VEC_EACH (site, sites) {
         const StrList records = path_glob(arena, *site, "*.dist-info");
         VEC_EACH (record, records)
             if (made_is_new(made, path_join(arena, *record, "RECORD")))
-                add_package(made, *site, *record);
+                add_package(made, *site, *record, said);
         add_copies(made, *site, made->in_trees);
         add_copies(made, *site, made->older);
     }

@@ -277,7 +277,7 @@ static void offer_torchs_toolkit(Rebuild *rebuild)
     const StrList installed = nvcc_list_all(arena, rebuild->made->build->shell->stack.env);
     VEC_EACH (each, installed) {
         const char *nvcc = path_real(arena, *each), *bin = path_parent(arena, nvcc), *home = path_parent(arena, bin);
-        if (path_same_file(nvcc, rebuild->facts->nvcc.place.path) ||
+        if (rebuild->facts->nvcc.version.major == cuda.major || !path_is_file(path_join(arena, bin, "nvcc.profile")) ||
             !path_glob(arena, home, str_format(arena, "{lib64,lib}/libcudart.so.%d", cuda.major)).count)
             continue;
         const Change *changes[] = {setting(rebuild, "CUDA_HOME", home), setting(rebuild, "CUDACXX", nvcc),
@@ -307,6 +307,28 @@ static void offer_torchs_abi(Rebuild *rebuild)
                                      : "it compiles again what an earlier build left"});
 }
 
+/* Else pip keeps what is installed, or is in a --target, and takes the wheel from its cache. It does build a folder
+ * anew. */
+static StrList install_again(const MadeFiles *made)
+{
+    Arena *arena = made->arena;
+    const char *command = strlist_join(arena, made->words, " ");
+    const bool is_a_folder = made->command->system == BUILD_PYTHON;
+    StrList options = {0}, words = STRLIST(arena, "install");
+    if (str_capture(arena, command, "\\buv pip install"))
+        options = STRLIST(arena, "--reinstall", "--no-deps", "--no-cache");
+    else if (!str_capture(arena, command, "\\bpip[\\d.]* (?:-\\S+ )*install"))
+        return words;
+    else if (str_capture(arena, command, " (?:--target|-t)[ =]"))
+        options = STRLIST(arena, "--upgrade", is_a_folder ? NULL : "--no-cache-dir");
+    else if (!is_a_folder)
+        options = STRLIST(arena, "--force-reinstall", "--no-deps", "--no-cache-dir");
+    VEC_EACH (option, options)
+        if (!strlist_has(made->words, *option))
+            strlist_push(arena, &words, *option);
+    return words;
+}
+
 /* What makes the build tool do its work again, since few of them notice a changed variable. */
 static Changes afresh(const Rebuild *rebuild, const Idea *idea, bool will_be_tried)
 {
@@ -332,15 +354,9 @@ static Changes afresh(const Rebuild *rebuild, const Idea *idea, bool will_be_tri
             VEC_PUSH(arena, &changes, change_new(arena, (Change){CHANGE_SET_ASIDE, .value = *path}));
     if (clean.words.count)
         VEC_PUSH(arena, &changes, change_new(arena, clean));
-    /* Without these, pip keeps what is in a --target, and uv takes the wheel from its cache. */
-    const char *again = strlist_has(made->words, "uv") ? "--reinstall"
-                        : str_capture(arena, strlist_join(arena, made->words, " "), " (?:--target|-t)[ =]")
-                            ? "--upgrade"
-                            : NULL;
-    if (again && made->command->system == BUILD_PYTHON && !strlist_has(made->words, again))
-        VEC_PUSH(
-            arena, &changes,
-            change_new(arena, (Change){CHANGE_REPLACE_WORD, "install", .words = STRLIST(arena, "install", again)}));
+    const StrList install = install_again(made);
+    if (install.count > 1)
+        VEC_PUSH(arena, &changes, change_new(arena, (Change){CHANGE_REPLACE_WORD, "install", .words = install}));
     /* PyTorch would ask the GPU, which may not be the one that is meant, or not be there. */
     ArchList all = {0};
     VEC_EACH (gpu, made->build->result->made.gpus)
@@ -452,6 +468,9 @@ void rebuild_propose(const MadeFiles *made, const Findings *findings, const Run 
     Arena *arena = made->arena;
     Rebuild rebuild = {made, arena, &build->machine->observation->facts, findings->list.items[0],
                        as_a_failure(made, run)};
+    VEC_EACH (word, made->words)
+        if (str_ends(*word, ".whl") && !made->in_trees.count)
+            return;
     find_faulty(&rebuild);
     if (!rebuild.faulty.count || strlist_has(made->prebuilt, path_absolute(arena, rebuild.faulty.items[0]->path)))
         return;
