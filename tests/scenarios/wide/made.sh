@@ -28,7 +28,8 @@ stale_object() {
 cmake_and_a_saved_node() {
     cmake_project cmake CUDA 'add_executable(app k.cu)\ninstall(TARGETS app)'
     cmake -S . -B out -DCMAKE_CUDA_ARCHITECTURES=80-real -DCMAKE_INSTALL_PREFIX=/tmp/apps
-    rescue 1 --mpi none --against /opt/project/tests/captures/sm_90-healthy.json -- cmake --build out --target install
+    cucanary --replay /opt/project/tests/captures/sm_90-healthy.json --format json >/tmp/node.json
+    rescue 1 --mpi none --against /tmp/node.json -- cmake --build out --target install
     assert_json '[.made[].path] == ["/tmp/apps/bin/app", "out/app"]'
     rebuilt 'CMAKE_CUDA_ARCHITECTURES=80-real;90' sm_90 /tmp/apps/bin/app
 }
