@@ -7,7 +7,6 @@
 #include "formats/releases.h"
 #include "repair/fetch.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 /* Even with -q or --format: nobody gets software without seeing its size and licence. */
@@ -114,11 +113,7 @@ ProposedLine session_fetch_proposal(const Session *session)
     const Fetcher *fetcher = session->fetcher;
     if (!fetcher || !fetcher->wanted.count)
         return (ProposedLine){0};
-    const unsigned groups =
-        invocation->subcommand->options & ~(unsigned)(OPTIONS_OUTPUT | OPTIONS_DRY_RUN | OPTIONS_FETCH);
-    StrList words = STRLIST(arena, program_invocation_name, invocation->subcommand->name, "--fetch");
-    strlist_extend(arena, &words, options_as_arguments(arena, &invocation->given, groups));
-    STRLIST_ADD(arena, &words, invocation->options.operands.count ? "--" : NULL);
+    StrList words = invocation_words_again(invocation, true);
     strlist_extend(arena, &words, invocation->options.operands);
     return (ProposedLine){text_shell_line(arena, words), str_format(arena, "it fetches %s, without root",
                                                                     strlist_join(arena, fetcher->wanted, " and "))};

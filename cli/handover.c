@@ -21,6 +21,8 @@ Status hand_over(Invocation *invocation, Status status)
 
 Status report_and_hand_over(Invocation *invocation, Status status)
 {
+    if (invocation->options.dry_run)
+        return output_report(invocation, status);
     /* An error takes the place of the report, but not of the status of a program that has run. */
     const json_t *ran = json_object_get(invocation->report, "status");
     json_int_t program_status = ran ? json_integer_value(ran) : -1;

@@ -2,6 +2,7 @@
 
 #include "report/tree.h"
 
+#include <errno.h>
 #include <time.h>
 
 StrList invocation_nodes(const Invocation *invocation)
@@ -53,7 +54,20 @@ Status conclude(Invocation *invocation, bool passed)
 
 Status conclude_without_verdict(Invocation *invocation, const char *reason)
 {
+    json_object_set_new(invocation->report, "verdict", json_null());
     json_object_set_new(invocation->report, "error",
                         tree_text(str_format(invocation->arena, "no verdict: %s", reason)));
     return STATUS_NO_VERDICT;
+}
+
+StrList invocation_words_again(const Invocation *invocation, bool with_fetch)
+{
+    Arena *arena = invocation->arena;
+    const unsigned groups =
+        invocation->subcommand->options & ~(unsigned)(OPTIONS_OUTPUT | OPTIONS_DRY_RUN | OPTIONS_FETCH);
+    StrList words =
+        STRLIST(arena, program_invocation_name, invocation->subcommand->name, with_fetch ? "--fetch" : NULL);
+    strlist_extend(arena, &words, options_as_arguments(arena, &invocation->given, groups));
+    STRLIST_ADD(arena, &words, invocation->options.operands.count ? "--" : NULL);
+    return words;
 }

@@ -11,7 +11,7 @@ const OptionSpec option_specs[] = {
     {"out", 0, TEXT(out), OPTIONS_OUT, "DIR", "the folder to write"},
     {"apply", 0, FLAG(apply), OPTIONS_FIX, NULL, "change the real nvcc.profile, for every user"},
     {"refresh", 0, TEXT(refresh), OPTIONS_FIX, "DIR", "prove a fix folder again with its recorded options"},
-    {"dry-run", 0, FLAG(dry_run), OPTIONS_DRY_RUN, NULL, "print a diff and write nothing"},
+    {"dry-run", 0, FLAG(dry_run), OPTIONS_DRY_RUN, NULL, "change nothing; show a diff, or rehearse the build"},
     {"fetch", 0, FLAG(fetch), OPTIONS_FETCH, NULL,
      "download a missing toolkit, library, compiler or CMake, and use it"},
     {"no-fix", 0, FLAG(no_fix), OPTIONS_EXEC, NULL, "only check; run the command if there is no error"},

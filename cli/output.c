@@ -44,7 +44,8 @@ static const char *output_file(const Invocation *invocation)
 static int output_stream(const Invocation *invocation)
 {
     const Subcommand *subcommand = invocation->subcommand;
-    const bool is_taken = subcommand && (subcommand->wraps_program || subcommand->prints_product);
+    const bool is_taken =
+        subcommand && ((subcommand->wraps_program && !invocation->options.dry_run) || subcommand->prints_product);
     return is_taken && !invocation->options.help && !invocation->options.version ? STDERR_FILENO : STDOUT_FILENO;
 }
 

@@ -81,3 +81,5 @@ void report_what_is_checked(Invocation *invocation, const Stack *stack);
 Status conclude(Invocation *invocation, bool passed);
 /* Leaves the report whole, with a null verdict and this as its "error". */
 Status conclude_without_verdict(Invocation *invocation, const char *reason);
+/* For a line to type: this command with its options up to the operands, less --dry-run and those of the output. */
+StrList invocation_words_again(const Invocation *invocation, bool with_fetch);

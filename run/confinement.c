@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "run/confine/placeholder.h"
 #include "run/confine/restrict.h"
 #include "run/confine/tracer.h"
 #include "run/process.h"
@@ -9,6 +10,15 @@
 const char *confinement_own_file(Arena *arena, const Confinement *confinement, const char *path)
 {
     return str_format(arena, "%s/" LAYER_FOLDER "%s", confinement->folder, path);
+}
+
+const char *confinement_file_left(Arena *arena, const char *folder, const char *path)
+{
+    struct stat status;
+    const char *own = folder && path
+                          ? confinement_own_file(arena, &(Confinement){.folder = folder}, path_absolute(arena, path))
+                          : NULL;
+    return own && lstat(own, &status) == 0 && S_ISREG(status.st_mode) && !is_placeholder(&status) ? own : path;
 }
 
 Recording confinement_recording(Arena *arena, const Confinement *confinement)

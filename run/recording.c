@@ -59,6 +59,8 @@ static void put_program(Saver *saver, const Recording *recording, size_t place)
     put_texts(saver, program->argv);
     put_texts(saver, program->env.entries);
     put_number(saver, program->status);
+    put_number(saver, program->handling);
+    put_number(saver, program->was_cut_off);
     put_number(saver, (long long)(program->started * MICROSECONDS));
     put_number(saver, (long long)(program->ended * MICROSECONDS));
     put_number(saver, (long long)program->files.count);
@@ -128,6 +130,8 @@ static Program *take_program(Loader *loader, const Recording *recording)
     program->argv = take_texts(loader);
     program->env.entries = take_texts(loader);
     program->status = (int)take_number(loader);
+    program->handling = (Handling)take_number(loader);
+    program->was_cut_off = take_number(loader);
     program->started = (double)take_number(loader) / MICROSECONDS;
     program->ended = (double)take_number(loader) / MICROSECONDS;
     for (long long count = take_number(loader); count > 0 && loader->at < loader->end; count--) {

@@ -101,6 +101,9 @@ ConfinedTrial trial_confined(Arena *arena, Budget *budget, const TrialPlan *plan
     Confinement confinement = {budget_guards(budget), path_real(arena, folder), strlist_copy(arena, plan->hidden),
                                plan->tally ? has_seen_enough : NULL, &end};
     strlist_extend(arena, &confinement.hidden, plan->remade);
+    confinement.earlier = plan->earlier;
+    if (plan->rehearsal)
+        confinement.interceptor = rehearsal_interceptor(arena, plan->rehearsal);
     Program program = plan->program;
     const StepKind kind = step_kind(&program);
     ConfinedTrial trial = {0};
@@ -112,7 +115,11 @@ ConfinedTrial trial_confined(Arena *arena, Budget *budget, const TrialPlan *plan
     trial.recording = confinement_recording(arena, &confinement);
     compare_remade(arena, &confinement, plan->remade, &trial);
     trial.wanted_text = plan->wanted ? file_text(arena, confinement_own_file(arena, &confinement, plan->wanted)) : NULL;
-    folder_remove(folder);
+    if (plan->keeps_files && trial.run && trial.run->end == RUN_EXITED && trial.run->code &&
+        !trial.recording.filled_the_disk)
+        trial.files = confinement.folder;
+    else
+        folder_remove(folder);
     trial.is_unfinished = !workspace_is_sound(workspace, NULL) || trial.recording.filled_the_disk ||
                           (trial.run && trial.run->end == RUN_TIMED_OUT && budget->seconds_left <= plan->patience);
     budget->seconds_left -= clock_now() - started;

@@ -110,7 +110,7 @@ const Program *step_in_log(Arena *arena, const char *log, StrList folders, Env e
         *step = (Program){.folder = chosen.folder ? path_from(arena, *folder, chosen.folder) : *folder,
                           .argv = chosen.argv,
                           .env = env};
-        if (step->argv.count && step_has_its_inputs(arena, step))
+        if (step->argv.count && step_has_its_inputs(arena, step, NULL))
             return step;
     }
     return NULL;

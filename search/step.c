@@ -3,17 +3,19 @@
 #include "base/path.h"
 #include "formats/dryrun.h"
 #include "formats/options.h"
+#include "run/confinement.h"
 
 #include <string.h>
 
 #define SOURCES "[!-]*.c [!-]*.cu [!-]*.cc [!-]*.cpp [!-]*.cxx [!-]*.C [!-]*.[sS] [!-]*.[fF] [!-]*.[fF][09][0358]"
 
-static bool is_compiler(const char *name)
+bool program_is_compiler(const char *path)
 {
-    return str_fits(name, "nvcc cc CC c++ ftn gcc g++ gfortran clang clang++ nvc nvc++ nvfortran icx icpx ifx ccache "
-                          "sccache nvcc_wrapper mpicc* mpicxx* mpic++* mpiCC mpif* mpiic* *-gcc *-g++ *-cc *-c++ "
-                          "*-gfortran *gcc-[0-9]* *g++-[0-9]* clang*-[0-9]* gfortran-[0-9]* f77 f9[05] flang* "
-                          "icc icpc ifort xl[cCf]* hipcc h5cc h5pcc h5c++ h5fc h5pfc");
+    return str_fits(path_name(path),
+                    "nvcc cc CC c++ ftn gcc g++ gfortran clang clang++ nvc nvc++ nvfortran icx icpx ifx ccache "
+                    "sccache nvcc_wrapper mpicc* mpicxx* mpic++* mpiCC mpif* mpiic* *-gcc *-g++ *-cc *-c++ "
+                    "*-gfortran *gcc-[0-9]* *g++-[0-9]* clang*-[0-9]* gfortran-[0-9]* f77 f9[05] flang* "
+                    "icc icpc ifort xl[cCf]* hipcc h5cc h5pcc h5c++ h5fc h5pfc");
 }
 
 bool program_is_interchangeable(const char *path)
@@ -42,6 +44,11 @@ static const char *first_operand(StrList argv, const char *patterns)
     return NULL;
 }
 
+bool word_is_source(const char *word)
+{
+    return str_fits(word, SOURCES);
+}
+
 const char *step_source(const Program *step)
 {
     return first_operand(step->argv, SOURCES);
@@ -55,7 +62,7 @@ const char *step_output(Arena *arena, const Program *step)
 
 StepKind step_kind(const Program *program)
 {
-    if (!is_compiler(path_name(program->argv.items[0])))
+    if (!program_is_compiler(program->argv.items[0]))
         return configures(program->argv) ? STEP_CONFIGURATION : STEP_OTHER;
     if (step_source(program))
         return STEP_COMPILATION;
@@ -68,14 +75,14 @@ size_t step_compiler_place(const Program *step)
     return step->argv.count > 1 && str_fits(path_name(step->argv.items[0]), "ccache sccache");
 }
 
-bool step_has_its_inputs(Arena *arena, const Program *step)
+bool step_has_its_inputs(Arena *arena, const Program *step, const char *files)
 {
     const StrList argv = step->argv;
     for (size_t at = 1; at < argv.count; at += option_length(argv, at))
         if (str_fits(argv.items[at], SOURCES " [!-]*.o [!-]*.a") &&
-            !path_is_file(path_from(arena, step->folder, argv.items[at])))
+            !path_is_file(confinement_file_left(arena, files, path_from(arena, step->folder, argv.items[at]))))
             return false;
-    return path_is_folder(step->folder) || step_source(step);
+    return files || path_is_folder(step->folder) || step_source(step);
 }
 
 bool step_counts(Arena *arena, const Program *program)

@@ -41,13 +41,31 @@ static json_t *tree_set_aside(const BuildResult *result)
     return list;
 }
 
+/* The fix folder that it worked with is thrown away. */
+static void report_rehearsal(const Session *session, const Rehearsed *rehearsed)
+{
+    json_t *report = session->invocation->report, *fix;
+    const Coverage *coverage = &rehearsed->coverage;
+    size_t index;
+    json_object_set_new(report, "rehearsal",
+                        json_pack("{sI sI sI sI so}", "compilations", (json_int_t)coverage->compilations, "compiled",
+                                  (json_int_t)coverage->compiled, "links", (json_int_t)coverage->links, "linked",
+                                  (json_int_t)coverage->linked, "not_reached", tree_texts(rehearsed->not_reached)));
+    if (!str_starts(tree_get_text(report, "folder"), session->workspace.scratch))
+        return;
+    json_object_set_new(report, "folder", json_null());
+    json_array_foreach (json_object_get(report, "fixes"), index, fix)
+        json_array_clear(json_object_get(fix, "files"));
+    tree_substitute(report, (Substitution){session->workspace.scratch, "$TMP"});
+}
+
 static Status report_result(Session *session, const BuildResult *result, bool story_was_told)
 {
     Invocation *invocation = session->invocation;
     json_t *report = invocation->report;
     const ProposedLine with_fetch = session_fetch_proposal(session);
     session_report_delivery(session, &result->delivery);
-    json_object_set_new(report, "status", json_integer(result->status));
+    json_object_set_new(report, "status", result->rehearsed.obstacle ? json_null() : json_integer(result->status));
     json_object_set_new(report, "runs", json_integer(result->runs));
     json_object_set_new(report, "trials", json_integer(session->workspace.trials));
     json_object_set_new(report, "confinement",
@@ -59,6 +77,10 @@ static Status report_result(Session *session, const BuildResult *result, bool st
     if (result->made.was_checked)
         report_add_inspection(invocation->arena, report, "made", &result->made.inspection, result->made.gpus);
     json_object_del(report, "error");
+    if (invocation->options.dry_run)
+        report_rehearsal(session, &result->rehearsed);
+    if (result->rehearsed.obstacle)
+        return conclude_without_verdict(invocation, result->rehearsed.obstacle);
     return conclude(invocation, result->status == 0 && !result->made.cannot_run);
 }
 
@@ -68,7 +90,9 @@ static Status run_build(Invocation *invocation)
     BuildJob job = {.command = options->operands,
                     .folder = path_absolute(invocation->arena, options->out),
                     .budget = DEFAULT_BUDGET,
-                    .may_retry = !options->no_retry};
+                    .may_retry = !options->no_retry,
+                    .only_rehearses = options->dry_run,
+                    .real_run = invocation_words_again(invocation, options->fetch)};
     Session session;
     if (!options->operands.count)
         return usage_error(invocation, "no command to run: write it after --, as in 'cucanary build -- make -j'");
@@ -79,6 +103,8 @@ static Status run_build(Invocation *invocation)
     job.deepest = session.trial->workload.depth;
     session.trial->workload.depth = DEPTH_QUICK;
     job.delivery = session_delivery_job(&session);
+    job.delivery.dry_run = false;
+    job.delivery.writes_to_scratch = options->dry_run;
     if (output_wants_commentary(invocation))
         job.say = output_wants_progress(invocation) ? say_over_progress : say_plainly;
     BuildResult result;
@@ -94,9 +120,12 @@ static void render_changes(Page *page, const json_t *report)
     size_t index;
     const json_t *fixes = json_object_get(report, "fixes"), *renamings = json_object_get(report, "set_aside"), *entry;
     json_array_foreach (fixes, index, entry)
-        page_line(page, "fixed[%s]: %s", tree_get_text(entry, "id"), tree_get_text(entry, "summary"));
+        page_line(page, "%s[%s]: %s", json_object_get(report, "dry_run") ? "would fix" : "fixed",
+                  tree_get_text(entry, "id"), tree_get_text(entry, "summary"));
     json_array_foreach (renamings, index, entry)
         page_line(page, "renamed: %s to %s", tree_get_text(entry, "from"), tree_get_text(entry, "to"));
+    json_array_foreach (json_object_get(json_object_get(report, "rehearsal"), "not_reached"), index, entry)
+        page_line(page, "not reached: %s", json_string_value(entry));
 }
 
 static void render_proposal(Page *page, const json_t *proposal)
@@ -141,7 +170,7 @@ const Subcommand subcommand_build = {
     .summary = "Run a build. If it fails, find the cause by trials; then repair it, or give a line to type.",
     .operands = "-- COMMAND...",
     .example = "cucanary build -- make -j16",
-    .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_BUILD | OPTIONS_FETCH,
+    .options = OPTIONS_EXAMINE | OPTIONS_OUT | OPTIONS_BUILD | OPTIONS_FETCH | OPTIONS_DRY_RUN,
     .wraps_program = true,
     .run = run_build,
     .render = render_build,

@@ -270,7 +270,7 @@ bool fix_folder_write(FolderWrite *write, const char *path, Outcome *outcome, Er
     VEC_PUSH(arena, &plan.entries,
              {MANIFEST_NAME, manifest_text(write->set, &plan, write->options, destination.manifest)});
     const bool written = write_entries(&destination, plan.entries, write->dry_run, outcome, error);
-    if (written && !write->dry_run)
+    if (written && !write->dry_run && !write->is_throwaway)
         fixes_note_store_use(arena, write->set->fixes, path);
     return close_destination(&destination, written);
 }

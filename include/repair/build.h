@@ -4,6 +4,7 @@
 
 #include "diagnose/inspection.h"
 #include "repair/deliver.h"
+#include "search/rehearsal.h"
 
 /* What `proven_by` calls the two proofs that are no canaries. */
 #define PROOF_BY_STEP "failing-step"
@@ -16,6 +17,8 @@ typedef struct {
     double budget;      /* seconds, for all searches together */
     Depth deepest;      /* of the checks that a search may run */
     bool may_retry;
+    bool only_rehearses; /* and changes nothing */
+    StrList real_run;    /* cucanary's words for the same job without --dry-run, up to the command */
     /* Tells a person what is going on. It is called with NULL before each run of the command. May be NULL. */
     void (*say)(const char *line);
 } BuildJob;
@@ -39,6 +42,13 @@ typedef struct {
     bool cannot_run; /* where it was asked to */
 } MadeReport;
 
+/* What the last rehearsal of a dry run covered. */
+typedef struct {
+    Coverage coverage;
+    StrList not_reached;
+    const char *obstacle; /* why there is no verdict; or NULL */
+} Rehearsed;
+
 typedef struct {
     Delivery delivery; /* of the last run's environment. Its findings are the causes that remain */
     int status;        /* of the last run, as a shell gives it */
@@ -46,6 +56,7 @@ typedef struct {
     ProposedLine proposal;
     MadeReport made;
     VEC(Renaming) set_aside;
+    Rehearsed rehearsed;
     StrList story; /* all that was said */
 } BuildResult;
 

@@ -11,6 +11,7 @@ typedef struct {
     Fixes given;             /* for `build`: see RepairJob */
     bool wants_folder;       /* for a command: write one even if nothing needs it */
     struct Fetcher *fetcher; /* see repair/fetch.h; may be NULL */
+    bool writes_to_scratch;  /* a fix folder, wherever it would go: for a rehearsal */
 } DeliveryJob;
 
 /* A NULL folder is the default one. Only with `refresh` is a fix dropped that has become needless. */

@@ -8,7 +8,7 @@
  * It needs ptrace, and no privilege or namespace. It guards against accidents, not against a hostile build. */
 #pragma once
 
-#include "run/recording.h"
+#include "run/interception.h"
 
 typedef struct {
     bool traces;   /* ptrace and seccomp work. Without them there is no layer and no recording */
@@ -22,6 +22,8 @@ typedef struct Confinement {
     /* Is asked, in the tracer's process, when a program has ended. True ends the run. May be NULL. */
     bool (*has_seen_enough)(void *context, const Program *ended);
     void *context;
+    Interceptor interceptor; /* may be zero */
+    const char *earlier;     /* the folder of an earlier run, whose new files this one starts with; may be NULL */
 } Confinement;
 
 /* Tries the kernel with a small command, in a new folder at this path. */
@@ -33,3 +35,5 @@ const char *guards_name(Guards guards);
 Recording confinement_recording(Arena *arena, const Confinement *confinement);
 /* Where the run's own version of a file lies, if it wrote one. */
 const char *confinement_own_file(Arena *arena, const Confinement *confinement, const char *path);
+/* That, for the run in this folder, or else the real file. `folder` may be NULL. */
+const char *confinement_file_left(Arena *arena, const char *folder, const char *path);

@@ -20,6 +20,9 @@ typedef struct {
 
 enum { PROGRAM_UNFINISHED = -1 };
 
+/* See run/interception.h. */
+typedef enum { PROGRAM_AS_ASKED, PROGRAM_ALTERED, PROGRAM_LEFT_OUT } Handling;
+
 /* A wrapper that becomes another program with exec is that one's parent, and gets its status. */
 typedef struct Program Program;
 struct Program {
@@ -30,6 +33,8 @@ struct Program {
     Env env;    /* kept only for one that failed */
     int status; /* as a shell's $? */
     double started, ended;
+    Handling handling;
+    bool was_cut_off;    /* it was refused the network, or a server's socket */
     VEC(UsedFile) files; /* in the order of their first use */
 };
 

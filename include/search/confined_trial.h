@@ -2,6 +2,7 @@
 #pragma once
 
 #include "run/workspace.h"
+#include "search/rehearsal.h"
 #include "search/rule.h"
 
 typedef struct {
@@ -20,7 +21,10 @@ typedef struct {
     /* With one, the run is ended once these steps have passed, `remade` is there, and `least_seconds` are over. */
     const StepTally *tally;
     double least_seconds;
-    const char *wanted; /* a file that the run writes, and whose text is to be kept; may be NULL */
+    const char *wanted;         /* a file that the run writes, and whose text is to be kept; may be NULL */
+    const Rehearsal *rehearsal; /* with one, most steps are left out */
+    const char *earlier;        /* the `files` of an earlier trial, to start with; may be NULL */
+    bool keeps_files;           /* if it fails */
 } TrialPlan;
 
 typedef struct {
@@ -29,6 +33,7 @@ typedef struct {
     bool is_unfinished;                   /* for lack of time or room */
     StrList not_remade, remade_otherwise; /* of the plan's `remade` */
     const char *wanted_text;
+    const char *files; /* for confinement_file_left; NULL unless they were kept */
 } ConfinedTrial;
 
 /* Asks the kernel at the first call. */

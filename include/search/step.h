@@ -11,6 +11,10 @@ typedef enum {
 } StepKind;
 
 StepKind step_kind(const Program *program);
+/* Or a wrapper of one. */
+bool program_is_compiler(const char *path);
+/* Of an operand. */
+bool word_is_source(const char *word);
 /* Whether any copy of this program does the same job, as with ld or ninja, and unlike python or nvcc. */
 bool program_is_interchangeable(const char *path);
 /* Whether it is a step that the same build would have to run again: no part of another, and no throw-away probe. */
@@ -24,8 +28,8 @@ const char *step_source(const Program *step);
 const char *step_output(Arena *arena, const Program *step);
 /* The place in its words of the compiler itself: 1 behind ccache or sccache, and else 0. */
 size_t step_compiler_place(const Program *step);
-/* Whether all the sources and objects that it names are there, outside any trial. */
-bool step_has_its_inputs(Arena *arena, const Program *step);
+/* Whether all the sources and objects that it names are there, or among the `files` that a trial left. */
+bool step_has_its_inputs(Arena *arena, const Program *step, const char *files);
 
 /* The step that made a failed run fail. It is the command itself if nothing that it started did. */
 const Program *step_that_failed(Arena *arena, const Recording *recording, const char *output);

@@ -51,9 +51,10 @@ static StrList description_files(const Failure *failure, const char *readers, co
     return files;
 }
 
-static void add_makefile(Arena *arena, const char *path, BuildOptions *options)
+static void add_makefile(const Failure *failure, const char *path, BuildOptions *options)
 {
-    const StrList lines = str_fields(arena, file_text(arena, path), '\n');
+    Arena *arena = failure->arena;
+    const StrList lines = str_fields(arena, failure_file(failure, path), '\n');
     for (size_t first = 0, next; first < lines.count; first = next) {
         const char *line = str_trim(arena, lines.items[first]);
         for (next = first + 1; str_ends(line, "\\") && next < lines.count; next++)
@@ -66,9 +67,10 @@ static void add_makefile(Arena *arena, const char *path, BuildOptions *options)
     }
 }
 
-static void add_cache(Arena *arena, const char *folder, BuildOptions *options)
+static void add_cache(const Failure *failure, const char *folder, BuildOptions *options)
 {
-    const char *cache = file_text(arena, path_join(arena, folder, "CMakeCache.txt"));
+    Arena *arena = failure->arena;
+    const char *cache = failure_file(failure, path_join(arena, folder, "CMakeCache.txt"));
     const StrList lines = str_split(arena, cache, "\r\n");
     VEC_EACH (line, lines) {
         const char *name = str_capture(arena, *line, "^(\\w+):(?:BOOL|STRING|UNINITIALIZED)=");
@@ -95,10 +97,10 @@ BuildOptions build_options_read(const Failure *failure)
         if (str_contains(name, "ARCH") && variable_has(name, VARIABLE_CHOOSES))
             VEC_PUSH(arena, &options, {HELD_BY_ENVIRONMENT, name, str_after(*entry, "=")});
     }
-    add_cache(arena, cmake_folder(failure), &options);
+    add_cache(failure, cmake_folder(failure), &options);
     const StrList makefiles = description_files(failure, "make gmake", "*");
     VEC_EACH (makefile, makefiles)
-        add_makefile(arena, *makefile, &options);
+        add_makefile(failure, *makefile, &options);
     return options;
 }
 

@@ -311,3 +311,14 @@ Findings causes_of(const Failure *failure, const FailureAnswer *answer)
     add_answer(failure, answer, &findings);
     return findings;
 }
+
+void tell_the_likely_cause(const Failure *failure)
+{
+    const Finding *first = causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE}).list.items[0];
+    const char *news = failure->build->rehearsal ? "The build would fail" : "The command failed";
+    if (first->id == FINDING_UNRECOGNISED || first->id == FINDING_NOT_TOOLCHAIN)
+        build_say(failure->build, "%s: %s", news,
+                  text_shorten(failure->arena, failure_cause(failure)->text, SHOWN_LINE_LIMIT));
+    else
+        build_say(failure->build, "%s. The likely cause: %s.", news, first->summary);
+}

@@ -9,3 +9,5 @@ bool finding_may_stop_a_build(const Finding *finding);
  * line. */
 Fixes fixes_for(const Failure *failure, const FailureAnswer *answer);
 Findings causes_of(const Failure *failure, const FailureAnswer *answer);
+/* The search may take minutes, and the log often says enough. */
+void tell_the_likely_cause(const Failure *failure);

@@ -4,6 +4,7 @@
 #include "repair/build/causes.h"
 #include "repair/build/line.h"
 #include "repair/build/missing_file.h"
+#include "repair/build/rehearse.h"
 #include "repair/build/repairs.h"
 #include "search/complaints.h"
 #include "search/step.h"
@@ -33,6 +34,7 @@ static ConfinedTrial try_line(const Failure *failure, Changes changes, const cha
     whole.base = changes;
     TrialPlan plan = failure_plan(&whole, build->arena, (Changes){0});
     plan.label = "the line to propose";
+    plan.keeps_files = true;
     /* The failed run may have ended early, and says nothing of how long the whole build takes. */
     plan.patience = build->budget.seconds_left;
     if (!changes_have(changes, CHANGE_STACK)) {
@@ -42,12 +44,14 @@ static ConfinedTrial try_line(const Failure *failure, Changes changes, const cha
         plan.input = NULL;
         plan.input_offset = 0;
     }
-    return trial_confined(build->arena, &build->budget, &plan);
+    return build->rehearsal ? rehearse_thoroughly(build, &plan) : trial_confined(build->arena, &build->budget, &plan);
 }
 
-bool fails_in_a_step(Arena *arena, const ConfinedTrial *trial)
+bool fails_in_a_step(const Build *build, const ConfinedTrial *trial)
 {
-    if (!trial->run || run_passed(trial->run) || trial->run->end != RUN_EXITED || trial->is_unfinished)
+    Arena *arena = build->arena;
+    if (!trial->run || run_passed(trial->run) || trial->run->end != RUN_EXITED || trial->is_unfinished ||
+        (build->rehearsal && rehearsal_doubt(arena, &trial->recording, trial->run->output)))
         return false;
     const Program *step = step_that_failed(arena, &trial->recording, trial->run->output);
     return step && (step_kind(step) || step_counts(arena, step) || missing_program(arena, trial->run->output));
@@ -146,12 +150,14 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
         /* Where even the failure did not come back in a trial, only a pass says anything. */
         if (!failure_is_recorded(failure) && !answer.is_untried && !run_passed(trial.run))
             trial = (ConfinedTrial){0};
-        if (!fails_in_a_step(arena, &trial)) {
+        if (!fails_in_a_step(build, &trial)) {
             /* A line that has to be masked cannot be typed as it is printed. */
             const bool tried =
                 run_passed(trial.run) && !may_mix_objects && secrets_masked(arena, line, build->env) == line;
             build->result->proposal =
                 (ProposedLine){line, summary_of(arena, losses, may_mix_objects, trial.run), tried};
+            if (build->rehearsal)
+                rehearsed_proposal_adjust(build, changes, &trial);
             break;
         }
         if (answer.is_untried && failures_are_alike(failure->run.output, trial.run->output)) {
@@ -160,7 +166,7 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
         }
         build_say(build, "With %s, a trial of the build gets further, and fails again.",
                   answer.is_untried && answer.gives_up ? str_format(arena, "a line that %s", answer.gives_up) : "that");
-        failure = failure_new(build, trial.run, trial.run->code, changes);
+        failure = failure_new(build, trial.run, trial.run->code, changes, trial.files);
         answer = failure_answer(failure, &trial.recording);
     }
     /* A fix folder that was written for the line has repaired nothing yet. */

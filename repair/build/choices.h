@@ -7,4 +7,4 @@
  * that is searched too, and its cure joins the line. Returns the causes of all those failures. */
 Findings choice_propose(Failure *failure, FailureAnswer answer);
 /* A trial has no network and no batch system, so only a step's failure shows that a line would fail. */
-bool fails_in_a_step(Arena *arena, const ConfinedTrial *trial);
+bool fails_in_a_step(const Build *build, const ConfinedTrial *trial);

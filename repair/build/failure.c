@@ -1,5 +1,6 @@
 #include "repair/build/failure.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "check/culprits.h"
 #include "diagnose/log/confirm.h"
@@ -31,7 +32,7 @@ static Explanation explanation_of(Arena *arena, const char *log, size_t size, in
                : (Explanation){0};
 }
 
-Failure *failure_new(Build *build, const Run *run, int status, Changes base)
+Failure *failure_new(Build *build, const Run *run, int status, Changes base, const char *files)
 {
     Arena *arena = build->arena;
     Failure *failure = ARENA_NEW(arena, Failure);
@@ -40,11 +41,12 @@ Failure *failure_new(Build *build, const Run *run, int status, Changes base)
                          *run,
                          .base = base,
                          .env = build_environment_with(build, arena, base),
+                         .files = files,
                          .reference = run->output,
                          .usual_seconds = run->seconds};
     arena_own(arena, &failure->passed, release_passing_trial);
     failure->explanation = explanation_of(arena, run->output, run->output_size, status);
-    const char *more = failure_cause_is_vague(failure) ? pointed_log(arena, run->output) : NULL;
+    const char *more = failure_cause_is_vague(failure) ? pointed_log(arena, run->output, files) : NULL;
     const Explanation deeper = more ? explanation_of(arena, more, strlen(more), status) : (Explanation){0};
     if (deeper.causes.count && !rule_is_vague(deeper.causes.items[0].rule))
         failure->explanation = deeper;
@@ -60,6 +62,11 @@ Failure *failure_new(Build *build, const Run *run, int status, Changes base)
     return failure;
 }
 
+const char *failure_file(const Failure *failure, const char *path)
+{
+    return file_text(failure->arena, confinement_file_left(failure->arena, failure->files, path));
+}
+
 bool failure_cause_is_vague(const Failure *failure)
 {
     return !failure->explanation.causes.count || rule_is_vague(failure_cause(failure)->rule);
@@ -73,6 +80,13 @@ StrList failure_command(const Failure *failure)
 const LogCause *failure_cause(const Failure *failure)
 {
     return &failure->explanation.causes.items[0];
+}
+
+bool failure_is_the_same(const Failure *before, const Run *run, int status)
+{
+    return failures_are_alike(before->run.output, run->output) &&
+           str_equal(failure_cause(before)->text,
+                     failure_cause(failure_new(before->build, run, status, (Changes){0}, NULL))->text);
 }
 
 bool failure_is_recorded(const Failure *failure)
@@ -104,7 +118,8 @@ TrialPlan failure_plan(const Failure *failure, Arena *arena, Changes changes)
         patience_for(failure),
         has_input ? "/dev/stdin" : NULL,
         has_input ? offset : 0,
-        changes_values(arena, all, CHANGE_SET_ASIDE)};
+        changes_values(arena, all, CHANGE_SET_ASIDE),
+        .rehearsal = build->rehearsal};
 }
 
 static bool ended_by_itself(const ConfinedTrial *trial)
@@ -183,7 +198,7 @@ static TrialResult try_step(void *context, Changes changes)
     Arena *arena = arena_new();
     const Env env = build_environment_with(failure->build, arena, changes_joined(arena, failure->base, changes));
     TrialPlan plan = {step_under(arena, failure->step, failure->env, env), step_label(arena, failure->step),
-                      patience_for(failure)};
+                      patience_for(failure), .rehearsal = failure->build->rehearsal, .earlier = failure->files};
     step_change_words(arena, &plan.program, changes);
     if (budget_guards(&failure->build->budget).traces)
         step_make_folders(arena, &plan.program);
@@ -291,7 +306,8 @@ void failure_repeat(Failure *failure, const Recording *recording)
         return;
     const StepKind kind = step_kind(failure->step);
     failure->step_runs_alone = (kind == STEP_COMPILATION || kind == STEP_LINK) && failure->step->env.entries.count &&
-                               step_has_its_inputs(arena, failure->step) && !recording;
+                               step_has_its_inputs(arena, failure->step, failure->files) &&
+                               (!recording || failure->files);
     failure->leftovers = leftovers_find(failure->build, &failure->recording, failure->step, failure->run.output);
     failure->of_step = (Prover){arena, try_step, failure};
     failure->of_command = prover_of_command(failure);

@@ -33,8 +33,9 @@ typedef struct {
     Arena *arena;
     Run run;
     Explanation explanation;
-    Changes base; /* in effect in every trial: earlier choices, and what stands in the way */
-    Env env;      /* with those */
+    Changes base;      /* in effect in every trial: earlier choices, and what stands in the way */
+    Env env;           /* with those */
+    const char *files; /* that the run left, if it was a trial: see failure_file */
 
     /* From failure_repeat. */
     RepeatEnd repeat;
@@ -60,11 +61,15 @@ typedef struct {
 } Failure;
 
 /* Reads the log that the output points to as well, such as config.log. */
-Failure *failure_new(Build *build, const Run *run, int status, Changes base);
+Failure *failure_new(Build *build, const Run *run, int status, Changes base, const char *files);
+/* The text of a file as the failed run left it, or NULL. */
+const char *failure_file(const Failure *failure, const char *path);
 /* The root cause that the log gives; never NULL. */
 const LogCause *failure_cause(const Failure *failure);
 /* Whether that is no more than a class of errors, or none. */
 bool failure_cause_is_vague(const Failure *failure);
+/* Whether a later run has failed for the same cause. */
+bool failure_is_the_same(const Failure *before, const Run *run, int status);
 /* Makes the failure come back in a trial, and finds its step. `recording` is NULL, or that of a trial that it came
  * from.
  */

@@ -171,7 +171,7 @@ static bool extend_for_next_error(Failure *failure, Supply *supply, Changes chan
     Build *supplied = ARENA_NEW(failure->arena, Build);
     *supplied = *failure->build;
     supplied->machine = supply->repair.result;
-    Failure *next = failure_new(supplied, failure->last_run, failure->last_run->code, changes);
+    Failure *next = failure_new(supplied, failure->last_run, failure->last_run->code, changes, NULL);
     /* A source error that the missing header had hidden calls for nothing. */
     next->blame = failure_cause(next)->rule->id == FINDING_NOT_TOOLCHAIN ? BLAME_SOURCE : BLAME_OPEN;
     return supply_extend(supply, supplied->machine->observation, lacks_of_failure(next));

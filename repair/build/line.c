@@ -97,6 +97,23 @@ static const char *with_its_input(Arena *arena, const char *command)
     return file ? str_format(arena, "%s <%s", command, text_shell_word(arena, near_name(arena, file))) : command;
 }
 
+const char *line_through_cucanary(const Build *build, Changes changes)
+{
+    Arena *arena = build->arena;
+    BuildJob job = *build->job;
+    Build plain = *build;
+    plain.job = &job;
+    plain.result = &(BuildResult){0};
+    plain.env = job.delivery.now->stack.env;
+    job.command = strlist_copy(arena, job.real_run);
+    strlist_extend(arena, &job.command, command_with(arena, build->job->command, changes));
+    Changes others = {0};
+    VEC_EACH (change, changes)
+        if ((*change)->kind != CHANGE_ADD_OPTION && (*change)->kind != CHANGE_REPLACE_WORD)
+            VEC_PUSH(arena, &others, *change);
+    return line_for(&plain, others);
+}
+
 const char *line_for(const Build *build, Changes changes)
 {
     Arena *arena = build->arena;

@@ -7,3 +7,5 @@
 const char *line_for(const Build *build, Changes changes);
 /* An absolute path as it is best typed here: relative, if it lies in the current folder. */
 const char *near_name(Arena *arena, const char *path);
+/* The same where the fix folder is yet to be written, as after a dry run: `cucanary build` starts the command. */
+const char *line_through_cucanary(const Build *build, Changes changes);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "run/confinement.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@ static const char *last_before(const char *text, const char *end, const char *ma
     return last;
 }
 
-const char *pointed_log(Arena *arena, const char *output)
+const char *pointed_log(Arena *arena, const char *output, const char *files)
 {
     /* How each kind of log starts a check. Earlier checks may fail, and are meant to. */
     static const char *const starts[] = {": checking ", " failed with the following output", "Running compile:"};
@@ -21,7 +22,8 @@ const char *pointed_log(Arena *arena, const char *output)
     const char *name =
         str_capture(arena, output,
                     "(?|See .(config\\.log). for|See also \"(.*CMakeError\\.log)\"|full log can be found at (\\S+))");
-    const char *log = file_text(arena, name && folder ? path_from(arena, folder, name) : name ? name : "");
+    const char *log =
+        file_text(arena, confinement_file_left(arena, files, name && folder ? path_from(arena, folder, name) : name));
     /* CMake points to its log after any error, also one that follows no failed check. */
     const bool is_unrelated =
         str_ends(name, "CMakeError.log") &&

@@ -4,4 +4,4 @@
 #include "base/str.h"
 
 /* The part of that file which tells of the last check; or NULL. */
-const char *pointed_log(Arena *arena, const char *output);
+const char *pointed_log(Arena *arena, const char *output, const char *files);

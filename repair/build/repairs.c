@@ -10,7 +10,8 @@ static void tell(const Failure *failure, Changes changes)
     Build *build = failure->build;
     Arena *arena = build->arena;
     if (failure->step->parent || step_kind(failure->step))
-        build_say(build, "The build failed in %s. It passes:", step_label(arena, failure->step));
+        build_say(build, "The build %s in %s. It passes:", build->rehearsal ? "fails" : "failed",
+                  step_label(arena, failure->step));
     else
         build_say(build, "The command passes:");
     VEC_EACH (listed, changes) {
@@ -94,6 +95,7 @@ bool repairs_put_in_effect(const Failure *failure, const FailureAnswer *answer)
                   error.kind ? error.message : refusal_of(build->arena, &delivery));
         return false;
     }
+    build->has_chosen_fixes |= answer->kind == ANSWER_IS_CHOICE;
     build->repairs = job.given;
     build->result->delivery = delivery;
     build->env = env;

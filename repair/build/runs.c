@@ -1,17 +1,13 @@
 /* The runs of the command that the user sees, and what is done between them. */
 #include "base/interrupt.h"
-#include "base/text.h"
-#include "diagnose/log/confirm.h"
 #include "repair/build/causes.h"
 #include "repair/build/choices.h"
+#include "repair/build/rehearse.h"
 #include "repair/build/repairs.h"
 #include "repair/deliver/common.h"
 #include "repair/made/check.h"
-#include "search/complaints.h"
 
 #include <string.h>
-
-enum { MOST_REPAIRS = 6 };
 
 static Foreground run_command(Build *build)
 {
@@ -35,7 +31,9 @@ static void tell_what_is_foreseen(Build *build)
     if (!str_is_empty(home) && given && !str_equal(home, given))
         build_say(build, "CUDA_HOME=%s does not hold all of the toolkit in use, so the build gets %s.", home, given);
     else if (str_is_empty(home) && given && delivery->folder && !delivery->repair.set.fixes.count)
-        build_say(build, "The build gets the toolkit in NVIDIA's layout. To keep that: . %s/env.sh", delivery->folder);
+        build_say(
+            build, "The build gets a CUDA_HOME with bin, include and lib64, which this toolkit lacks.%s",
+            build->job->only_rehearses ? "" : str_format(build->arena, " To keep that: . %s/env.sh", delivery->folder));
     else if (str_is_empty(home) && given && !delivery->folder)
         build_say(build, "The build gets CUDA_HOME=%s, which your shell does not set.", given);
     VEC_EACH (finding, delivery->examination->findings.list)
@@ -43,17 +41,6 @@ static void tell_what_is_foreseen(Build *build)
             build_say(build, "The build may fail: %s.", (*finding)->summary);
     if (delivery->gap)
         build_say(build, "The build gets no fix folder: %s", str_replace(build->arena, delivery->gap, "\n", "; "));
-}
-
-/* The search may take minutes, and the log often says enough. */
-static void tell_the_likely_cause(const Failure *failure)
-{
-    const Finding *first = causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE}).list.items[0];
-    if (first->id == FINDING_UNRECOGNISED || first->id == FINDING_NOT_TOOLCHAIN)
-        build_say(failure->build, "The command failed: %s",
-                  text_shorten(failure->arena, failure_cause(failure)->text, SHOWN_LINE_LIMIT));
-    else
-        build_say(failure->build, "The command failed. The likely cause: %s.", first->summary);
 }
 
 static void tell_of_trials(Build *build)
@@ -77,19 +64,12 @@ static bool may_search(Build *build, const Foreground *run)
     return !run->used_input;
 }
 
-static bool is_the_same(const Failure *before, const Run *run, int status)
-{
-    return failures_are_alike(before->run.output, run->output) &&
-           str_equal(failure_cause(before)->text,
-                     failure_cause(failure_new(before->build, run, status, (Changes){0}))->text);
-}
-
 /* One repair may uncover a second fault, in a later step. Returns the causes that remain. */
 static Findings run_and_repair(Build *build)
 {
     Foreground run = run_command(build);
     while (build->result->status && !run.was_stopped && run.run.end != RUN_NOT_STARTED) {
-        Failure *failure = failure_new(build, &run.run, build->result->status, (Changes){0});
+        Failure *failure = failure_new(build, &run.run, build->result->status, (Changes){0}, NULL);
         if (!may_search(build, &run))
             return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
         tell_the_likely_cause(failure);
@@ -114,7 +94,7 @@ static Findings run_and_repair(Build *build)
             return causes_of(failure, &answer);
         if (!build->result->status) {
             build_say(build, "It passed.");
-        } else if (is_the_same(failure, &run.run, build->result->status)) {
+        } else if (failure_is_the_same(failure, &run.run, build->result->status)) {
             build_say(build, "It failed as before, so that was not the cause.");
             build->repairs = before.repairs;
             build->result->delivery = delivered;
@@ -137,14 +117,14 @@ bool build_command(const BuildJob *job, BuildResult *result, Error *error)
     build.machine = delivery->examination;
     tell_what_is_foreseen(&build);
     clock_gettime(CLOCK_REALTIME_COARSE, &build.started);
-    const Findings causes = run_and_repair(&build);
+    const Findings causes = job->only_rehearses ? rehearse_and_repair(&build) : run_and_repair(&build);
     Examination *shown = ARENA_NEW(build.arena, Examination);
     *shown = *delivery->examination;
     shown->findings = causes;
     delivery->examination = shown;
     delivery->gap = NULL;
     VEC_EACH (fix, delivery->repair.set.fixes)
-        if (!result->status)
+        if (!result->status && result->runs)
             strlist_push_new(build.arena, &fix->proven_by, PROOF_BY_COMMAND);
     return true;
 }

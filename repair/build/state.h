@@ -6,6 +6,8 @@
 
 #include <time.h>
 
+enum { MOST_REPAIRS = 6 };
+
 typedef struct {
     const BuildJob *job;
     BuildResult *result;
@@ -17,6 +19,8 @@ typedef struct {
     Env env;                    /* with those */
     const Examination *machine; /* the deepest look at it so far */
     Budget budget;
+    Rehearsal *rehearsal;  /* for a dry run, of which every run and trial is one; or NULL */
+    bool has_chosen_fixes; /* among `repairs`, for a line to type */
     double last_said;
 } Build;
 

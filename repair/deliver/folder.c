@@ -66,7 +66,9 @@ bool folder_job_write(const DeliveryJob *job, const FolderJob *folder, const cha
         repair->dropped = folder->target.fixes;
     else
         options = with_earlier_demands(arena, options, folder->target.manifest);
-    FolderWrite write = {&repair->set, repair->dropped, options, job->dry_run};
+    if (job->writes_to_scratch && !job->dry_run)
+        path = workspace_new_path(job_workspace(job), "fix");
+    FolderWrite write = {&repair->set, repair->dropped, options, job->dry_run, .is_throwaway = job->writes_to_scratch};
     const bool written = fix_folder_write(&write, path, &delivery->outcome, error);
     *overtaken = write.overtaken;
     delivery->folder = written ? path : NULL;

@@ -414,7 +414,7 @@ static LineEnd try_line(const Rebuild *rebuild, Changes changes, const char *lin
         .wanted = report};
     const ConfinedTrial trial = trial_confined(arena, &build->budget, &plan);
     if (!run_passed(trial.run))
-        return fails_in_a_step(arena, &trial) ? LINE_FAILS : LINE_UNTRIED;
+        return fails_in_a_step(build, &trial) ? LINE_FAILS : LINE_UNTRIED;
     const json_t *tree = tree_kept_by(arena, trial.wanted_text ? json_loads(trial.wanted_text, 0, NULL) : NULL);
 
     return !tree ? LINE_UNTRIED : shows_a_cure(rebuild, tree) && !trial.not_remade.count ? LINE_CURES : LINE_FAILS;

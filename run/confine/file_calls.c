@@ -1,8 +1,8 @@
 /* A call that changes something never reaches the kernel with the program's own path: it is diverted or refused. */
 #include "run/confine/file_calls.h"
 
-#include "base/file.h"
 #include "base/path.h"
+#include "run/confine/exec_calls.h"
 #include "run/confine/restrict.h"
 
 #include <errno.h>
@@ -56,19 +56,13 @@ static PathArgument path_argument(const Request *request, int first_place)
     return argument;
 }
 
-static void lend_text(Request *request, size_t place, const char *text)
-{
-    request->call.changed[place] = call_lend(&request->call, text, strlen(text) + 1);
-    request_check(request, request->call.changed[place] ? 0 : ENOMEM);
-}
-
 static void divert(Request *request, const PathArgument *argument)
 {
     const Location *location = &argument->location;
     if (location->is_diverted && request_check(request, location->error))
-        lend_text(request, argument->place,
-                  str_ends(argument->spelled, "/") ? path_join(request->arena, location->stored, "")
-                                                   : location->stored);
+        request_lend_text(request, argument->place,
+                          str_ends(argument->spelled, "/") ? path_join(request->arena, location->stored, "")
+                                                           : location->stored);
 }
 
 static void record(Request *request, const Location *location, unsigned uses)
@@ -92,7 +86,7 @@ static void write_to(Request *request, const PathArgument *argument, int error)
     else if (error == EACCES || error == EROFS)
         record(request, &argument->location, FILE_DENIED);
     if (request_check(request, error))
-        lend_text(request, argument->place, argument->location.stored);
+        request_lend_text(request, argument->place, argument->location.stored);
 }
 
 static void create(Request *request, PathArgument *argument)
@@ -150,51 +144,9 @@ static void open_file(Request *request, PathArgument *argument)
     }
 }
 
-/* The interpreter and its one option, from a script's first line; none for any other file. */
-static StrList interpreter_of(Arena *arena, const char *path)
-{
-    enum { LONGEST_LINE = 255 };
-    const char *head = file_head(arena, path, LONGEST_LINE);
-    if (!str_starts(head, "#!") || access(path, X_OK) != 0)
-        return (StrList){0};
-    return STRLIST(arena, str_capture(arena, head, "^#![ \\t]*(\\S+)"),
-                   str_capture(arena, str_slice(arena, head, strcspn(head, "\n")), "^#![ \\t]*\\S+[ \\t]+(.*\\S)"));
-}
-
-/* The kernel would look for the interpreter among the real files, and tell the script its place in the layer. */
-static void start_interpreter(Request *request, const PathArgument *script, StrList words)
-{
-    enum { MOST_WORDS = 1 << 16 };
-    StoppedCall *call = &request->call;
-    const size_t argv_place = (size_t)request->rule->other;
-    const Location interpreter = request_find(request, AT_FDCWD, words.items[0], true);
-    VEC(uint64_t) argv = {0};
-    strlist_push(request->arena, &words, script->spelled);
-    VEC_EACH (word, words)
-        VEC_PUSH(request->arena, &argv, call_lend(call, *word, strlen(*word) + 1));
-    uint64_t word = 0;
-    for (size_t i = 1;
-         i < MOST_WORDS &&
-         memory_read(call->thread, call->arguments[argv_place] + i * sizeof word, &word, sizeof word) && word;
-         i++)
-        VEC_PUSH(request->arena, &argv, word);
-    VEC_PUSH(request->arena, &argv, 0);
-    call->changed[argv_place] = call_lend(call, argv.items, argv.count * sizeof *argv.items);
-    if (request_check(request, !interpreter.type ? ENOENT : call->changed[argv_place] ? 0 : E2BIG))
-        lend_text(request, script->place, interpreter.stored);
-}
-
 static void execute(Request *request, const PathArgument *argument)
 {
-    const Location *location = &argument->location;
-    const StrList interpreter = location->is_diverted && S_ISREG(location->type)
-                                    ? interpreter_of(request->arena, location->stored)
-                                    : (StrList){0};
-    request->executes = location->named;
-    request->executes_as = argument->spelled;
-    if (interpreter.count)
-        start_interpreter(request, argument, interpreter);
-    else
+    if (!exec_call_decide(request, &argument->location, argument->place, argument->spelled))
         look(request, argument, FILE_SEEN);
 }
 
@@ -216,7 +168,7 @@ static void link_file(Request *request, PathArgument *from)
     record(request, &from->location, FILE_READ);
     if (!request_check(request, write_layer_prepare_to_change(request->layer, request->arena, &from->location, true)))
         return;
-    lend_text(request, from->place, from->location.stored);
+    request_lend_text(request, from->place, from->location.stored);
     create(request, &to);
 }
 

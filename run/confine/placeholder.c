@@ -17,9 +17,12 @@ bool placeholder_make(Arena *arena, StrList *targets, const char *path, const ch
     return file_close_after(file, futimens(file, (struct timespec[]){number, number}) == 0);
 }
 
+bool is_placeholder(const struct stat *status)
+{
+    return status->st_mode == PLACEHOLDER_MODE;
+}
+
 const char *placeholder_target(StrList targets, const struct stat *status)
 {
-    return status->st_mode == PLACEHOLDER_MODE && (size_t)status->st_mtime < targets.count
-               ? targets.items[status->st_mtime]
-               : NULL;
+    return is_placeholder(status) && (size_t)status->st_mtime < targets.count ? targets.items[status->st_mtime] : NULL;
 }

@@ -8,5 +8,6 @@
 
 /* Adds `real` to `targets`. Fails with errno set. */
 bool placeholder_make(Arena *arena, StrList *targets, const char *path, const char *real);
+bool is_placeholder(const struct stat *status);
 /* NULL for any other file. */
 const char *placeholder_target(StrList targets, const struct stat *status);

@@ -45,18 +45,34 @@ static StrList without_interpreter(StrList argv, const char *spelled)
     return argv;
 }
 
+Program *recorder_new_program(Recorder *recorder, const Program *parent, const char *path, const char *folder,
+                              StrList argv)
+{
+    Program *program = ARENA_NEW(recorder->arena, Program);
+    *program = (Program){parent, known_text(recorder, path)->text, known_text(recorder, folder)->text,
+                         .status = PROGRAM_UNFINISHED};
+    VEC_EACH (word, argv)
+        strlist_push(recorder->arena, &program->argv, known_text(recorder, *word)->text);
+    recorder->noted += argv.count;
+    recorder_add_use(recorder, program, path, FILE_READ);
+    return program;
+}
+
+void recorder_start_program(Recorder *recorder, Program *program)
+{
+    program->started = clock_now();
+    VEC_PUSH(recorder->arena, &recorder->recording.programs, program);
+}
+
 Program *recorder_add_program(Recorder *recorder, pid_t process, const Program *parent, const char *path,
                               const char *spelled, const char *folder)
 {
     Arena *arena = arena_new();
     const Buf words = process_file(arena, process, "cmdline");
-    Program *program = ARENA_NEW(recorder->arena, Program);
-    *program = (Program){parent, known_text(recorder, path)->text, known_text(recorder, folder)->text,
-                         .status = PROGRAM_UNFINISHED, .started = clock_now()};
+    Program *program = recorder_new_program(recorder, parent, path, folder, (StrList){0});
     program->argv = words.length ? without_interpreter(texts_in(recorder, &words), spelled)
                                  : STRLIST(recorder->arena, program->path);
-    VEC_PUSH(recorder->arena, &recorder->recording.programs, program);
-    recorder_add_use(recorder, program, path, FILE_READ);
+    recorder_start_program(recorder, program);
     arena_free(arena);
     return program;
 }

@@ -20,7 +20,11 @@ typedef struct {
     size_t noted;
 } Recorder;
 
-/* For a process that has just become a new program. `spelled` is the path as it gave that to exec. */
+/* A program with copies of these texts, which is not in the recording yet. */
+Program *recorder_new_program(Recorder *recorder, const Program *parent, const char *path, const char *folder,
+                              StrList argv);
+void recorder_start_program(Recorder *recorder, Program *program);
+/* Both, for a process that has just become a new program. `spelled` is the path as it gave that to exec. */
 Program *recorder_add_program(Recorder *recorder, pid_t process, const Program *parent, const char *path,
                               const char *spelled, const char *folder);
 /* `environment` is as /proc gives it. */

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 
 void request_answer(Request *request, long answer)
 {
@@ -16,6 +17,18 @@ bool request_check(Request *request, int error)
     if (error && !request->is_answered)
         request_answer(request, -error);
     return !request->is_answered;
+}
+
+void request_lend_text(Request *request, size_t place, const char *text)
+{
+    request->call.changed[place] = call_lend(&request->call, text, strlen(text) + 1);
+    request_check(request, request->call.changed[place] ? 0 : ENOMEM);
+}
+
+const char *request_folder(const Request *request)
+{
+    const char *stored = request_descriptor_path(request, AT_FDCWD);
+    return stored ? write_layer_seen_as(request->layer, stored) : "/";
 }
 
 const char *request_descriptor_path(const Request *request, int descriptor)

@@ -5,6 +5,7 @@
 #include "run/confine/recorder.h"
 #include "run/confine/stopped_call.h"
 #include "run/confine/write_layer.h"
+#include "run/interception.h"
 
 /* To be written over the status that a call gives. See write_layer_identity. */
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     WriteLayer *layer;
     Recorder *recorder;
     Program *program; /* NULL before the command's own exec */
+    const Interceptor *interceptor;
     const CallRule *rule;
     StoppedCall call; /* change `call.changed` to divert it */
 
@@ -26,12 +28,18 @@ typedef struct {
     long answer;
     StatusPatch patch;
     const char *executes, *executes_as; /* the program's path, and how exec was told it */
+    Program *intercepted; /* that program, not yet in the recording, if it does not run as it was asked to */
+    bool exits;           /* the process ends with status 0 in place of this call */
 } Request;
 
 /* Refuses the call, unless `error` is 0. Returns whether it goes on. */
 bool request_check(Request *request, int error);
 void request_answer(Request *request, long answer);
+/* Makes this text the call's argument in that place. */
+void request_lend_text(Request *request, size_t place, const char *text);
 /* What the kernel says that a descriptor is, or with AT_FDCWD the current folder. NULL for one that is not open. */
 const char *request_descriptor_path(const Request *request, int descriptor);
+/* The thread's current folder, as it sees that. */
+const char *request_folder(const Request *request);
 /* `path` as it reads from that descriptor. */
 Location request_find(const Request *request, int folder, const char *path, bool follows_link);

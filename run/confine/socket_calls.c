@@ -111,6 +111,13 @@ static int refusal_to_reach(const Request *request, StrList own, const Address *
     }
 }
 
+static void cut_off(Request *request, int error)
+{
+    if (error && request->program)
+        request->program->was_cut_off = true;
+    request_check(request, error);
+}
+
 static void decide_for_file(Request *request, const Address *address)
 {
     const bool binds = request->rule->kind == CALL_BIND;
@@ -118,6 +125,9 @@ static void decide_for_file(Request *request, const Address *address)
     int error = !location.type ? ENOENT : location.origin == ORIGIN_OWN ? 0 : ECONNREFUSED;
     if (binds)
         error = write_layer_prepare_to_create(request->layer, request->arena, &location);
+    /* Each program that looks up a user's name knocks there, and does without. */
+    if (error == ECONNREFUSED && !str_fits(location.path, "*/nscd/* */sss/* */userdb/* */journal/* /dev/log"))
+        cut_off(request, error);
     if (request_check(request, error == EEXIST ? EADDRINUSE : error))
         divert_to(request, location.stored);
 }
@@ -147,11 +157,11 @@ void socket_call_decide(Request *request, StrList *own)
                           memory_read(request->call.thread, *subject, &message, sizeof message) ? 0 : EFAULT) &&
             message.msg_name && message.msg_namelen &&
             read_address(request, (uintptr_t)message.msg_name, message.msg_namelen, &address))
-            request_check(request, refusal_to_reach(request, *own, &address));
+            cut_off(request, refusal_to_reach(request, *own, &address));
     } else if (kind != CALL_LISTEN && *subject && read_address(request, subject[0], subject[1], &address)) {
         if (is_a_file(&address))
             decide_for_file(request, &address);
         else if (kind != CALL_BIND)
-            request_check(request, refusal_to_reach(request, *own, &address));
+            cut_off(request, refusal_to_reach(request, *own, &address));
     }
 }

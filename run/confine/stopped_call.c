@@ -73,18 +73,28 @@ bool call_restore(const StoppedCall *call)
     return transfer(PTRACE_SETREGSET, call->thread, &registers) && registers.at[RESULT] == 0;
 }
 
-bool call_answer(const StoppedCall *call, long result)
+/* Makes it another call, and gives one register a value. */
+static bool replace_call(pid_t thread, int number, int place, long value)
 {
     Registers registers = {{0}};
-    int none = -1;
-    struct iovec number = {&none, sizeof none};
-    if (!transfer(PTRACE_GETREGSET, call->thread, &registers))
+    struct iovec vector = {&number, sizeof number};
+    if (!transfer(PTRACE_GETREGSET, thread, &registers))
         return false;
-    registers.at[RESULT] = (uint64_t)result;
+    registers.at[place] = (uint64_t)value;
     if (!NUMBER_SET)
-        registers.at[NUMBER] = (uint64_t)(long)none;
-    return transfer(PTRACE_SETREGSET, call->thread, &registers) &&
-           (!NUMBER_SET || trace_request(PTRACE_SETREGSET, call->thread, NUMBER_SET, (uintptr_t)&number) == 0);
+        registers.at[NUMBER] = (uint64_t)(long)number;
+    return transfer(PTRACE_SETREGSET, thread, &registers) &&
+           (!NUMBER_SET || trace_request(PTRACE_SETREGSET, thread, NUMBER_SET, (uintptr_t)&vector) == 0);
+}
+
+bool call_answer(const StoppedCall *call, long result)
+{
+    return replace_call(call->thread, -1, RESULT, result);
+}
+
+bool call_exit(const StoppedCall *call)
+{
+    return replace_call(call->thread, SYS_exit_group, argument_places[0], 0);
 }
 
 bool memory_read(pid_t thread, uint64_t address, void *bytes, size_t size)

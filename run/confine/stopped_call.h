@@ -25,6 +25,8 @@ bool call_apply(const StoppedCall *call);
 bool call_restore(const StoppedCall *call);
 /* The call is not made, and gives this: a count, or an errno with a minus sign. */
 bool call_answer(const StoppedCall *call, long result);
+/* The call is not made, and the process ends with status 0. */
+bool call_exit(const StoppedCall *call);
 
 bool memory_read(pid_t thread, uint64_t address, void *bytes, size_t size);
 bool memory_write(pid_t thread, uint64_t address, const void *bytes, size_t size);

@@ -34,7 +34,8 @@ typedef struct {
     Program *program; /* after a fork, the parent's */
     VEC(Incarnation) incarnations;
     const char *executes, *executes_as;
-    StoppedCall call; /* that it is in, if that was changed */
+    Program *intercepted; /* what it is about to become, if that is not as it asked */
+    StoppedCall call;     /* that it is in, if that was changed */
     StatusPatch patch;
 } Thread;
 
@@ -117,19 +118,27 @@ static void decide(Tracer *tracer, Request *request)
 /* Returns whether the thread must stop again when the call ends. */
 static bool begin_call(Tracer *tracer, Thread *thread)
 {
-    Request request = {arena_new(), &tracer->layer, &tracer->recorder, thread->program};
+    Request request = {arena_new(), &tracer->layer, &tracer->recorder, thread->program,
+                       &tracer->confinement->interceptor};
     bool is_under_control = call_read(thread->id, &request.call);
     request.rule = is_under_control ? call_rule(request.call.number) : NULL;
     if (request_check(&request, request.rule ? 0 : ENOSYS) && request.rule)
         decide(tracer, &request);
     const bool is_diverted = memcmp(request.call.changed, request.call.arguments, sizeof request.call.changed) != 0;
-    if (is_under_control && (request.is_answered || is_diverted))
+    if (is_under_control && request.exits)
+        is_under_control = call_exit(&request.call);
+    else if (is_under_control && (request.is_answered || is_diverted))
         is_under_control = request.is_answered ? call_answer(&request.call, request.answer) : call_apply(&request.call);
     if (!is_under_control)
         kill(thread->id, SIGKILL);
     if (request.executes) {
         thread->executes = str_copy(thread->arena, request.executes);
         thread->executes_as = str_copy(thread->arena, request.executes_as);
+        thread->intercepted = request.intercepted;
+    }
+    if (request.exits && request.intercepted) {
+        recorder_start_program(&tracer->recorder, request.intercepted);
+        VEC_PUSH(thread->arena, &thread->incarnations, {request.intercepted});
     }
     thread->call = request.call;
     thread->patch = request.patch;
@@ -163,9 +172,14 @@ static void note_program(Tracer *tracer, Thread *thread)
     const pid_t caller_id = event_subject(thread->id);
     Thread *caller = caller_id > 0 ? thread_with_id(tracer, caller_id) : thread;
     const char *folder = path_link_target(arena, str_format(arena, "/proc/%d/cwd", thread->id));
-    thread->program =
-        recorder_add_program(&tracer->recorder, thread->id, thread->program, caller->executes ? caller->executes : "",
-                             caller->executes_as, folder ? write_layer_seen_as(&tracer->layer, folder) : "/");
+    if (caller->intercepted)
+        recorder_start_program(&tracer->recorder, caller->intercepted);
+    thread->program = caller->intercepted
+                          ? caller->intercepted
+                          : recorder_add_program(&tracer->recorder, thread->id, thread->program,
+                                                 caller->executes ? caller->executes : "", caller->executes_as,
+                                                 folder ? write_layer_seen_as(&tracer->layer, folder) : "/");
+    caller->intercepted = NULL;
     VEC_PUSH(arena, &thread->incarnations, {thread->program, process_file(arena, thread->id, "environ")});
     if (caller != thread)
         forget(caller);
@@ -299,6 +313,8 @@ static bool open_layer(Tracer *tracer)
     Arena *arena = tracer->arena;
     if (!write_layer_open(&tracer->layer, arena, path_join(arena, tracer->confinement->folder, LAYER_FOLDER)))
         return false;
+    if (tracer->confinement->earlier)
+        write_layer_adopt(&tracer->layer, path_join(arena, tracer->confinement->earlier, LAYER_FOLDER), "/");
     VEC_EACH (path, tracer->confinement->hidden)
         if ((errno = write_layer_hide(&tracer->layer, arena, *path)))
             return false;

@@ -236,3 +236,25 @@ int write_layer_hide(WriteLayer *layer, Arena *arena, const char *path)
         json_object_del(layer->partial, folder);
     return error || folder_remove(own_path(layer, arena, location.path)) ? error : errno;
 }
+
+void write_layer_adopt(WriteLayer *layer, const char *other_top, const char *folder)
+{
+    Arena *arena = arena_new();
+    const StrList names = path_list(arena, str_format(arena, "%s%s", other_top, folder));
+    VEC_EACH (name, names) {
+        struct stat status;
+        const char *path = path_join(arena, folder, *name), *other = str_format(arena, "%s%s", other_top, path);
+        if (lstat(other, &status) != 0 || is_placeholder(&status))
+            continue;
+        Location location = write_layer_find(layer, arena, path, false, getpid());
+        if (S_ISREG(location.type) && S_ISREG(status.st_mode) &&
+            !write_layer_prepare_to_remove(layer, arena, &location) && unlink(location.stored) == 0)
+            location = write_layer_find(layer, arena, path, false, getpid());
+        if (!location.type && !write_layer_prepare_to_create(layer, arena, &location) &&
+            (S_ISDIR(status.st_mode) ? mkdir(location.stored, S_IRWXU) : link(other, location.stored)) != 0)
+            continue;
+        if (S_ISDIR(status.st_mode))
+            write_layer_adopt(layer, other_top, path);
+    }
+    arena_free(arena);
+}

@@ -13,7 +13,7 @@
 #include <jansson.h>
 #include <sys/stat.h>
 
-typedef struct {
+typedef struct WriteLayer {
     Arena *arena;
     const char *top;
     json_t *partial;      /* for the path of each partial folder: whether it has gained an entry */
@@ -58,3 +58,5 @@ int write_layer_prepare_to_change(WriteLayer *layer, Arena *arena, Location *loc
 /* This one does nothing to a folder whose real entries are all that it has. */
 int write_layer_prepare_to_list(WriteLayer *layer, Arena *arena, Location *location);
 int write_layer_hide(WriteLayer *layer, Arena *arena, const char *path);
+/* Takes in what was written below `folder` in the layer at `other_top`, as far as it can. Nothing is removed. */
+void write_layer_adopt(WriteLayer *layer, const char *other_top, const char *folder);

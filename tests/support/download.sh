@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # For builds that only a download can mend. The sandbox has no network, so the line is read and not typed.
 
+# shellcheck source=tests/support/rehearsal.sh
+. /opt/project/tests/support/rehearsal.sh
+
 # rule COMMAND: a makefile that runs it.
 rule() {
     printf 'all:\n\t%s\n' "$1" >Makefile
@@ -15,6 +18,7 @@ nccl_project() {
 # that installs under their home. HOW is an option to give instead of --no-retry.
 # shellcheck disable=SC2016
 asks_for() {
+    RUN_AS=as_user foreseen "$1" "${HOW:---no-retry}" --mpi none -- "${@:3}"
     ! as_user "${@:3}" >/dev/null 2>&1 || fail "it builds without help: ${*:3}"
     ! as_user cucanary build "${HOW:---no-retry}" --mpi none --format json -o found.json -- "${@:3}" &>/dev/null ||
         fail "it builds: ${*:3}"

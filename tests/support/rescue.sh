@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # For scenarios of `cucanary build`.
 
+# shellcheck source=tests/support/rehearsal.sh
+. /opt/project/tests/support/rehearsal.sh
+
 # rescue STATUS [OPTION...] -- COMMAND...: leaves the report in report.json, and the command's output in rescue.log.
 rescue() {
     local wanted=$1 status=0
@@ -124,11 +127,13 @@ fails_alone() (
 )
 
 # ends_built PATTERN [OPTION...] -- COMMAND...: the command is repaired, or it fails and the proposed line builds when
-# typed. The repairs, or the line, match PATTERN. RUN_AS names a function that runs things as another user.
+# typed. The repairs, or the line, match PATTERN, and so they do in a dry run.
+# RUN_AS names a function that runs things as another user.
 # shellcheck disable=SC2016
 ends_built() {
     local pattern=$1
     shift
+    foreseen "$pattern" "$@"
     ${RUN_AS:+"$RUN_AS"} cucanary build --format json -o /tmp/work/last.json "$@" >/tmp/work/rescue.log 2>&1 </dev/null || true
     mv /tmp/work/last.json report.json || fail "there is no report: $(tail /tmp/work/rescue.log)"
     keep_report

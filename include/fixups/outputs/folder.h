@@ -33,7 +33,8 @@ typedef struct {
     Fixes dropped;   /* the only fixes that may leave the folder */
     StrList options; /* to record for --refresh */
     bool dry_run;
-    bool overtaken; /* set when the write fails because another run has added a fix since the folder was read */
+    bool overtaken;    /* set when the write fails because another run has added a fix since the folder was read */
+    bool is_throwaway; /* so the store is not told of it */
 } FolderWrite;
 
 bool fix_folder_write(FolderWrite *write, const char *path, Outcome *outcome, Error *error);

@@ -1,0 +1,35 @@
+/* Lets the caller of a confined run decide, for each program that is about to start, whether it runs as it was asked
+ * to, runs with other words, or is left out. All this happens in the tracer's process, while the program waits. */
+#pragma once
+
+#include "run/recording.h"
+
+typedef struct {
+    Arena *arena;              /* lasts for this decision */
+    Program program;           /* its parent, path, folder and words */
+    bool errors_are_discarded; /* its standard error is /dev/null */
+    struct WriteLayer *layer;
+
+    /* The decision. One that is left out ends at once, with status 0. The recording keeps the words as they were. */
+    Handling handling;
+    StrList altered_argv; /* for PROGRAM_ALTERED; may be empty */
+    StrList stands_for;   /* files, which are recorded as FILE_SEEN */
+    bool is_not_recorded;
+    StrList written; /* by interception_write */
+} Interception;
+
+typedef struct {
+    void (*decide)(void *context, Interception *interception);
+    void *context;
+} Interceptor;
+
+typedef struct {
+    const char *path;   /* absolute, as the run sees it, with links resolved */
+    const char *stored; /* where it really is; NULL if there is no such regular file */
+    bool is_own;        /* the run has written it */
+} LayerFile;
+
+/* `path` is as it reads from the program's folder. */
+LayerFile interception_find(const Interception *interception, const char *path);
+/* Writes a file for the run. Fails where the program itself could not. */
+bool interception_write(Interception *interception, const char *path, const Buf *bytes, bool is_program);

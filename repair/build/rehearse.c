@@ -1,0 +1,216 @@
+#include "repair/build/rehearse.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "diagnose/log/confirm.h"
+#include "repair/build/causes.h"
+#include "repair/build/choices.h"
+#include "repair/build/line.h"
+#include "repair/build/repairs.h"
+#include "run/foreground.h"
+#include "search/step.h"
+
+#include <string.h>
+
+static Rehearsal *rehearsal_new(const Build *build)
+{
+    enum { MOST_SUSPECTS = 4 };
+    Arena *arena = build->arena;
+    const Facts *facts = &build->machine->observation->facts;
+    const char *tree = build->shell->workload.project.command.folder;
+    Rehearsal *rehearsal = ARENA_NEW(arena, Rehearsal);
+    *rehearsal = (Rehearsal){.project = STRLIST(arena, path_real(arena, "."), path_real(arena, tree)),
+                             .host_folders = facts->host.compiler.include_path,
+                             .nvccs = STRLIST(arena, facts->nvcc.place.path, env_which(arena, build->env, "nvcc")),
+                             .nvcc_folders = facts->headers.search};
+    /* Reading the tree may have shown that one source uses a function which this toolkit lacks. */
+    VEC_EACH (finding, build->machine->findings.list) {
+        const char *source = tree && (*finding)->source ? path_join(arena, tree, (*finding)->source) : NULL;
+        if (word_is_source(path_name(source)) && rehearsal->compiled.count < MOST_SUSPECTS)
+            STRLIST_ADD(arena, &rehearsal->compiled, path_real(arena, source));
+    }
+    return rehearsal;
+}
+
+/* Returns whether any is new. */
+static bool compile_from_now_on(Build *build, StrList sources)
+{
+    StrList *compiled = &build->rehearsal->compiled;
+    const size_t before = compiled->count;
+    VEC_EACH (source, sources)
+        strlist_push_new(build->arena, compiled, *source);
+    return compiled->count > before;
+}
+
+/* A source that was only preprocessed had other flags than its own. A missing header is missing either way. */
+static StrList sources_that_would_settle(Arena *arena, const ConfinedTrial *trial)
+{
+    enum { MOST_FOR_GENERATORS = 16 };
+    const Coverage coverage = rehearsal_coverage(arena, &trial->recording);
+    const Program *step =
+        run_passed(trial->run) ? NULL : step_that_failed(arena, &trial->recording, trial->run->output);
+    if (step && step->handling && step_source(step) && !str_capture(arena, trial->run->output, "fatal error|#error"))
+        return STRLIST(arena, rehearsal_source_of(arena, step));
+    return (step || coverage.may_lack_generated_files) && coverage.their_sources.count <= MOST_FOR_GENERATORS
+               ? coverage.their_sources
+               : (StrList){0};
+}
+
+ConfinedTrial rehearse_thoroughly(Build *build, const TrialPlan *plan)
+{
+    enum { MOST_ROUNDS = 5 };
+    Arena *arena = build->arena;
+    ConfinedTrial trial = trial_confined(arena, &build->budget, plan);
+    for (int round = 1; round < MOST_ROUNDS && trial.run && trial.run->end == RUN_EXITED &&
+                        trial.run->seconds < build->budget.seconds_left / 2 &&
+                        compile_from_now_on(build, sources_that_would_settle(arena, &trial));
+         round++)
+        trial = trial_confined(arena, &build->budget, plan);
+    /* Under make -j another source may come first next time, and trials are compared by what their steps read. */
+    compile_from_now_on(build, rehearsal_coverage(arena, &trial.recording).compiled_sources);
+    const Program *step = trial.run ? step_that_failed(arena, &trial.recording, trial.run->output) : NULL;
+    compile_from_now_on(build, STRLIST(arena, step && step_source(step) ? rehearsal_source_of(arena, step) : NULL));
+    return trial;
+}
+
+void rehearsed_proposal_adjust(Build *build, Changes changes, const ConfinedTrial *trial)
+{
+    Arena *arena = build->arena;
+    ProposedLine *proposal = &build->result->proposal;
+    const char *scratch = build->workspace->scratch;
+    const bool is_exact = rehearsal_coverage(arena, &trial->recording).is_exact;
+    const bool needs_folder = str_contains(proposal->command, scratch);
+    if (run_passed(trial->run) && (!is_exact || needs_folder)) {
+        proposal->tried = false;
+        proposal->summary = str_format(arena, "%s; a rehearsal passed with that", proposal->summary);
+    }
+    if (!needs_folder)
+        return;
+    proposal->command = line_through_cucanary(build, changes);
+    /* Only a real run writes what a choice needs in the fix folder. */
+    if (str_contains(proposal->command, scratch) || build->has_chosen_fixes) {
+        proposal->command = NULL;
+        build_say(build, "A line that builds needs a fix folder, which a dry run does not write; %s. To get both: %s",
+                  proposal->summary, line_through_cucanary(build, (Changes){0}));
+    }
+}
+
+static const char *counted(Arena *arena, size_t tried, size_t all, const char *noun)
+{
+    return tried == all ? str_format(arena, "%zu %s%s", all, noun, all == 1 ? "" : "s")
+                        : str_format(arena, "%zu of %zu %ss", tried, all, noun);
+}
+
+static void tell_what_was_tried(Build *build)
+{
+    Arena *arena = build->arena;
+    const Rehearsed *rehearsed = &build->result->rehearsed;
+    const Coverage *coverage = &rehearsed->coverage;
+    build_say(build, "The rehearsal ran %s and %s%s.",
+              counted(arena, coverage->compiled, coverage->compilations, "compilation"),
+              counted(arena, coverage->linked, coverage->links, "link"),
+              coverage->compiled < coverage->compilations
+                  ? ", at least one of each kind. Of the other sources it only looked for the headers"
+                  : "");
+    VEC_EACH (part, rehearsed->not_reached)
+        build_say(build, "Not reached: %s.", *part);
+}
+
+/* Why a rehearsal that did not pass says nothing of the real build; or NULL. */
+static const char *obstacle_of(const Build *build, const ConfinedTrial *trial)
+{
+    if (trial->recording.filled_the_disk)
+        return "the rehearsal ran out of room; set TMPDIR to a larger folder";
+    if (trial->is_unfinished)
+        return "the rehearsal ran out of time; --budget gives it more";
+    if (!trial->run)
+        return "this machine forbids ptrace, so nothing can confine the command";
+    if (trial->run->end != RUN_EXITED && trial->run->end != RUN_NOT_STARTED)
+        return str_format(build->arena, "the rehearsal ended early: %s", run_ending(build->arena, trial->run));
+    return run_passed(trial->run) ? NULL : rehearsal_doubt(build->arena, &trial->recording, trial->run->output);
+}
+
+static ConfinedTrial rehearse(Build *build, Changes set_aside)
+{
+    Arena *arena = build->arena;
+    TrialPlan plan = failure_plan(&(Failure){build, arena, .base = set_aside}, arena, (Changes){0});
+    plan.label = "the rehearsal";
+    plan.patience = build->budget.seconds_left;
+    plan.keeps_files = true;
+    const ConfinedTrial trial = rehearse_thoroughly(build, &plan);
+    Rehearsed *rehearsed = &build->result->rehearsed;
+    *rehearsed = (Rehearsed){rehearsal_coverage(arena, &trial.recording), .obstacle = obstacle_of(build, &trial)};
+    build->result->status = trial.run ? foreground_status(&(Foreground){*trial.run}) : 0;
+    VEC_EACH (name, rehearsed->coverage.programs_not_run)
+        strlist_push(arena, &rehearsed->not_reached,
+                     str_format(arena, "the run of %s, which was not built whole, and what that would write", *name));
+    if (!trial.run || trial.run->end != RUN_EXITED)
+        strlist_push(arena, &rehearsed->not_reached,
+                     trial.recording.programs.count ? "the rest of the build" : "the whole build");
+    else if (trial.run->code)
+        strlist_push(arena, &rehearsed->not_reached,
+                     rehearsed->obstacle
+                         ? str_format(arena, "all after \"%s\"",
+                                      text_shorten(arena, run_first_error(arena, trial.run), SHOWN_LINE_LIMIT))
+                         : "the steps after the one that fails");
+    return trial;
+}
+
+static Findings end_without_failure(Build *build, bool is_repaired)
+{
+    Findings foreseen = {build->arena};
+    tell_what_was_tried(build);
+    if (!build->result->rehearsed.obstacle) {
+        if (is_repaired || build->result->delivery.repair.set.fixes.count)
+            build_say(build, "No failure is foreseen under `cucanary build`, which makes the changes above.");
+        else
+            build_say(build, "No failure is foreseen.");
+        return foreseen;
+    }
+    VEC_EACH (finding, build->machine->findings.list)
+        if (finding_may_stop_a_build(*finding))
+            VEC_PUSH(build->arena, &foreseen.list, *finding);
+    return foreseen;
+}
+
+static Findings rehearse_until_settled(Build *build)
+{
+    ConfinedTrial trial = rehearse(build, (Changes){0});
+    int repairs = 0;
+    for (; build->result->status && !build->result->rehearsed.obstacle; repairs++) {
+        if (trial.run->end == RUN_NOT_STARTED) {
+            build_say(build, "cannot run '%s': %s", build->job->command.items[0], strerror(trial.run->code));
+            return (Findings){build->arena};
+        }
+        Failure *failure = failure_new(build, trial.run, build->result->status, (Changes){0}, trial.files);
+        tell_the_likely_cause(failure);
+        const FailureAnswer answer = build->job->may_retry && repairs < MOST_REPAIRS
+                                         ? failure_answer(failure, &trial.recording)
+                                         : (FailureAnswer){ANSWER_IS_NONE};
+        if (answer.kind == ANSWER_IS_CHOICE && workspace_is_sound(build->workspace, NULL))
+            return choice_propose(failure, answer);
+        const Delivery delivered = build->result->delivery;
+        if (answer.kind != ANSWER_IS_REPAIR || !repairs_put_in_effect(failure, &answer))
+            return causes_of(failure, &answer);
+        Changes set_aside = {0};
+        VEC_EACH (change, answer.changes)
+            if ((*change)->kind == CHANGE_SET_ASIDE)
+                VEC_PUSH(build->arena, &set_aside, *change);
+        trial = rehearse(build, set_aside);
+        if (build->result->status && failure_is_the_same(failure, trial.run, build->result->status)) {
+            build->result->delivery = delivered;
+            return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
+        }
+    }
+    return end_without_failure(build, repairs > 0);
+}
+
+Findings rehearse_and_repair(Build *build)
+{
+    build->rehearsal = rehearsal_new(build);
+    const Findings causes = rehearse_until_settled(build);
+    if (build->result->status && !build->result->rehearsed.obstacle)
+        tell_what_was_tried(build);
+    build->result->delivery.outcome = (Outcome){0};
+    return causes;
+}

@@ -1,0 +1,111 @@
+/* What the recording of a rehearsal says of the real build. */
+#include "search/rehearsal.h"
+
+#include "base/path.h"
+#include "search/rehearsal/sources.h"
+#include "search/step.h"
+
+#include <sys/stat.h>
+
+static bool is_outermost_step(const Program *program)
+{
+    for (const Program *outer = program->parent; outer; outer = outer->parent)
+        if (step_kind(outer))
+            return false;
+    return true;
+}
+
+const char *rehearsal_source_of(Arena *arena, const Program *step)
+{
+    const char *source = path_from(arena, step->folder, step_source(step));
+    return path_exists(source) ? path_real(arena, source) : source;
+}
+
+Coverage rehearsal_coverage(Arena *arena, const Recording *recording)
+{
+    Coverage coverage = {.is_exact = true};
+    VEC_EACH (listed, recording->programs) {
+        const Program *program = *listed;
+        const StepKind kind = step_kind(program);
+        coverage.is_exact &= !program->handling;
+        coverage.may_lack_generated_files |= kind && coverage.programs_not_run.count;
+        if (program->handling == PROGRAM_LEFT_OUT && !program_is_compiler(program->argv.items[0])) {
+            strlist_push_new(arena, &coverage.programs_not_run, path_name(program->path));
+            VEC_EACH (file, program->files)
+                if (file->uses == FILE_SEEN)
+                    strlist_push_new(arena, &coverage.their_sources, file->path);
+        } else if (kind == STEP_LINK && is_outermost_step(program)) {
+            coverage.links++;
+            coverage.linked += program->handling != PROGRAM_LEFT_OUT;
+        } else if (kind == STEP_COMPILATION && is_outermost_step(program) &&
+                   !str_fits(step_output(arena, program), "*.d *.depend /dev/*")) {
+            coverage.compilations++;
+            coverage.compiled += !program->handling;
+            if (!program->handling)
+                strlist_push(arena, &coverage.compiled_sources, rehearsal_source_of(arena, program));
+        }
+    }
+    return coverage;
+}
+
+/* A step fails for lack of the network, or for a file that a failed download has left out. */
+static const Program *download_in_the_way(Arena *arena, const Recording *recording, const Program *step,
+                                          const char *output)
+{
+    const bool may_lack_a_file = (step_kind(step) != STEP_COMPILATION && step_kind(step) != STEP_LINK) ||
+                                 str_capture(arena, output, "No such file|cannot find|cannot open|not found");
+    VEC_EACH (program, recording->programs)
+        /* pip looks for its own updates, and fails only because the compiler that it started does. */
+        if ((*program)->was_cut_off && may_lack_a_file && (*program)->status > 0 &&
+            !program_is_compiler((*program)->argv.items[0]) && (*program == step || !program_is_within(step, *program)))
+            return *program;
+    return NULL;
+}
+
+static bool changes_its_user(const Program *program)
+{
+    struct stat status;
+    return program->path && stat(program->path, &status) == 0 && (status.st_mode & (S_ISUID | S_ISGID));
+}
+
+/* Stand-ins define nothing, and are for this processor. But they need only what libraries must give. */
+static bool stand_ins_may_fail_the_link(Arena *arena, const char *output)
+{
+    if (str_capture(
+            arena, output,
+            "cannot find -l|unable to find library|needed by .*, not found|\\.so[.\\d]*: undefined reference to .*@"))
+        return false;
+    return str_capture(arena, output,
+                       "(?i:undefined (?:reference to|symbol:?)) [`']?+(?!" LIBRARY_NAME_START ")|"
+                       "hidden symbol|not defined|incompatible|wrong format|version node|against undefined");
+}
+
+const char *rehearsal_doubt(Arena *arena, const Recording *recording, const char *output)
+{
+    const Program *step = step_that_failed(arena, recording, output);
+    if (!step)
+        return NULL;
+    const Program *download = download_in_the_way(arena, recording, step, output);
+    const Coverage coverage = rehearsal_coverage(arena, recording);
+    const StepKind kind = step_kind(step);
+    if (download)
+        return str_format(arena, "%s needs the network or a server, which a rehearsal does not have",
+                          path_name(download->argv.items[0]));
+    if (changes_its_user(step))
+        return str_format(arena, "%s cannot become another user in a rehearsal", path_name(step->path));
+    if (coverage.is_exact)
+        return NULL;
+    if (kind == STEP_LINK && str_capture(arena, output, "cannot find -l|unable to find library"))
+        return NULL;
+    if (coverage.programs_not_run.count)
+        return str_format(arena, "%s was not built whole, and so did not run", coverage.programs_not_run.items[0]);
+    if (kind == STEP_COMPILATION || kind == STEP_LINK)
+        return stand_ins_may_fail_the_link(arena, output) && (kind == STEP_LINK || step->handling)
+                   ? str_format(arena, "%s may need the code that was left out", step_label(arena, step))
+                   : NULL;
+    return str_capture(arena, output,
+                       "No rule to make target|: (?:[Cc]ommand )?not found|Permission denied|Read-only file") &&
+                   !kind
+               ? NULL
+               : str_format(arena, "%s may need the code that was left out", path_name(step->argv.items[0]));
+}

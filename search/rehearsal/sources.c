@@ -1,0 +1,153 @@
+#include "search/rehearsal/sources.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "formats/dryrun.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+enum { DEEPEST = 64 };
+
+bool set_add(json_t *set, const char *text)
+{
+    return !json_object_get(set, text) && json_object_set_new_nocheck(set, text, json_null()) == 0;
+}
+
+/* A call has its arguments next, and then no body. Whatever else has the name may define it: WRAP(cuInit) does. */
+static bool is_only_called(const char *after_name)
+{
+    const char *at = after_name + strspn(after_name, " \t\r\n");
+    if (*at != '(')
+        return false;
+    for (int depth = 0; *at && (depth += (*at == '(') - (*at == ')')) > 0;)
+        at++;
+    at += strspn(at + (*at != '\0'), " \t\r\n") + (*at != '\0');
+    return *at != '{' && *at != '_' && !isalpha((unsigned char)*at);
+}
+
+static void note_names(SourceNotes *notes, Arena *arena, const char *text)
+{
+    for (const char *at = text; *at; at += *at != '\0') {
+        const size_t length = strspn(at, NAME_CHARACTERS);
+        if (length &&
+            (str_starts(at, "cu") || str_starts(at, "nccl") || str_starts(at, "nv") || str_starts(at, "npp") ||
+             str_starts(at, "MPI_") || str_starts(at, "PMPI_")) &&
+            !is_only_called(at + length)) {
+            set_add(notes->defined, str_slice(arena, at, length));
+            notes->may_define_any |= str_starts(at + length + strspn(at + length, " "), "##");
+        }
+        at += length;
+    }
+}
+
+bool symbol_must_be_linked_in(const SourceNotes *notes, Arena *arena, const char *symbol)
+{
+    /* cublas_v2.h turns cublasCreate into cublasCreate_v2. */
+    const char *name = str_fits(symbol, "cu* n* MPI_* PMPI_* ompi_*")
+                           ? str_capture(arena, symbol, "^((?:" LIBRARY_NAME_START ").*?)(?:_v\\d|_pt[sd][sz])*$")
+                           : NULL;
+    return name && !notes->may_define_any && !json_object_get(notes->defined, name) &&
+           !json_object_get(notes->defined, symbol);
+}
+
+typedef struct {
+    SourceNotes *notes;
+    const CompilerCall *call;
+    Arena *arena;
+    const char *kind;
+    StrList folders; /* of the call's own options */
+    bool needs_compiler;
+} IncludeWalk;
+
+static void walk_file(IncludeWalk *walk, LayerFile file, int depth);
+
+static LayerFile first_found(const IncludeWalk *walk, StrList folders, const char *name)
+{
+    VEC_EACH (folder, folders) {
+        const LayerFile file =
+            interception_find(walk->call->interception, *name == '/' ? name : path_join(walk->arena, *folder, name));
+        if (file.stored)
+            return file;
+    }
+    return (LayerFile){0};
+}
+
+static bool is_the_projects(const IncludeWalk *walk, LayerFile file)
+{
+    VEC_EACH (folder, walk->notes->rehearsal->project)
+        if (path_is_inside(file.path, *folder) && !str_contains(file.path, "-packages/"))
+            return true;
+    return file.is_own;
+}
+
+/* `condition` is the #if around the line. <windows.h> under `#ifdef _WIN32` needs the compiler's word only once. */
+static void follow_include(IncludeWalk *walk, const char *folder, const char *name, const char *condition, int depth)
+{
+    Arena *arena = walk->arena;
+    const Rehearsal *rehearsal = walk->notes->rehearsal;
+    if (!set_add(walk->notes->asked,
+                 str_format(arena, "%s\n%s\n%s\n%s", walk->kind, folder ? folder : "", name, condition)))
+        return;
+    const LayerFile beside = first_found(walk, STRLIST(arena, folder), name);
+    const LayerFile file = beside.stored ? beside : first_found(walk, walk->folders, name);
+    if (beside.stored || (file.stored && is_the_projects(walk, file))) {
+        walk_file(walk, file, depth + 1);
+        return;
+    }
+    const bool is_the_hosts = path_first_holding(arena, rehearsal->host_folders, name);
+    const bool is_found = file.stored || (paths_have(rehearsal->nvccs, walk->call->interception->program.path) &&
+                                          path_first_holding(arena, rehearsal->nvcc_folders, name));
+    if (is_the_hosts || (is_found && !strchr(name, '/')))
+        return;
+    const char *subject = is_found ? str_slice(arena, name, strcspn(name, "/")) : name;
+    walk->needs_compiler |=
+        set_add(walk->notes->settled, str_format(arena, "%s\n%s\n%s", walk->kind, subject, condition));
+}
+
+static void walk_file(IncludeWalk *walk, LayerFile file, int depth)
+{
+    Arena *arena = walk->arena;
+    const bool is_new = set_add(walk->notes->asked, str_format(arena, "%s\n%s", walk->kind, file.path));
+    const char *text = is_new && depth < DEEPEST ? file_text(arena, file.stored) : NULL;
+    if (text && set_add(walk->notes->read, file.path))
+        note_names(walk->notes, arena, text);
+    StrList conditions = STRLIST(arena, "");
+    for (const char *at = text; at; at = str_after(at, "\n")) {
+        at += strspn(at, " \t");
+        if (*at != '#')
+            continue;
+        at += 1 + strspn(at + 1, " \t");
+        const char *line = str_slice(arena, at, strcspn(at, "\r\n")), *name = strpbrk(line, "<\"");
+        const char **condition = &conditions.items[conditions.count - 1];
+        if (str_starts(line, "if"))
+            strlist_push(arena, &conditions, str_format(arena, "%s %s", *condition, line));
+        else if (str_starts(line, "el"))
+            *condition = str_format(arena, "%s %s", *condition, line);
+        else if (str_starts(line, "endif") && conditions.count > 1)
+            conditions.count--;
+        /* A header's guard is no condition. */
+        else if (str_starts(line, "define ") &&
+                 str_equal(*condition, str_format(arena, " ifndef %s", line + strlen("define "))))
+            *condition = "";
+        else if (str_starts(line, "include") && name)
+            follow_include(walk, *name == '"' ? path_parent(arena, file.path) : NULL,
+                           str_slice(arena, name + 1, strcspn(name + 1, ">\"")), *condition, depth);
+    }
+}
+
+bool source_needs_preprocessing(SourceNotes *notes, const CompilerCall *call, LayerFile source)
+{
+    Arena *arena = call->interception->arena;
+    IncludeWalk walk = {notes, call, arena, text_sha256(arena, call->kind)};
+    const StrList options = STRLIST(arena, "-iquote", "-I", "--include-path", "-isystem", "-idirafter");
+    VEC_EACH (option, options) {
+        const StrList values = option_values(arena, call->words, *option);
+        VEC_EACH (value, values)
+            strlist_push(arena, &walk.folders, *value + (**value == '='));
+    }
+    walk_file(&walk, source, 0);
+    return walk.needs_compiler;
+}

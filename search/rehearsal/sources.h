@@ -1,0 +1,28 @@
+/* Reads the sources that are not compiled: their headers, and the names that they may define. */
+#pragma once
+
+#include "search/rehearsal.h"
+#include "search/rehearsal/call.h"
+
+#include <jansson.h>
+
+/* The functions of CUDA's libraries and of MPI, which a link should get from a library. */
+#define LIBRARY_NAME_START "(?:cu(?:da|blas|fft|rand|sparse|solver|dnn)?|nccl|nvml|nvrtc|npp[is]?)[A-Z]|P?MPI_|ompi_"
+
+/* What the sources so far have shown. Each is a set of texts. */
+typedef struct {
+    const Rehearsal *rehearsal;
+    json_t *asked;   /* the #include lines that were followed, for each kind */
+    json_t *settled; /* those that were left to the compiler */
+    json_t *read;    /* files that were read for names */
+    json_t *defined; /* the library names that the project may define itself, as a stub of MPI does */
+    bool may_define_any;
+} SourceNotes;
+
+/* Follows a source's #include lines. Returns whether only the compiler can tell that its headers are in order: one is
+ * not found, or is of a part of the toolkit, such as Thrust, that no source of this kind has used. */
+bool source_needs_preprocessing(SourceNotes *notes, const CompilerCall *call, LayerFile source);
+/* Whether it is a library's symbol that no source of the project seems to define. */
+bool symbol_must_be_linked_in(const SourceNotes *notes, Arena *arena, const char *symbol);
+/* Adds a text to a set, and returns whether it is new. */
+bool set_add(json_t *set, const char *text);

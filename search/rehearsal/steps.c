@@ -1,0 +1,229 @@
+/* Decides, in the tracer's process, what becomes of each step of a rehearsal. */
+#include "search/rehearsal.h"
+
+#include "base/file.h"
+#include "base/json.h"
+#include "base/path.h"
+#include "formats/dryrun.h"
+#include "formats/object.h"
+#include "search/rehearsal/sources.h"
+#include "search/rehearsal/stand_in.h"
+#include "search/step.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+/* A few more small sources are compiled than there are kinds, so that a small build is rehearsed exactly. */
+enum { SPARE_SOURCES = 4, SMALL_SOURCE = 8 << 10, LARGEST_PROBE = 2 << 10, LARGEST_COPY = 8 << 20 };
+
+typedef struct {
+    SourceNotes notes;
+    json_t *kinds;    /* that were run, each with its output */
+    json_t *left_out; /* sources */
+    int spares_used;
+} Director;
+
+static bool is_first_of_its_kind(Director *director, const CompilerCall *call)
+{
+    if (json_object_get(director->kinds, call->kind))
+        return false;
+    const char *output = call->output ? interception_find(call->interception, call->output).path : "";
+    json_object_set_new_nocheck(director->kinds, call->kind, json_string_nocheck(output));
+    return true;
+}
+
+/* A makefile or setup.py may try the compiler on a few lines, and go by whether that fails. libtool hides the errors
+ * of its second compilation of each source, which is no probe. */
+static bool is_a_probe(const Director *director, const CompilerCall *call, LayerFile source)
+{
+    return (call->interception->errors_are_discarded && !json_object_get(director->left_out, source.path)) ||
+           (source.is_own && file_size(source.stored) < LARGEST_PROBE);
+}
+
+/* Later sources read the file that a Fortran compiler writes for each module. */
+static bool may_define_a_module(Arena *arena, LayerFile source)
+{
+    const char *text = str_fits(source.path, "*.[fF]*") ? file_text(arena, source.stored) : "";
+    return !text || (*text && str_capture(arena, text, "(?i)^\\s*(?:sub)?module\\b"));
+}
+
+/* A later step may install the program and rewrite its run path, so it is a copy of the first of its kind. */
+static Buf stand_in_program(const Director *director, const CompilerCall *call, StrList sources)
+{
+    Arena *arena = call->interception->arena;
+    const char *first = interception_find(call->interception, tree_get_text(director->kinds, call->kind)).stored;
+    size_t size = 0;
+    const char *bytes = first ? file_read(arena, first, LARGEST_COPY, &size, NULL) : NULL;
+    Buf program = {arena};
+    if (!bytes || !size)
+        return stand_in_object(arena, sources, (StrList){0});
+    buf_append(&program, bytes, size);
+    stand_in_set_sources(&program, sources);
+    return program;
+}
+
+static bool write_stand_ins(const Director *director, const CompilerCall *call, StrList sources)
+{
+    Interception *interception = call->interception;
+    Buf dependencies = {interception->arena}, output = {interception->arena};
+    if (call->product == MAKES_OBJECT)
+        output = stand_in_object(interception->arena, sources, (StrList){0});
+    else if (call->product == MAKES_LINK)
+        output = stand_in_program(director, call, sources);
+    if (call->product != MAKES_DEPENDENCIES)
+        buf_format(&dependencies, "%s:\n",
+                   str_replace(interception->arena, call->output ? call->output : "", " ", "\\ "));
+    return (!call->dependency_file || interception_write(interception, call->dependency_file, &dependencies, false)) &&
+           (call->output ? interception_write(interception, call->output, &output, call->product == MAKES_LINK)
+                         : call->product == MAKES_DEPENDENCIES);
+}
+
+/* Returns whether it gets a stand-in. */
+static bool leave_out_compilation(Director *director, const CompilerCall *call, StrList lacking)
+{
+    Interception *interception = call->interception;
+    Arena *arena = interception->arena;
+    const LayerFile source = interception_find(interception, call->sources.items[0]);
+    if (!source.stored || is_a_probe(director, call, source))
+        return false;
+    const bool needs_compiler =
+        call->product != MAKES_DEPENDENCIES && source_needs_preprocessing(&director->notes, call, source);
+    if (is_first_of_its_kind(director, call) || may_define_a_module(arena, source))
+        return false;
+    if (call->product != MAKES_DEPENDENCIES && director->spares_used < SPARE_SOURCES &&
+        file_size(source.stored) < SMALL_SOURCE) {
+        director->spares_used++;
+        return false;
+    }
+    lacking = strlist_copy(arena, lacking);
+    strlist_push(arena, &lacking, source.path);
+    if (strlist_has(director->notes.rehearsal->compiled, source.path) || !write_stand_ins(director, call, lacking))
+        return false;
+    if (call->product == MAKES_DEPENDENCIES)
+        interception->is_not_recorded = true;
+    else
+        set_add(director->left_out, source.path);
+    interception->handling = needs_compiler ? PROGRAM_ALTERED : PROGRAM_LEFT_OUT;
+    interception->altered_argv = needs_compiler ? compiler_call_preprocessing(call) : (StrList){0};
+    return true;
+}
+
+/* Whether any object or library of a link has a stand-in in it, and the sources that those lack. */
+static bool takes_stand_ins(const CompilerCall *call, StrList *lacking)
+{
+    Arena *arena = call->interception->arena;
+    const StrList names = option_values(arena, call->words, "-l"), folders = option_values(arena, call->words, "-L");
+    StrList inputs = strlist_copy(arena, call->inputs);
+    VEC_EACH (name, names)
+        VEC_EACH (folder, folders)
+            STRLIST_ADD(arena, &inputs, str_format(arena, "%s/lib%s.so", *folder, *name),
+                        str_format(arena, "%s/lib%s.a", *folder, *name));
+    bool takes_any = false;
+    VEC_EACH (input, inputs)
+        takes_any |= stand_in_sources(arena, interception_find(call->interception, *input), lacking);
+    return takes_any;
+}
+
+/* A real object would miss the functions of the sources that were left out. So it gives way to a stand-in, which keeps
+ * its needs of libraries: cublasCreate must still be found. Its time stays, or make would link again. */
+static void replace_real_objects(Director *director, const CompilerCall *call, StrList lacking)
+{
+    Interception *interception = call->interception;
+    Arena *arena = interception->arena;
+    VEC(struct {
+        LayerFile file;
+        StrList needed;
+    })
+    objects = {0};
+    VEC_EACH (input, call->inputs) {
+        const LayerFile file = interception_find(interception, *input);
+        /* The first one passes on what the libraries lack. */
+        if (!file.stored || !str_fits(*input, "*.o *.obj") ||
+            (objects.count && stand_in_sources(arena, file, &lacking)))
+            continue;
+        const ObjectSymbols symbols = object_symbols(arena, file.stored);
+        VEC_PUSH(arena, &objects, {file, symbols.needed});
+        VEC_EACH (symbol, symbols.defined)
+            set_add(director->notes.defined, *symbol);
+    }
+    VEC_EACH (object, objects) {
+        struct stat status;
+        StrList needed = {0};
+        VEC_EACH (symbol, object->needed)
+            if (symbol_must_be_linked_in(&director->notes, arena, *symbol))
+                strlist_push(arena, &needed, *symbol);
+        const Buf stand_in = stand_in_object(arena, lacking, needed);
+        if (stat(object->file.stored, &status) == 0 &&
+            interception_write(interception, object->file.path, &stand_in, false))
+            utimensat(AT_FDCWD, interception_find(interception, object->file.path).stored,
+                      (struct timespec[]){status.st_atim, status.st_mtim}, 0);
+    }
+    interception->written = (StrList){0};
+}
+
+static void decide_for_link(Director *director, const CompilerCall *call)
+{
+    Interception *interception = call->interception;
+    Arena *arena = interception->arena;
+    StrList lacking = {0};
+    const bool has_stand_ins = takes_stand_ins(call, &lacking);
+    VEC_EACH (input, call->inputs)
+        if (!interception_find(interception, *input).stored)
+            return;
+    if ((call->sources.count == 1 && leave_out_compilation(director, call, lacking)) || !has_stand_ins)
+        return;
+    /* Only a program is of no use to a later step. */
+    if (!call->sources.count && !is_first_of_its_kind(director, call) && !str_fits(call->output, "*.o *.a *.so*") &&
+        write_stand_ins(director, call, lacking)) {
+        interception->handling = PROGRAM_LEFT_OUT;
+        return;
+    }
+    replace_real_objects(director, call, lacking);
+    interception->handling = PROGRAM_ALTERED;
+    if (call->sources.count) {
+        interception->altered_argv = strlist_copy(arena, interception->program.argv);
+        STRLIST_ADD(arena, &interception->altered_argv, "-Xlinker", "--unresolved-symbols=ignore-in-object-files");
+    }
+}
+
+static bool is_part_of_a_step(const Program *program)
+{
+    for (const Program *outer = program->parent; outer; outer = outer->parent)
+        if (program_is_compiler(outer->argv.items[0]) || step_kind(outer))
+            return true;
+    return false;
+}
+
+static void decide(void *context, Interception *interception)
+{
+    Director *director = context;
+    const Program *program = &interception->program;
+    if (json_object_size(director->left_out) &&
+        stand_in_sources(interception->arena, interception_find(interception, program->path),
+                         &interception->stands_for)) {
+        interception->handling = PROGRAM_LEFT_OUT;
+    } else if (strlist_has(program->argv, "cmake_echo_color")) {
+        /* CMake's makefiles start CMake for each line of progress, which takes longer than all else for a source. */
+        interception->handling = PROGRAM_LEFT_OUT;
+        interception->is_not_recorded = true;
+    } else if (program_is_compiler(program->argv.items[0]) && !is_part_of_a_step(program)) {
+        const CompilerCall call = compiler_call_read(interception);
+        if (call.product == MAKES_LINK)
+            decide_for_link(director, &call);
+        else if (call.product != MAKES_OTHER)
+            leave_out_compilation(director, &call, (StrList){0});
+    }
+}
+
+static json_t *new_set(Arena *arena)
+{
+    return tree_kept_by(arena, json_object());
+}
+
+Interceptor rehearsal_interceptor(Arena *arena, const Rehearsal *rehearsal)
+{
+    Director *director = ARENA_NEW(arena, Director);
+    *director = (Director){
+        {rehearsal, new_set(arena), new_set(arena), new_set(arena), new_set(arena)}, new_set(arena), new_set(arena)};
+    return (Interceptor){decide, director};
+}
