@@ -9,6 +9,7 @@
 #include "store/lock.h"
 #include "store/manager.h"
 #include "store/recipe.h"
+#include "store/stubs.h"
 #include "store/usage.h"
 
 #include <errno.h>
@@ -214,6 +215,8 @@ static bool seal(const Making *making, Error *error)
     StoreEntry entry = {.path = making->path, .recipe = making->plan->recipe};
     if (!layout_describe(arena, &entry))
         return error_set(error, ERROR_SYSTEM, "its packages arrived without its programs or headers");
+    if (entry.recipe.source == SOURCE_WHEELS)
+        stubs_add(making->store, &entry);
     /* Those who may write to the store may note that they use the entry. */
     const char *notes = path_join(arena, making->path, ENTRY_NOTES),
                *record = entry_record(arena, making->path, &entry.recipe);

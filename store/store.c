@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "store/entry.h"
-#include "store/manager.h"
 #include "store/recipe.h"
 
 const char *data_folder(Arena *arena, Env env)
@@ -37,19 +36,13 @@ StoreEntries store_entries(const Store *store)
     return entries;
 }
 
-/* The wheels have no library of NVML and no libcuda.so, which whoever has got a conda since then can now have. */
-static bool is_second_best(const Store *store, const StoreEntry *entry, const Want *want)
-{
-    return entry->recipe.source == SOURCE_WHEELS && strlist_has(want->names, "nvml") && conda_backend.find(store).count;
-}
-
 const StoreEntry *store_find(const Store *store, const Want *want)
 {
     const StoreEntries entries = store_entries(store);
     const StoreEntry *best = NULL;
     VEC_EACH (entry, entries)
         if (recipe_serves(store->arena, &(*entry)->recipe, want) && (!best || (*entry)->bytes < best->bytes) &&
-            !is_second_best(store, *entry, want) && entry_open_checked(store->arena, (*entry)->path))
+            entry_open_checked(store->arena, (*entry)->path))
             best = *entry;
     if (best)
         entry_note_use(store->arena, best);
