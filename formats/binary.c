@@ -117,6 +117,12 @@ static void read_versions_defined(Elf *elf, Elf_Scn *section, const GElf_Shdr *h
     }
 }
 
+static const char *text_of_section(Arena *arena, Elf_Scn *section)
+{
+    const Elf_Data *data = elf_rawdata(section, NULL);
+    return data && data->d_buf && data->d_size < PATH_MAX ? str_slice(arena, data->d_buf, data->d_size) : NULL;
+}
+
 static void read_sections(Arena *arena, Elf *elf, size_t names, BinaryDepth depth, Binary *binary)
 {
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
@@ -126,6 +132,8 @@ static void read_sections(Arena *arena, Elf *elf, size_t names, BinaryDepth dept
             binary->damaged = true;
         else if (header.sh_type == SHT_DYNAMIC)
             read_dynamic(arena, elf, section, &header, binary);
+        else if (str_equal(name, ".interp"))
+            binary->loader = text_of_section(arena, section);
         else if (header.sh_type == SHT_DYNSYM)
             read_symbols(arena, elf, section, &header, binary);
         else if (header.sh_type == SHT_GNU_verneed)

@@ -98,6 +98,14 @@ static Memo loaded_already(LoadedLibraries loaded, const char *name)
     return (Memo){0};
 }
 
+/* A loader of Nix or a Gentoo prefix has default folders of its own. */
+static StrList folders_of_own_loader(Arena *arena, const Binary *program)
+{
+    if (!program->program || !str_starts(program->loader, "/") || str_fits(program->loader, "/lib* /usr/lib*"))
+        return (StrList){0};
+    return path_glob(arena, path_parent(arena, program->loader), "{.,../usr/lib64,../usr/lib}");
+}
+
 static void load_needs(Closures *closures, Arena *scratch, LoadQueue *queue, size_t index, const ClosureHelp *help,
                        LoadedLibraries *libraries)
 {
@@ -107,12 +115,14 @@ static void load_needs(Closures *closures, Arena *scratch, LoadQueue *queue, siz
     StrList rpaths = has_runpath ? none : strlist_copy(scratch, own);
     VEC_EACH (folder, file.inherited)
         strlist_push_new(scratch, &rpaths, *folder);
+    StrList later = has_runpath ? strlist_copy(scratch, own) : none;
+    strlist_extend(scratch, &later, folders_of_own_loader(scratch, queue->items[0].binary));
     VEC_EACH (name, file.binary->needed) {
         if (libraries->count == CLOSURE_LIMIT || is_mapped(*libraries, queue->items[0].binary, *name))
             continue;
         Memo found = loaded_already(help->loaded, *name);
         if (!found.path)
-            found = *search(closures, scratch, *name, has_runpath ? none : rpaths, has_runpath ? own : none);
+            found = *search(closures, scratch, *name, has_runpath ? none : rpaths, later);
         if (!found.path && help->last_folders.count && !library_is_the_drivers(&(LoadedLibrary){*name}))
             found = *search(closures, scratch, *name, help->last_folders, none);
         VEC_PUSH(closures->arena, libraries, (LoadedLibrary){*name, file.path, found.path, found.binary});

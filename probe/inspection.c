@@ -181,7 +181,7 @@ static bool read_wheel(Reader *reader, const char *wheel, Error *error)
 
 static bool read_named(Reader *reader, const char *path, Error *error)
 {
-    if (str_ends(path, ".whl") && path_is_file(path))
+    if (python_is_wheel(path) && path_is_file(path))
         return read_wheel(reader, path, error);
     if (path_is_folder(path))
         return read_named_folder(reader, path, error);

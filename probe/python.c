@@ -35,6 +35,11 @@ Python python_ask(Arena *arena, Env env, const char *named)
     return python;
 }
 
+bool python_is_wheel(const char *path)
+{
+    return str_ends(path, ".whl") || str_ends(path, ".egg");
+}
+
 const char *python_unpack_wheel(Arena *arena, Env env, const Python *python, const char *wheel, const char *folder)
 {
     if (!python->program)

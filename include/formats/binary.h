@@ -38,6 +38,7 @@ typedef struct {
     size_t objects;   /* ELF members of an archive; 1 for any other ELF file */
     DeviceCode loadable, relocatable;
     const char *soname;
+    const char *loader; /* a program's PT_INTERP */
     StrList needed;
     StrList rpath, runpath; /* as written, $ORIGIN and all */
     unsigned exports;       /* Exports bits */

@@ -13,6 +13,8 @@ typedef struct {
 
 /* `named` is a path or a name on PATH. With NULL, PATH's python or python3 is asked. */
 Python python_ask(Arena *arena, Env env, const char *named);
+/* By its name. An egg, which `setup.py install` may write, is read alike. */
+bool python_is_wheel(const char *path);
 /* Unpacks a wheel's shared libraries into a folder. Gives the reason if it cannot, and else NULL. */
 const char *python_unpack_wheel(Arena *arena, Env env, const Python *python, const char *wheel, const char *folder);
 

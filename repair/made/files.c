@@ -61,7 +61,7 @@ bool made_is_new(const MadeFiles *made, const char *path)
 
 static bool may_be_product(const char *name, const struct stat *status)
 {
-    return S_ISREG(status->st_mode) && ((status->st_mode & S_IXUSR) || str_fits(name, "*.so *.so.* *.a *.whl"));
+    return S_ISREG(status->st_mode) && ((status->st_mode & S_IXUSR) || str_fits(name, "*.so *.so.* *.a *.whl *.egg"));
 }
 
 bool made_is_product(const MadeFiles *made, const char *path)
@@ -70,8 +70,8 @@ bool made_is_product(const MadeFiles *made, const char *path)
     if (lstat(path, &status) != 0 || !may_be_product(path_name(path), &status) || !is_new(made, &status))
         return false;
     /* `pip wheel` also copies the wheels that a package depends on. */
-    if (str_ends(path, ".whl"))
-        return str_fits(path_name(path), "*-linux_*.whl");
+    if (python_is_wheel(path))
+        return str_fits(path_name(path), "*-linux[_-]*");
     const char *head = file_head(made->arena, path, 4);
     return head && (memcmp(head, "\177ELF", 4) == 0 || memcmp(head, "!<ar", 4) == 0);
 }
@@ -170,6 +170,7 @@ static void note_file(Walk *walk, const Folder *folder, const char *name)
     MadeFiles *made = walk->made;
     Arena *arena = made->arena;
     const char *path = path_join(arena, folder->path, name);
+    const bool is_projects = path_is_inside(path, made->top);
     struct stat status;
     if (str_ends(name, ".o")) {
         strlist_push(arena, &made->objects, path);
@@ -177,11 +178,13 @@ static void note_file(Walk *walk, const Folder *folder, const char *name)
                str_fits(name, "*.[hd] *.hpp *.cuh *.cucanary-old*")) {
         return;
     } else if (str_fits(name, "*.c *.cc *.cpp *.cxx *.cu *.[fF]90")) {
-        json_object_set_new_nocheck(walk->source_stems, stem_of(arena, name), json_null());
-        if (str_ends(name, ".cu") && path_is_inside(path, made->top))
+        if (is_projects)
+            json_object_set_new_nocheck(walk->source_stems, stem_of(arena, name), json_null());
+        if (is_projects && str_ends(name, ".cu"))
             strlist_push(arena, &made->cuda_sources, path);
     } else if (str_fits(name, "[Mm]akefile* GNUmakefile *.mk [Mm]ake.* *.sh build.ninja CMakeLists.txt setup.py")) {
-        if (!folder->in_build_folder && walk->descriptions.count < MOST_DESCRIPTIONS)
+        if ((is_projects || folder->is_named) && !folder->in_build_folder &&
+            walk->descriptions.count < MOST_DESCRIPTIONS)
             strlist_push(arena, &walk->descriptions, path);
     } else if (str_fits(name, "*.ptx *.cubin *.fatbin *.optixir")) {
         made->wrote_device_files |= made_is_new(made, path);
@@ -210,8 +213,9 @@ static void read_folder(Walk *walk, Folder folder)
         strlist_push(arena, &made->sites, folder.path);
         return;
     }
-    /* Another job may be building there. */
-    if (is_configured && !folder.is_named && !folder.in_build_folder &&
+    /* Another job may be building there, or in another repository. A submodule's .git is a file. */
+    const bool is_a_repository = !is_top && has_entry(entries, ".git") && holds(arena, folder.path, ".git/HEAD");
+    if ((is_configured || is_a_repository) && !folder.is_named && !folder.in_build_folder &&
         !text_speaks_of(made->said, path_name(folder.path)))
         return;
     folder.in_build_folder |= is_configured;
@@ -264,7 +268,7 @@ static void keep_those_spoken_of(Walk *walk)
     const char *described = NULL;
     VEC_EACH (path, walk->unproven) {
         const char *name = path_name(*path), *stem = stem_of(arena, name);
-        bool is_ours = str_fits(name, "a.out *.whl") || json_object_get(walk->source_stems, stem) ||
+        bool is_ours = str_equal(name, "a.out") || python_is_wheel(name) || json_object_get(walk->source_stems, stem) ||
                        text_speaks_of(made->said, name) || text_speaks_of(made->said, stem);
         described = is_ours || described ? described : texts_of(arena, walk->descriptions);
         is_ours = is_ours || text_speaks_of(described, name) || text_speaks_of(described, stem);
@@ -288,6 +292,8 @@ MadeFiles made_files_find(Build *build, const char *log)
     made.said = str_format(arena, "%s\n%s%s", strlist_join(arena, made.words, " "), texts_of(arena, scripts), log);
     Walk walk = {&made, .visited = tree_kept_by(arena, json_object()),
                  .source_stems = tree_kept_by(arena, json_object())};
+    /* TMPDIR may lie in the project, and canaries may have been built there since the start. */
+    json_object_set_new_nocheck(walk.visited, path_real(arena, build->workspace->scratch), json_null());
     add_named_folders(&walk);
     const double deadline = clock_now() + MOST_SECONDS;
     for (size_t i = 0; i < walk.queue.count && !made.met_limit; i++) {

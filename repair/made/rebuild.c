@@ -269,6 +269,19 @@ static void offer_rpath(Rebuild *rebuild)
     offer(rebuild, setting(rebuild, "LD_RUN_PATH", list), "it records where the libraries are");
 }
 
+/* An isolated build gets the newest PyTorch of the index, and not the installed one. */
+static void offer_installed_torch(Rebuild *rebuild)
+{
+    static const char option[] = "--no-build-isolation";
+    Arena *arena = rebuild->arena;
+    const MadeFiles *made = rebuild->made;
+    const char *verb =
+        str_capture(arena, strlist_join(arena, made->words, " "), "\\bpip[\\d.]* (?:-\\S+ )*(install|wheel)");
+    if (verb && !strlist_has(made->words, option))
+        offer(rebuild, change_new(arena, (Change){CHANGE_REPLACE_WORD, verb, .words = STRLIST(arena, verb, option)}),
+              "it builds with the PyTorch that is installed");
+}
+
 static void offer_torchs_toolkit(Rebuild *rebuild)
 {
     Arena *arena = rebuild->arena;
@@ -301,6 +314,7 @@ static void offer_torchs_abi(Rebuild *rebuild)
                 change_new(arena, (Change){CHANGE_DROP_FLAG, str_slice(arena, *entry, strcspn(*entry, "=")), flag}));
     if (rebuild->finding->id == FINDING_CXX_ABI_MISMATCH && is_set_in_setup(rebuild, flag))
         return;
+    offer_installed_torch(rebuild);
     if (drops.count || rebuild->has_older)
         VEC_PUSH(arena, &rebuild->ideas,
                  {drops, drops.count ? str_format(arena, "it gives up %s", flag)
@@ -350,7 +364,7 @@ static Changes afresh(const Rebuild *rebuild, const Idea *idea, bool will_be_tri
             break;
         else if (will_be_tried || has_source(rebuild, *path) || str_fits(*path, "*/build/lib.* */build/temp.*"))
             strlist_push(arena, &clean.words, *path);
-        else if (!str_fits(*path, "*.o *.whl"))
+        else if (!str_ends(*path, ".o"))
             VEC_PUSH(arena, &changes, change_new(arena, (Change){CHANGE_SET_ASIDE, .value = *path}));
     if (clean.words.count)
         VEC_PUSH(arena, &changes, change_new(arena, clean));
@@ -403,8 +417,8 @@ static LineEnd try_line(const Rebuild *rebuild, Changes changes, const char *lin
         STRLIST_ADD(arena, &argv, "--python", rebuild->made->python->program);
     strlist_push(arena, &argv, "--");
     VEC_EACH (file, rebuild->faulty) {
-        const char *wheel = str_capture(arena, (*file)->path, "^(.*\\.whl)/");
-        strlist_push_new(arena, &argv, wheel ? wheel : (*file)->path);
+        const char *wheel = str_capture(arena, (*file)->path, "^(.*\\.(?:whl|egg))/");
+        strlist_push_new(arena, &argv, path_is_file(wheel) ? wheel : (*file)->path);
     }
     const TrialPlan plan = {
         {.folder = path_absolute(arena, "."), .argv = argv, .env = build->job->delivery.now->stack.env},
@@ -452,6 +466,7 @@ static void gather_ideas(Rebuild *rebuild)
         break;
     case FINDING_TORCH_CUDA_MISMATCH:
         offer_torchs_toolkit(rebuild);
+        offer_installed_torch(rebuild);
         break;
     case FINDING_TORCH_ABI_MISMATCH:
     case FINDING_CXX_ABI_MISMATCH:

@@ -105,6 +105,17 @@ case_an_extension_that_lacks_a_source() {
     exits 1 "$cucanary" inspect ext.so
 }
 
+case_a_loader_of_its_own_has_its_own_folders() {
+    needs_a_library
+    local loader
+    make -s
+    loader=$(readelf -l app | sed -n 's/.*interpreter: \(.*\)]/\1/p')
+    # A stand-in: only a loader that was built for this prefix would really search it.
+    cp "$loader" "$T/srv/lib/ld.so"
+    build cc app.c "-L$T/srv/lib" -lpart "-Wl,--dynamic-linker,$T/srv/lib/ld.so" -o app
+    no_word
+}
+
 # The command waits while something else writes in the same places.
 beside_another_job() {
     (eventually test -e "$T/srv/begun" && eval "$1" && touch "$T/srv/done") &
@@ -122,6 +133,14 @@ case_another_jobs_files_are_left_out() {
     build make O=ours "PREFIX=$T/srv/apps"
     no_word
     made ours/solver "$T/srv/apps/bin/solver"
+}
+
+case_the_project_next_door_is_left_out() {
+    put 'my one/Makefile' 'all: ; @@/srv/wait; cc ../good.c -o "an app"'
+    put two/solver.c ''
+    beside_another_job 'cc good.c -o two/solver'
+    build make -C 'my one'
+    report_has '[.made[].path] == ["my one/an app"]'
 }
 
 case_a_home_folder_is_not_walked() {
