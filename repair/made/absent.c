@@ -137,7 +137,8 @@ static bool builds_nothing_on_purpose(const MadeFiles *made)
     const bool only_configures =
         made->command->configures && made->command->system != BUILD_PYTHON &&
         !str_capture(made->arena, made->said, "(?:^|[ ;&])(?:g?make|ninja|--build|compile)(?: |$)(?!.*\\.\\.\\.)");
-    return only_configures || has_word(made, "-n -q -t --dry-run --just-print --question check test sdist") ||
+    return only_configures || has_word(made, "--dry-run check test sdist") ||
+           (has_word(made, "make gmake ninja") && has_word(made, "-n -q -t --just-print --question")) ||
            (!made->command->system && has_word(made, "*clean* clobber uninstall"));
 }
 

@@ -101,7 +101,7 @@ no_gpu_visible() {
     sed -i 's/^setup(/import torch\nif not torch.cuda.is_available():\n    from torch.utils.cpp_extension import CppExtension\n    CUDAExtension = lambda name, sources, **more: CppExtension(name, sources[:1], define_macros=[("CPU", 1)])\n&/' setup.py
     printf '%s\n' '#ifdef CPU' 'void launch(int *) {}' '#endif' >>tiny.cpp
     asking=()
-    CUDA_VISIBLE_DEVICES='' named built-without-gpu 'is_available()' "${in_place[@]}"
+    CUDA_VISIBLE_DEVICES='' named built-without-gpu 'is_available()' "${install[@]}" -q
     [ -n "${ONLY_IMPORT:-}" ] || CUDA_VISIBLE_DEVICES='' line_cures
 }
 
