@@ -150,7 +150,7 @@ static const char *sign_of_intent(const MadeFiles *made, const Inspection *inspe
     const BuildSystem system = made->command->system;
     const char *entry = NULL;
     const Switch on = users_switch(made) ? users_switch(made) : projects_switch(made, &entry);
-    if (!system || system == BUILD_COMPILER || made->command->is_unusual)
+    if (!system || system == BUILD_COMPILER || (made->command->is_unusual && system != BUILD_PYTHON))
         return NULL;
     if (system == BUILD_PYTHON) {
         const char *script = file_text(arena, path_join(arena, made->top, "setup.py"));
