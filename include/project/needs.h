@@ -46,6 +46,7 @@ typedef struct {
     bool never_optimises_links;   /* nothing that was read speaks of -dlto */
     bool includes_torch_context;  /* ATen/cuda/CUDAContext.h, and with it the headers of CUDA's maths libraries */
     bool shows_no_cuda;           /* as it was read; a switch may yet turn CUDA on */
+    bool needs_toolkit;           /* by its build files; a .cu file that merely lies there does not count */
     bool uses_only_mpi;           /* it shows no CUDA, and its build files do not even speak of it */
 } ProjectHabits;
 

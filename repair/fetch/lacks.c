@@ -189,7 +189,7 @@ Lacks lacks_before_build(const Examination *quick, const char *program)
     const Project *project = &observation->workload.project;
     const Finding *no_nvcc = findings_find(&quick->findings, FINDING_NVCC_NOT_FOUND);
     Lacks lacks = lacks_none(arena, observation);
-    if (str_equal(program, "nvcc") || (project->was_read && !project->habits.shows_no_cuda)) {
+    if (str_equal(program, "nvcc") || project->habits.needs_toolkit) {
         add_unfit_toolkit(&lacks);
         if (no_nvcc && !project->command.is_unusual)
             lacks_add_for(&lacks, observation, no_nvcc);

@@ -53,12 +53,16 @@ step_build() {
         cucanary build --format json --output "$results/build.json" "${flags[@]}" -- sh -c "$command"
 }
 
-# After `build`, in the same tree: the line that it proposes as tried.
+step_fetch() {
+    PATH=$PATH:/opt/micromamba CUCANARY_STORE=/run/store \
+        cucanary build --fetch --format json --output "$results/fetch.json" "${flags[@]}" -- sh -c "$command"
+}
+
+# type_the_line STEP NAME: after that step, in the same tree, the line that it proposes as tried.
 type_the_line() {
     local line
-    rm -f "$results/line.status"
-    line=$(jq -er '.proposal | select(.tried) | .command' "$results/build.json") || return 0
-    bash -c "$line" >"$results/line.log" 2>&1 && echo 0 >"$results/line.status" || echo 1 >"$results/line.status"
+    line=$(jq -er '.proposal | select(.tried) | .command' "$results/$1.json") || return 0
+    bash -c "$line" >"$results/$2.log" 2>&1 && echo 0 >"$results/$2.status" || echo 1 >"$results/$2.status"
 }
 
 # Every step gets an untouched tree and an empty home.
@@ -97,7 +101,10 @@ run_pair() (
             "step_$step" >"$results/$step.log" 2>&1 || status=$?
             find "$layers/upper" -type f -printf '%P\n' >"$results/$step.files"
             echo $status >"$results/$step.status"
-            [ "$step" != build ] || [ $status = 0 ] || type_the_line
+            case $step in
+            build) rm -f "$results/line.status" && { [ $status = 0 ] || type_the_line build line; } ;;
+            fetch) rm -f "$results/fetch-line.status" && { [ $status = 0 ] || type_the_line fetch fetch-line; } ;;
+            esac
         )
     done
 )
