@@ -5,6 +5,7 @@
 bench: all static
 	CUCANARY_BUILD=$(BUILD) bench/check
 	CUCANARY_BUILD=$(BUILD) bench/build
+	CUCANARY_BUILD=$(BUILD) bench/fetch
 	CUCANARY_BUILD=$(BUILD) bench/made
 
 bench-all: bench

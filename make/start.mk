@@ -16,7 +16,7 @@ run:
 	@if $(BUILD)/cucanary probe --mpi none >/dev/null; then \
 		$(BUILD)/cucanary check; \
 	else \
-		echo "This machine has no CUDA toolkit, so there is nothing to check. Fetching one for the demo."; \
+		echo "This machine has no CUDA toolkit, so there is nothing to check. The demo fetches one, through conda or pip."; \
 		tools/demo $(BUILD)/cucanary; \
 	fi
 

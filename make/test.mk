@@ -51,7 +51,7 @@ AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo --preserve-env=CUCANARY_LAB,OUT,
 
 # Real projects with sound and broken toolchains. ONLY=PATTERN picks pairs.
 test-projects: all
-	$(if $(REFUSE),$(AS_ROOT)) env REFUSE=$(REFUSE) CUCANARY_BUILD=$(BUILD) tests/projects/run '$(ONLY)'
+	$(if $(REFUSE),$(AS_ROOT)) env REFUSE=$(REFUSE) FETCH=$(FETCH) CUCANARY_BUILD=$(BUILD) tests/projects/run '$(ONLY)'
 
 # Needs a GPU and nvcc. Where nothing can be built, bring build/cucanary-static and run tests/gpu/run.
 test-gpu: static

@@ -146,6 +146,9 @@ FailureAnswer failure_answer(Failure *failure, const Recording *recording)
     if (!recording && take_turn(failure, TURN_AT_ONCE, &best))
         return best;
     failure_repeat(failure, recording);
+    /* The log alone can show that a package is missing. */
+    if (!failure->step && failure->repeat != REPEAT_PASSES && take_turn(failure, TURN_FETCH_REST, &best))
+        return best;
     if (!failure->step)
         return (FailureAnswer){failure->repeat == REPEAT_PASSES       ? ANSWER_IS_FLAKY
                                : failure->repeat == REPEAT_UNFINISHED ? ANSWER_IS_LATE

@@ -181,8 +181,10 @@ static void add_supply(Failure *failure, Supply supply, Lacks lacks, Candidates 
 {
     enum { MOST_ERRORS = 4, TRIALS_OF_A_PROOF = 4 };
     Budget *budget = &failure->build->budget;
-    const bool tries_command =
-        failure_is_recorded(failure) && failure->usual_seconds * TRIALS_OF_A_PROOF < budget->seconds_left;
+    const bool tries_command = failure->step && failure_is_recorded(failure) &&
+                               failure->usual_seconds * TRIALS_OF_A_PROOF < budget->seconds_left;
+    const bool has_trials = failure->step && (failure_is_recorded(failure) || failure->step_runs_alone);
+    const TrialScope scope = tries_command ? TRY_ON_COMMAND : has_trials ? TRY_ON_CHEAPEST : TRY_AS_A_LINE;
     const double started = clock_now(), downloading = supply.job.fetcher->seconds;
     const bool has_any = supply_extend(&supply, machine_of(failure), lacks);
     budget->seconds_left -= clock_now() - started - (supply.job.fetcher->seconds - downloading);
@@ -192,8 +194,7 @@ static void add_supply(Failure *failure, Supply supply, Lacks lacks, Candidates 
     Changes changes = change_of(failure, &supply);
     for (int i = 1; tries_command && i < MOST_ERRORS && extend_for_next_error(failure, &supply, changes); i++)
         changes = change_of(failure, &supply);
-    VEC_PUSH(failure->arena, candidates,
-             {changes, tries_command ? TRY_ON_COMMAND : TRY_ON_CHEAPEST, .is_needed_anyway = true});
+    VEC_PUSH(failure->arena, candidates, {changes, scope, .is_needed_anyway = true});
 }
 
 void candidates_add_fetched(Failure *failure, Lacks lacks, Candidates *candidates)
@@ -209,7 +210,7 @@ void candidates_add_fetched(Failure *failure, Lacks lacks, Candidates *candidate
                               : NULL;
     supply.compiler_alone = true;
     if (compiler && compiler->family && !fixes_fetched(supply.job.given, WANT_COMPILER) &&
-        (!failure_is_recorded(failure) ||
+        (candidates->items[0].scope != TRY_ON_COMMAND ||
          prover_try(&failure->of_command, candidates->items[0].changes) != TRIAL_PASSES))
         add_supply(failure, supply, lacks, candidates);
 }

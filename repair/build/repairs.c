@@ -53,10 +53,10 @@ static DeliveryJob job_with(const Build *build, Fixes more)
     return job;
 }
 
-static DeliveryJob job_of_supply(const Build *build, const Supply *supply)
+static DeliveryJob job_of_supply(const Build *build, const Supply *supply, bool is_untried)
 {
     VEC_EACH (fix, supply->job.given)
-        if (!fix->proven_by.count)
+        if (!fix->proven_by.count && !is_untried)
             fix->proven_by = STRLIST(build->arena, PROOF_BY_STEP);
     return supply->job;
 }
@@ -86,7 +86,7 @@ bool repairs_put_in_effect(const Failure *failure, const FailureAnswer *answer)
     if (!more.count)
         return true;
     const Supply *supply = answer->changes.items[0]->supply;
-    const DeliveryJob job = supply ? job_of_supply(build, supply) : job_with(build, more);
+    const DeliveryJob job = supply ? job_of_supply(build, supply, answer->is_untried) : job_with(build, more);
     Delivery delivery;
     Env env;
     Error error = {0};

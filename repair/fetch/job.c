@@ -109,10 +109,16 @@ static Lacks lacks_with_release(const DeliveryJob *job, const Examination *exami
 
 void job_fetch(DeliveryJob *job, RepairGoal goal, const char *program)
 {
-    if (!job->fetcher->is_asked)
+    if (!job->fetcher->is_asked && goal != GOAL_BUILD)
         return;
     const Examination *before = trial_run(job->now, DEPTH_QUICK);
     Lacks lacks = goal == GOAL_BUILD ? lacks_before_build(before, program) : lacks_with_release(job, before);
+    if (!job->fetcher->is_asked) {
+        /* A command that does not start gets no search, which would note this. */
+        if (program && !env_which(lacks.arena, job->now->stack.env, program))
+            supply_foresee(*job, before->observation, lacks);
+        return;
+    }
     Supply supply = {*job, goal, .compiler_alone = goal == GOAL_EVERY_NODE};
     /* What is on this machine comes first, and its cures may uncover more. */
     if (goal != GOAL_BUILD && !lacks.because[WANT_TOOLKIT]) {

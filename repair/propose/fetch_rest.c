@@ -10,7 +10,7 @@ static void propose_rest(Failure *failure, Candidates *candidates)
     if (!fetcher)
         return;
     const Lacks lacks = lacks_of_failure(failure);
-    if (!fetcher->is_asked || lacks_replace_toolkit(&lacks))
+    if (!fetcher->is_asked || !failure->step || lacks_replace_toolkit(&lacks))
         candidates_add_fetched(failure, lacks, candidates);
 }
 
