@@ -165,6 +165,13 @@ static bool is_nvidias(Arena *arena, const json_t *record, StrList specs)
     return strlist_has(specs, tree_get_text(record, "name"));
 }
 
+/* Libraries take these from the toolkit that they are used with, whose own a second copy could hide. */
+static bool is_left_to_toolkit(const Want *want, const char *name)
+{
+    return want->kind == WANT_LIBRARIES && (str_fits(name, "cuda-cudart* cuda-crt* cuda-driver*") ||
+                                            (str_starts(name, "cuda-cccl") && !strlist_has(want->names, "thrust")));
+}
+
 static const Run *dry_run(const Manager *manager, StrList create, StrList specs)
 {
     StrList words = strlist_copy(manager->arena, create);
@@ -198,7 +205,7 @@ static bool choose(Manager *manager, Recipe *recipe, Error *error)
             tree_get_text(record, "license"), (uint64_t)json_integer_value(json_object_get(record, "size"))};
         if (!package.build || !package_is_sound(&package))
             return manager_failed(manager, run, "a package without a plain name, version and build", error);
-        if (want_is_cuda(&recipe->want) && !is_nvidias(arena, record, specs))
+        if (want_is_cuda(want) && (!is_nvidias(arena, record, specs) || is_left_to_toolkit(want, package.name)))
             continue;
         const char *depends = strlist_join(arena, tree_get_texts(arena, record, "depends"), "\n");
         const int gcc = version_parse(str_capture(arena, depends, "^libstdcxx(?:-ng)? >=(\\d+)")).major;

@@ -23,8 +23,7 @@ typedef struct {
     WantKind kind;
     Version version;
     StrList names;
-    int runtime_gcc; /* libraries must not ask for the libstdc++ of a later gcc than this; 0 for any. Only for planning
-                      */
+    int runtime_gcc; /* for planning: no library may need the libstdc++ of a later gcc; 0 for any */
 } Want;
 
 /* "CUDA 12.9 with cublas and nccl", "nccl for CUDA 11.8", "gcc 12", "cmake 3.25 or later". */
