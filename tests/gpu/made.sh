@@ -8,6 +8,7 @@ if ! python3 -c 'import importlib.util as u; assert u.find_spec("torch")' 2>/dev
     exit
 fi
 self=$(realpath "$0")
+CUCANARY=$(realpath "$CUCANARY")
 # shellcheck source=tests/support/extension.sh
 . "${self%/*}/../support/extension.sh"
 in_place=("$python" setup.py build_ext --inplace)
@@ -102,6 +103,7 @@ no_gpu_visible() {
     printf '%s\n' '#ifdef CPU' 'void launch(int *) {}' '#endif' >>tiny.cpp
     asking=()
     CUDA_VISIBLE_DEVICES='' named built-without-gpu 'is_available()' "${install[@]}" -q
+    grep -q 'env -u CUDA_VISIBLE_DEVICES' answer.log || give_up "no line shows it the GPU" answer.log
     [ -n "${ONLY_IMPORT:-}" ] || CUDA_VISIBLE_DEVICES='' line_cures
 }
 
