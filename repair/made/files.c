@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_NAMES = 100000, MOST_SECONDS = 3, MOST_DESCRIPTIONS = 500, LARGEST_SCRIPT = 256 << 10 };
+enum { MOST_NAMES = 100000, MOST_SECONDS = 3, MOST_DESCRIPTIONS = 500, MANY_FILES = 500, LARGEST_SCRIPT = 256 << 10 };
 
 typedef struct {
     const char *path;
@@ -219,9 +219,13 @@ static void read_folder(Walk *walk, Folder folder)
         !text_speaks_of(made->said, path_name(folder.path)))
         return;
     folder.in_build_folder |= is_configured;
+    /* Such as a data set. Asking for the time of each file would take seconds. */
+    const bool is_idle = entries.count > MANY_FILES && !folder.is_named && !made_is_new(made, folder.path);
     made->cmake_folder = is_cmakes && !made->cmake_folder ? folder.path : made->cmake_folder;
     VEC_EACH (entry, entries) {
         const char *path = entry->is_folder ? path_join(arena, folder.path, entry->name) : NULL;
+        if (!path && is_idle && !str_ends(entry->name, ".cu") && !str_ends(entry->name, ".o"))
+            continue;
         if (!path)
             note_file(walk, &folder, entry->name);
         else if ((*entry->name != '.' || str_fits(entry->name, ".libs .venv .build*")) &&

@@ -16,7 +16,7 @@ isolated_build() {
         setup.py 'import importlib.util, setuptools\nmacros = [] if importlib.util.find_spec("torch") else [("OTHER", 1)]\nsetuptools.setup(name="tiny", version="1", py_modules=[], ext_modules=[setuptools.Extension("tiny", ["tiny.c"], define_macros=macros)])\n'
     mkdir backend
     ln -s "$LAB"/torch-cuda/lib/*/site-packages/{setuptools*,_distutils_hack,pkg_resources,wheel*,packaging*} backend
-    echo 'from setuptools.build_meta import *' >backend/builder.py
+    printf '%s\n' 'from setuptools.build_meta import *' 'del get_requires_for_build_wheel' >backend/builder.py
     rescue 0 --mpi none -- python -m pip install --no-index --target site .
     assert_finding torch-abi-mismatch warning 'c10::removed()'
     assert_json '.proposal.tried and (.proposal.command | contains("--no-build-isolation"))'
