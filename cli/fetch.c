@@ -130,7 +130,8 @@ void session_advise_fetch(Session *session, const Examination *remaining)
         job_foresee_fetch(&(DeliveryJob){session->trial, .fetcher = fetcher}, remaining);
     const ProposedLine line = session_fetch_proposal(session);
     if (!first || first->severity != SEVERITY_ERROR) {
-        if (fetcher->is_asked && fetcher->obstacle)
+        /* A build that ended well has got past it. */
+        if (fetcher->is_asked && fetcher->obstacle && !(is_a_build && session->workspace.trials))
             fetcher->say(fetcher->obstacle);
         return;
     }

@@ -26,20 +26,21 @@ static StrList find(const Store *store)
     return (StrList){0};
 }
 
-/* NVML belongs to the driver, so that of another release will do. */
-static bool is_only_nvml(const Want *want)
+/* NVML and libcuda belong to the driver, so one of another release will do. */
+static bool is_of_the_driver(const Want *want)
 {
-    return want->kind == WANT_LIBRARIES && want->names.count == 1 && str_equal(want->names.items[0], "nvml");
+    return want->kind == WANT_LIBRARIES && want->names.count == 1 &&
+           str_fits(want->names.items[0], "nvml " DRIVER_STUB);
 }
 
 static const char *lacks(Arena *arena, const Want *want)
 {
-    if (!want_is_cuda(want) || want->version.major >= FIRST_CONDA_MAJOR || is_only_nvml(want))
+    if (!want_is_cuda(want) || want->version.major >= FIRST_CONDA_MAJOR || is_of_the_driver(want))
         return NULL;
     if (want->kind == WANT_TOOLKIT)
         return str_format(arena, "conda-forge has no nvcc before CUDA %d", FIRST_CONDA_MAJOR);
     VEC_EACH (name, want->names)
-        if (!cuda_library_named(str_replace(arena, *name, "_static", ""))->comes_apart)
+        if (str_equal(*name, DRIVER_STUB) || !cuda_library_named(str_replace(arena, *name, "_static", ""))->comes_apart)
             return str_format(arena, "conda-forge has no %s before CUDA %d", *name, FIRST_CONDA_MAJOR);
     return NULL;
 }
@@ -149,7 +150,7 @@ static StrList specs_of(Arena *arena, const Want *want)
         strlist_extend(arena, &specs, cuda_packages_of(arena, PACKAGING_CONDA, *name, want->version));
     const int major = want->version.major;
     strlist_push(arena, &specs,
-                 !is_only_nvml(want)         ? str_format(arena, "cuda-version=%s", release)
+                 !is_of_the_driver(want)     ? str_format(arena, "cuda-version=%s", release)
                  : major < FIRST_CONDA_MAJOR ? str_format(arena, "cuda-version<%d.2", FIRST_CONDA_MAJOR)
                                              : str_format(arena, "cuda-version<=%s", release));
     return specs;
@@ -188,8 +189,9 @@ static bool choose(Manager *manager, Recipe *recipe, Error *error)
         return false;
     const StrList create = create_words(manager, want, path_join(arena, manager->scratch, "conda-dry-run"));
     /* Most builds do without the driver's stub, so a mirror that lacks it still serves. */
-    const char *stub =
-        want->kind == WANT_TOOLKIT ? cuda_packages_of(arena, PACKAGING_CONDA, "stubs", want->version).items[0] : NULL;
+    const char *stub = want->kind == WANT_TOOLKIT
+                           ? cuda_packages_of(arena, PACKAGING_CONDA, DRIVER_STUB, want->version).items[0]
+                           : NULL;
     StrList specs = specs_of(arena, want);
     STRLIST_ADD(arena, &specs, stub);
     const Run *run = dry_run(manager, create, specs);

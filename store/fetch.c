@@ -70,7 +70,7 @@ static void scratch_give_back(const Store *store, const char *scratch)
         scratch_remove(scratch);
 }
 
-bool store_releases(const Store *store, Releases *releases, Error *error)
+bool store_releases(const Store *store, Version lowest, Releases *releases, Error *error)
 {
     Arena *arena = store->arena;
     const char *scratch = scratch_take(store, error);
@@ -78,7 +78,8 @@ bool store_releases(const Store *store, Releases *releases, Error *error)
         return false;
     *releases = (Releases){0};
     StrList reasons = {0};
-    for (size_t i = 0; i < COUNT_OF(backends); i++) {
+    for (size_t i = 0; i < COUNT_OF(backends) && !(releases->count && version_compare(releases->items[0], lowest) >= 0);
+         i++) {
         const StrList program = backends[i]->find(store);
         Manager manager;
         Error failure = {0};

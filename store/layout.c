@@ -108,7 +108,7 @@ bool layout_describe(Arena *arena, StoreEntry *entry)
     entry->includes = path_glob(arena, home, "{include,include/cccl}");
     entry->stubs = path_glob(arena, home, "lib/stubs");
     if (want->kind == WANT_LIBRARIES)
-        return entry->includes.count > 0;
+        return entry->includes.count || entry->stubs.count;
     entry->root = entry->recipe.source == SOURCE_WHEELS ? home : files;
     entry->bin = path_join(arena, entry->root, "bin");
     entry->nvcc = path_join(arena, entry->bin, "nvcc");

@@ -46,7 +46,7 @@ bool want_is_sound(Arena *arena, const Want *want)
     if (want->kind == WANT_TOOL)
         return want->names.count == 1 && str_fits(want->names.items[0], "cmake ninja meson");
     VEC_EACH (name, want->names)
-        if (!cuda_library_named(str_replace(arena, *name, "_static", "")))
+        if (!cuda_library_named(str_replace(arena, *name, "_static", "")) && !str_equal(*name, DRIVER_STUB))
             return false;
     return version_is_known(want->version) && (want->kind != WANT_LIBRARIES || want->names.count);
 }

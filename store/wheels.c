@@ -28,6 +28,8 @@ static const char *lacks(Arena *arena, const Want *want)
         return "no wheel has gcc";
     if (want->kind == WANT_TOOLKIT && want->version.major < FIRST_WHEEL_MAJOR)
         return str_format(arena, "no wheel has nvcc before CUDA %d", FIRST_WHEEL_MAJOR);
+    if (strlist_has(want->names, DRIVER_STUB))
+        return "no wheel has libcuda.so";
     VEC_EACH (name, want->names)
         if (str_ends(*name, "_static"))
             return str_format(arena, "no wheel has lib%s.a", *name);

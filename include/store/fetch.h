@@ -22,8 +22,9 @@ typedef struct {
 
 /* Needs no network. Whether a package manager here could serve the want; if not, the error says how to get one. */
 bool store_can_fetch(const Store *store, const Want *want, Error *error);
-/* The toolkit releases that can be had, newest first. Those of store_entries are not added. */
-bool store_releases(const Store *store, Releases *releases, Error *error);
+/* The toolkit releases that can be had, newest first. Those of store_entries are not added. The wheels lack
+ * parts, so theirs count only where conda-forge has no release from `lowest` on. */
+bool store_releases(const Store *store, Version lowest, Releases *releases, Error *error);
 
 /* Has the package manager choose the packages. conda-forge is asked first, and then the wheels. */
 bool store_plan(const Store *store, const Want *want, FetchPlan *plan, Error *error);

@@ -18,6 +18,9 @@ typedef enum {
     WANT_TOOL,      /* the one of "cmake", "ninja" and "meson" in `names`, no older than `version` if that is known */
 } WantKind;
 
+/* Among the names of libraries: the libcuda.so that is only for linking. */
+#define DRIVER_STUB "stubs"
+
 /* Libraries go by their names in formats/cuda_libraries.h. "cublas_static" asks for the archives too. */
 typedef struct {
     WantKind kind;

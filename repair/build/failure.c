@@ -173,7 +173,7 @@ TrialResult failure_try_command(Failure *failure, Changes changes, StrList remad
     const bool is_alike = ended_by_itself(&trial) && step_failed_in(arena, failure, &trial.recording) &&
                           failures_are_alike(failure->reference, trial.run->output);
     arena_free(arena);
-    failure->last_run = ended_by_itself(&trial) && !is_alike ? trial.run : NULL;
+    failure->last_run = ended_by_itself(&trial) ? trial.run : NULL;
     return trial.is_unfinished ? TRIAL_UNFINISHED : is_alike ? TRIAL_FAILS_ALIKE : TRIAL_FAILS_OTHERWISE;
 }
 

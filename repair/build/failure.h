@@ -55,7 +55,7 @@ typedef struct {
     Changes first_of_two; /* with these, the step gets past its error and meets another */
     Prover of_step, of_command;
     PassingTrial passed;
-    const Run *last_run;       /* of the last trial of the command that failed in another way, or NULL */
+    const Run *last_run;       /* of the last trial of the command that failed, or NULL */
     bool last_trial_timed_out; /* of the whole command */
     bool lacked_time;          /* for some trials of it, which were left out */
 } Failure;

@@ -1,6 +1,8 @@
 #include "repair/build/fetching.h"
 
 #include "base/path.h"
+#include "base/text.h"
+#include "diagnose/log/confirm.h"
 #include "fixups/fetched.h"
 #include "formats/dryrun.h"
 #include "formats/releases.h"
@@ -69,7 +71,9 @@ static void add_libraries(const Failure *failure, const Finding *because, Lacks 
         lacks_add_library(lacks, cuda_library_of_header(missing.name), NULL, because);
     if (failure->foreign_header)
         lacks_add_library(lacks, cuda_library_of_header(path_name(failure->foreign_header)), NULL, because);
-    if (link)
+    if (str_fits(link, "cuda cuda_driver") && missing.kind != MISSING_PACKAGE)
+        lacks_add_driver_stub(lacks, &machine_of(failure)->facts, because);
+    else if (link)
         lacks_add_library(lacks, cuda_library_of_link(link), link, because);
     const StrList links = failure->step ? option_values(failure->arena, failure->step->argv, "-l") : (StrList){0};
     VEC_EACH (name, links)
@@ -166,7 +170,7 @@ static Changes change_of(const Failure *failure, const Supply *supply)
 static bool extend_for_next_error(Failure *failure, Supply *supply, Changes changes)
 {
     failure->last_run = NULL;
-    if (prover_try(&failure->of_command, changes) != TRIAL_FAILS_OTHERWISE || !failure->last_run)
+    if (prover_try(&failure->of_command, changes) == TRIAL_PASSES || !failure->last_run)
         return false;
     Build *supplied = ARENA_NEW(failure->arena, Build);
     *supplied = *failure->build;
@@ -174,7 +178,13 @@ static bool extend_for_next_error(Failure *failure, Supply *supply, Changes chan
     Failure *next = failure_new(supplied, failure->last_run, failure->last_run->code, changes, NULL);
     /* A source error that the missing header had hidden calls for nothing. */
     next->blame = failure_cause(next)->rule->id == FINDING_NOT_TOOLCHAIN ? BLAME_SOURCE : BLAME_OPEN;
-    return supply_extend(supply, supplied->machine->observation, lacks_of_failure(next));
+    Fetcher *fetcher = supply->job.fetcher;
+    if (supply_extend(supply, supplied->machine->observation, lacks_of_failure(next)))
+        return true;
+    if (!fetcher->obstacle)
+        fetcher->obstacle = str_format(failure->arena, "with what was fetched, a trial failed with: %s",
+                                       text_shorten(failure->arena, failure_cause(next)->text, SHOWN_LINE_LIMIT));
+    return false;
 }
 
 static void add_supply(Failure *failure, Supply supply, Lacks lacks, Candidates *candidates)

@@ -143,7 +143,8 @@ const StoreEntry *fetcher_get_toolkit(Fetcher *fetcher, const ReleaseWindow *win
     Error error = {0};
     const double started = clock_now();
     fetcher->show_progress("Asking which releases of CUDA can be had.");
-    const bool is_listed = store_releases(&fetcher->store, &releases, &error) || give_up(fetcher, &error);
+    const bool is_listed =
+        store_releases(&fetcher->store, window->lowest, &releases, &error) || give_up(fetcher, &error);
     fetcher->seconds += clock_now() - started;
     if (!is_listed)
         return NULL;

@@ -58,6 +58,14 @@ void lacks_add_library(Lacks *lacks, const CudaLibrary *library, const char *lin
                       version_of(library->since / 100, library->since % 100), (Version){0});
 }
 
+void lacks_add_driver_stub(Lacks *lacks, const Facts *facts, const Finding *because)
+{
+    if (facts->libraries.own_stubs || !facts->nvcc.here)
+        return;
+    strlist_push_new(lacks->arena, &lacks->libraries, DRIVER_STUB);
+    note(lacks, WANT_LIBRARIES, because);
+}
+
 void lacks_add_tool(Lacks *lacks, const char *name, Version lowest, const Finding *because)
 {
     VEC_EACH (tool, lacks->tools)
@@ -115,6 +123,9 @@ void lacks_add_for(Lacks *lacks, const Observation *observation, const Finding *
     switch (finding->id) {
     case FINDING_LIBRARY_MISSING:
         add_missing_libraries(lacks, observation, finding);
+        break;
+    case FINDING_LIBCUDA_NOT_FOUND_AT_LINK:
+        lacks_add_driver_stub(lacks, facts, finding);
         break;
     case FINDING_CCCL_HEADERS_MISSING:
         lacks_add_library(lacks, cuda_library_named("thrust"), NULL, finding);

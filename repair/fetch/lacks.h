@@ -26,6 +26,8 @@ Lacks lacks_before_build(const Examination *quick, const char *program);
 
 /* `library` may be NULL. `link` is the -l name, or NULL for a header. */
 void lacks_add_library(Lacks *lacks, const CudaLibrary *library, const char *link, const Finding *because);
+/* Unless the toolkit has one, which then needs only to be found. */
+void lacks_add_driver_stub(Lacks *lacks, const Facts *facts, const Finding *because);
 void lacks_add_tool(Lacks *lacks, const char *name, Version lowest, const Finding *because);
 /* A compiler, if the output shows that NCCL or cuDNN needs a newer C++ library than that of the one in use. */
 bool lacks_add_cxx_library(Lacks *lacks, const char *output, const Finding *because);

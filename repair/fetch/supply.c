@@ -81,15 +81,16 @@ static bool add(Supply *supply, const StoreEntry *entry, const Finding *because)
 }
 
 /* Each kind is an entry of its own, since they are to be had for different releases and from different places. */
-typedef enum { LIBRARY_OF_TOOLKIT, LIBRARY_OF_DRIVER, LIBRARY_APART, LIBRARY_KINDS } LibraryKind;
+typedef enum { LIBRARY_OF_TOOLKIT, LIBRARY_NVML, LIBRARY_STUB, LIBRARY_APART, LIBRARY_KINDS } LibraryKind;
 
 static StrList libraries_of_kind(Arena *arena, StrList names, LibraryKind kind)
 {
     StrList picked = {0};
     VEC_EACH (name, names) {
         const CudaLibrary *library = cuda_library_named(str_replace(arena, *name, "_static", ""));
-        if (kind == (library->comes_apart               ? LIBRARY_APART
-                     : str_equal(library->name, "nvml") ? LIBRARY_OF_DRIVER
+        if (kind == (!library                           ? LIBRARY_STUB
+                     : library->comes_apart             ? LIBRARY_APART
+                     : str_equal(library->name, "nvml") ? LIBRARY_NVML
                                                         : LIBRARY_OF_TOOLKIT))
             strlist_push(arena, &picked, *name);
     }
