@@ -103,7 +103,7 @@ no_gpu_visible() {
     printf '%s\n' '#ifdef CPU' 'void launch(int *) {}' '#endif' >>tiny.cpp
     asking=()
     CUDA_VISIBLE_DEVICES='' named built-without-gpu 'is_available()' "${install[@]}" -q
-    grep -q 'env -u CUDA_VISIBLE_DEVICES' answer.log || give_up "no line shows it the GPU" answer.log
+    grep -qE '(env -u|unset) CUDA_VISIBLE_DEVICES' answer.log || give_up "no line shows it the GPU" answer.log
     [ -n "${ONLY_IMPORT:-}" ] || CUDA_VISIBLE_DEVICES='' line_cures
 }
 
