@@ -31,6 +31,15 @@ case_the_command_itself_is_missing() {
     report_has '.status == 0 and .runs == 1'
 }
 
+case_a_dry_run_downloads_nothing() {
+    prepare
+    options=(--fetch --dry-run)
+    build sh -c 'ninja -v'
+    report_has '.proposal.command | contains("--fetch") and (contains("--dry-run") | not)'
+    absent "$T/installs.calls"
+    absent "$T/store"
+}
+
 slow_a_download_takes_nothing_of_the_budget() {
     prepare
     rm "$T/bin/micromamba"

@@ -10,7 +10,7 @@ steps() {
     rm -f /usr/bin/ninja*
     users_project p main.c 'int main(void) { return 0; }\n' \
         CMakeLists.txt "cmake_minimum_required(VERSION $newer)\nproject(p C)\nadd_executable(main main.c)\n"
-    builds_with_fetch 'cmake.* ninja' -- sh -c 'cmake -G Ninja -S . -B out && cmake --build out'
+    builds_with_fetch 'cmake.* ninja.*' -- sh -c 'cmake -G Ninja -S . -B out && cmake --build out'
     assert_json '.runs == 2 and (.fixes | length == 2 and all(.proven_by | index("failing-step")))'
     starts out/main
 }
