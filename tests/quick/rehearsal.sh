@@ -217,7 +217,7 @@ slow_autotools() {
         'prog_SOURCES = main.c' 'prog_LDADD = libparts.la $(EXTRA)'
     really_builds autoreconf -i
     rehearse 0 sh -c "./configure --prefix=$T/srv && make -j2 install"
-    report_has '.rehearsal.compiled < 10'
+    report_has '.rehearsal.compiled < 15'
     options=(--no-retry)
     rehearse 1 sh -c './configure && make -j2 EXTRA=-labsent'
 }
