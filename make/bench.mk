@@ -7,6 +7,7 @@ bench: all static
 	CUCANARY_BUILD=$(BUILD) bench/build
 	CUCANARY_BUILD=$(BUILD) bench/fetch
 	CUCANARY_BUILD=$(BUILD) bench/made
+	CUCANARY_BUILD=$(BUILD) bench/rehearsal
 
 bench-all: bench
 	CUCANARY_BUILD=$(BUILD) bench/explain

@@ -6,7 +6,7 @@
 
 typedef struct {
     Arena *arena;              /* lasts for this decision */
-    Program program;           /* its parent, path, folder and words */
+    Program program;           /* its parent, path, folder and words, as they are recorded */
     bool errors_are_discarded; /* its standard error is /dev/null */
     struct WriteLayer *layer;
 

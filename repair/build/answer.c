@@ -28,8 +28,8 @@ static Prover *prover_for(Failure *failure, const Candidate *candidate)
         return can_afford_command(failure, candidate) ? &failure->of_command : NULL;
     }
     const Program *step = failure->step, *command = failure->recording.programs.items[0];
-    const bool is_much_quicker = failure->leftovers.caches.count || failure->leftovers.older_folder ||
-                                 (step->ended - step->started) * 2 + 1 < command->ended - command->started;
+    const bool is_much_quicker =
+        failure_is_configured(failure) || (step->ended - step->started) * 2 + 1 < command->ended - command->started;
     return failure->step_runs_alone && (candidate->scope == TRY_ON_STEP || is_much_quicker) ? &failure->of_step
                                                                                             : &failure->of_command;
 }

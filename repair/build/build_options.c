@@ -13,12 +13,9 @@
 static const char *cmake_folder(const Failure *failure)
 {
     const Leftovers *leftovers = &failure->leftovers;
-    const StrList caches = changes_values(
-        failure->arena, changes_joined(failure->arena, leftovers->caches, failure->base), CHANGE_SET_ASIDE);
-    VEC_EACH (cache, caches)
-        if (str_ends(*cache, "/CMakeCache.txt"))
-            return path_parent(failure->arena, *cache);
-    return cache_cmake_tree(failure->arena, leftovers->older_folder) ? leftovers->older_folder : NULL;
+    return leftovers->cmake_folder                                     ? leftovers->cmake_folder
+           : cache_cmake_tree(failure->arena, leftovers->older_folder) ? leftovers->older_folder
+                                                                       : NULL;
 }
 
 static bool has_run(const Failure *failure, const char *programs)

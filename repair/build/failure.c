@@ -89,6 +89,11 @@ bool failure_is_the_same(const Failure *before, const Run *run, int status)
                      failure_cause(failure_new(before->build, run, status, (Changes){0}, NULL))->text);
 }
 
+bool failure_is_configured(const Failure *failure)
+{
+    return failure->leftovers.caches.count || failure->leftovers.older_folder || failure->leftovers.cmake_folder;
+}
+
 bool failure_is_recorded(const Failure *failure)
 {
     return failure->recording.programs.count;

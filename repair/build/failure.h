@@ -80,6 +80,8 @@ Settings failure_settings(const Failure *failure, const Recording *recording, co
  * and leaves them out of later trials too. NULL unless it then fails alike. */
 const Recording *failure_record_from_the_start(Failure *failure);
 bool failure_is_recorded(const Failure *failure);
+/* Whether the build has a folder that CMake, Meson or configure has set up. */
+bool failure_is_configured(const Failure *failure);
 /* The command's words with the base in effect. */
 StrList failure_command(const Failure *failure);
 /* A plan for the whole command, with the base and these changes in effect, which runs to its end. */

@@ -95,6 +95,9 @@ static void add_file(const Inventory *inventory, const Program *program, const U
     const Build *build = inventory->build;
     Arena *arena = build->arena;
     const char *name = path_name(file->path);
+    /* Each of CMake's probes has a cache too, further down. */
+    if (str_equal(name, "CMakeCache.txt") && !str_contains(file->path, "/CMakeFiles/") && !leftovers->cmake_folder)
+        leftovers->cmake_folder = path_parent(arena, file->path);
     if (is_make(program) && is_failed_target(inventory, file->path) && is_new(build, file->path))
         add_set_aside(arena, &leftovers->failed_targets, file->path);
     else if ((file->uses & FILE_IN_THE_WAY) && program->status > 0 && is_new(build, file->path))
@@ -164,6 +167,8 @@ Leftovers leftovers_find(const Build *build, const Recording *recording, const P
         const char *status = path_join(arena, folder, "config.status");
         if (!is_build_folder(arena, folder) && !path_is_file(status))
             continue;
+        if (!leftovers.cmake_folder && path_is_file(path_join(arena, folder, "CMakeCache.txt")))
+            leftovers.cmake_folder = folder;
         add_build_folder(&inventory, folder, &leftovers);
         if (!leftovers.older_folder && path_is_file(status) && !is_new(build, status))
             leftovers.older_folder = folder;

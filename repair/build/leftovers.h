@@ -9,6 +9,7 @@ typedef struct {
     Changes in_the_way;       /* made by the failed run, as a folder on which its own mkdir now fails */
     Changes caches;           /* in which the failed run's configuration wrote down compilers and flags */
     const char *older_folder; /* a build folder that was configured before, and so holds the user's options; or NULL */
+    const char *cmake_folder; /* that the run used, which after a rehearsal is not on the disk; or NULL */
     StrList objects;          /* that the build tool takes for up to date */
     StrList products;         /* its other targets, such as a library or a config.h, if the failed run made them */
 } Leftovers;

@@ -118,8 +118,7 @@ static void offer_usual_names(const Retargeting *target, const char *complaints)
         offer(target, NULL, &(Change){CHANGE_SET, "TORCH_CUDA_ARCH_LIST", spelled_like(arena, target->gpu, ".")}, true);
     else if (named)
         offer(target, NULL, build_option_supply(failure, named, number), true);
-    if ((failure->leftovers.caches.count || failure->leftovers.older_folder) &&
-        !str_equal(named, "CMAKE_CUDA_ARCHITECTURES"))
+    if (failure_is_configured(failure) && !str_equal(named, "CMAKE_CUDA_ARCHITECTURES"))
         offer(target, NULL, build_option_supply(failure, "CMAKE_CUDA_ARCHITECTURES", number), true);
     /* Of two -arch options, nvcc takes the last. */
     const char *flags = env_get(failure->env, "NVCC_APPEND_FLAGS");

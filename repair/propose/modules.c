@@ -53,8 +53,7 @@ static void propose_modules(Failure *failure, Candidates *candidates)
 {
     enum { MOST_OF_A_NAME = 3 };
     Arena *arena = failure->arena;
-    const bool uses_cmake = failure->leftovers.caches.count || failure->leftovers.older_folder ||
-                            str_contains(failure->run.output, "cmake");
+    const bool uses_cmake = failure_is_configured(failure) || str_contains(failure->run.output, "cmake");
     const bool may_be_cmakes =
         uses_cmake && (failure->blame != BLAME_SOURCE || step_kind(failure->step) != STEP_COMPILATION);
     const char *const stems[] = {missing_file_of(failure).stem, may_be_cmakes ? "cmake" : NULL};

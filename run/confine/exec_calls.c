@@ -92,8 +92,8 @@ static void intercept(Request *request)
         alter_words(request, words, addresses, asked.altered_argv);
     if (!asked.handling || asked.is_not_recorded)
         return;
-    Program *program = request->intercepted =
-        recorder_new_program(request->recorder, request->program, request->executes, asked.program.folder, words);
+    Program *program = request->intercepted = recorder_new_program(
+        request->recorder, request->program, asked.program.path, asked.program.folder, asked.program.argv);
     program->handling = asked.handling;
     VEC_EACH (path, asked.written)
         recorder_add_use(request->recorder, program, *path, FILE_WRITTEN);

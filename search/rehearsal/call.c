@@ -8,10 +8,34 @@
 
 #include <string.h>
 
-#define COMPILES "-c -dc -dw --compile --device-c --device-w"
+#define DEVICE_CODE_ONLY "-ptx -cubin -fatbin --ptx --cubin --fatbin"
+#define COMPILES "-c -dc -dw --compile --device-c --device-w " DEVICE_CODE_ONLY
 #define COMPILES_RDC "-dc --device-c"
 #define LISTS_DEPENDENCIES "-M -MM --generate-dependencies --generate-nonsystem-dependencies"
 #define ADDS_DEPENDENCIES "-MD -MMD --generate-*dependencies-with-compile"
+
+bool compiler_in_shell(Interception *shell)
+{
+    Arena *arena = shell->arena;
+    Program *program = &shell->program;
+    const StrList argv = program->argv;
+    if (argv.count != 3 || !str_equal(argv.items[0], "/bin/sh") || !str_equal(argv.items[1], "-c") ||
+        strpbrk(argv.items[2], "$`|<>;*?[]{}()~#\n"))
+        return false;
+    StrList words = text_shell_split(arena, argv.items[2]);
+    const bool moves =
+        words.count > 3 && str_equal(words.items[0], "cd") && *words.items[1] == '/' && str_equal(words.items[2], "&&");
+    if (moves) {
+        program->folder = words.items[1];
+        words = (StrList){words.items + 3, words.count - 3};
+    }
+    if (!words.count || *words.items[0] != '/' || !program_is_compiler(words.items[0]) ||
+        !path_is_program(words.items[0]) || strchr(strlist_join(arena, words, " "), '&'))
+        return false;
+    program->argv = words;
+    program->path = path_join(arena, path_real(arena, path_parent(arena, words.items[0])), path_name(words.items[0]));
+    return true;
+}
 
 static StrList with_response_files(const Interception *interception)
 {
@@ -48,9 +72,9 @@ static const char *without_suffix(Arena *arena, const char *path)
 
 static Product product_of(const CompilerCall *call)
 {
-    if (has_word(call->words,
-                 "-E -S -MG -fsyntax-only -*ptx -*cubin -*fatbin -*optix-ir -*cuda -*preprocess -*run -*dryrun") ||
-        str_fits(call->output, "*.gch *.pch /dev/*") || strlist_has(call->words, "-"))
+    if (has_word(call->words, "-E -S -MG -fsyntax-only -*optix-ir -*cuda -*preprocess -*run -*dryrun") ||
+        str_fits(call->output, "*.gch *.pch /dev/*") || strlist_has(call->words, "-") ||
+        (!call->output && has_word(call->words, DEVICE_CODE_ONLY)))
         return MAKES_OTHER;
     if (has_word(call->words, LISTS_DEPENDENCIES))
         return call->sources.count == 1 ? MAKES_DEPENDENCIES : MAKES_OTHER;

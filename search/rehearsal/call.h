@@ -4,7 +4,7 @@
 #include "run/interception.h"
 
 typedef enum {
-    MAKES_OTHER, /* such as PTX or a precompiled header, whose content a later step needs */
+    MAKES_OTHER, /* such as a precompiled header, whose content a later step needs */
     MAKES_OBJECT,
     MAKES_DEPENDENCIES,
     MAKES_LINK, /* a device link or an archive too */
@@ -19,6 +19,8 @@ typedef struct {
     const char *kind; /* the same for calls that differ only in their sources, objects and outputs */
 } CompilerCall;
 
+/* Makes the program of `sh -c "cd /out && /usr/bin/cc -c a.c"` that compiler. False if the shell has more to do. */
+bool compiler_in_shell(Interception *shell);
 CompilerCall compiler_call_read(Interception *interception);
 /* Its own words, changed so that it only preprocesses, and writes nothing. */
 StrList compiler_call_preprocessing(const CompilerCall *call);

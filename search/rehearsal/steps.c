@@ -14,12 +14,13 @@
 #include <sys/stat.h>
 
 /* A few more small sources are compiled than there are kinds, so that a small build is rehearsed exactly. */
-enum { SPARE_SOURCES = 4, SMALL_SOURCE = 8 << 10, LARGEST_PROBE = 2 << 10, LARGEST_COPY = 8 << 20 };
+enum { SPARE_SOURCES = 4, FEW_SOURCES = 8, SMALL_SOURCE = 8 << 10, LARGEST_PROBE = 2 << 10, LARGEST_COPY = 8 << 20 };
 
 typedef struct {
     SourceNotes notes;
     json_t *kinds;    /* that were run, each with its output */
     json_t *left_out; /* sources */
+    json_t *decided;  /* the Handling of calls that a shell is about to start */
     int spares_used;
 } Director;
 
@@ -78,33 +79,57 @@ static bool write_stand_ins(const Director *director, const CompilerCall *call, 
                          : call->product == MAKES_DEPENDENCIES);
 }
 
-/* Returns whether it gets a stand-in. */
-static bool leave_out_compilation(Director *director, const CompilerCall *call, StrList lacking)
+/* In a folder of many sources it would be in vain, and a small file may instantiate large templates. */
+static bool takes_a_spare(Director *director, Arena *arena, LayerFile source)
+{
+    if (director->spares_used >= SPARE_SOURCES || file_size(source.stored) >= SMALL_SOURCE)
+        return false;
+    const StrList names = path_list(arena, path_parent(arena, source.stored));
+    size_t sources = 0;
+    VEC_EACH (name, names)
+        sources += word_is_source(*name);
+    director->spares_used += sources > FEW_SOURCES ? SPARE_SOURCES : 1;
+    return sources <= FEW_SOURCES;
+}
+
+static Handling choose_handling(Director *director, const CompilerCall *call, LayerFile source)
+{
+    Arena *arena = call->interception->arena;
+    const bool compiles = call->product != MAKES_DEPENDENCIES;
+    if (!source.stored || is_a_probe(director, call, source))
+        return PROGRAM_AS_ASKED;
+    const bool needs_compiler = compiles && source_needs_preprocessing(&director->notes, call, source);
+    if (is_first_of_its_kind(director, call) || may_define_a_module(arena, source) ||
+        (compiles && takes_a_spare(director, arena, source)) ||
+        strlist_has(director->notes.rehearsal->compiled, source.path))
+        return PROGRAM_AS_ASKED;
+    return needs_compiler ? PROGRAM_ALTERED : PROGRAM_LEFT_OUT;
+}
+
+/* Returns whether it gets a stand-in. A call that is still `in_shell` is only left out, or else decided for later. */
+static bool leave_out_compilation(Director *director, const CompilerCall *call, StrList lacking, bool in_shell)
 {
     Interception *interception = call->interception;
     Arena *arena = interception->arena;
     const LayerFile source = interception_find(interception, call->sources.items[0]);
-    if (!source.stored || is_a_probe(director, call, source))
-        return false;
-    const bool needs_compiler =
-        call->product != MAKES_DEPENDENCIES && source_needs_preprocessing(&director->notes, call, source);
-    if (is_first_of_its_kind(director, call) || may_define_a_module(arena, source))
-        return false;
-    if (call->product != MAKES_DEPENDENCIES && director->spares_used < SPARE_SOURCES &&
-        file_size(source.stored) < SMALL_SOURCE) {
-        director->spares_used++;
+    const char *key = str_format(arena, "%s %s", source.path, call->kind);
+    const json_t *earlier = json_object_get(director->decided, key);
+    const Handling handling = earlier ? (Handling)json_integer_value(earlier) : choose_handling(director, call, source);
+    if (in_shell && handling != PROGRAM_LEFT_OUT) {
+        json_object_set_new_nocheck(director->decided, key, json_integer(handling));
         return false;
     }
+    json_object_del(director->decided, key);
     lacking = strlist_copy(arena, lacking);
     strlist_push(arena, &lacking, source.path);
-    if (strlist_has(director->notes.rehearsal->compiled, source.path) || !write_stand_ins(director, call, lacking))
+    if (!handling || !write_stand_ins(director, call, lacking))
         return false;
     if (call->product == MAKES_DEPENDENCIES)
         interception->is_not_recorded = true;
     else
         set_add(director->left_out, source.path);
-    interception->handling = needs_compiler ? PROGRAM_ALTERED : PROGRAM_LEFT_OUT;
-    interception->altered_argv = needs_compiler ? compiler_call_preprocessing(call) : (StrList){0};
+    interception->handling = handling;
+    interception->altered_argv = handling == PROGRAM_ALTERED ? compiler_call_preprocessing(call) : (StrList){0};
     return true;
 }
 
@@ -170,7 +195,7 @@ static void decide_for_link(Director *director, const CompilerCall *call)
     VEC_EACH (input, call->inputs)
         if (!interception_find(interception, *input).stored)
             return;
-    if ((call->sources.count == 1 && leave_out_compilation(director, call, lacking)) || !has_stand_ins)
+    if ((call->sources.count == 1 && leave_out_compilation(director, call, lacking, false)) || !has_stand_ins)
         return;
     /* Only a program is of no use to a later step. */
     if (!call->sources.count && !is_first_of_its_kind(director, call) && !str_fits(call->output, "*.o *.a *.so*") &&
@@ -194,6 +219,17 @@ static bool is_part_of_a_step(const Program *program)
     return false;
 }
 
+/* Ninja starts a shell for each source, and that takes longer than all else for one that is left out. */
+static void decide_for_shell(Director *director, Interception *shell)
+{
+    Interception inner = *shell;
+    if (!compiler_in_shell(&inner) || is_part_of_a_step(&inner.program))
+        return;
+    const CompilerCall call = compiler_call_read(&inner);
+    if (call.product == MAKES_OBJECT && leave_out_compilation(director, &call, (StrList){0}, true))
+        *shell = inner;
+}
+
 static void decide(void *context, Interception *interception)
 {
     Director *director = context;
@@ -211,7 +247,9 @@ static void decide(void *context, Interception *interception)
         if (call.product == MAKES_LINK)
             decide_for_link(director, &call);
         else if (call.product != MAKES_OTHER)
-            leave_out_compilation(director, &call, (StrList){0});
+            leave_out_compilation(director, &call, (StrList){0}, false);
+    } else {
+        decide_for_shell(director, interception);
     }
 }
 
@@ -223,7 +261,10 @@ static json_t *new_set(Arena *arena)
 Interceptor rehearsal_interceptor(Arena *arena, const Rehearsal *rehearsal)
 {
     Director *director = ARENA_NEW(arena, Director);
-    *director = (Director){
-        {rehearsal, new_set(arena), new_set(arena), new_set(arena), new_set(arena)}, new_set(arena), new_set(arena)};
+    *director = (Director){.notes = {rehearsal, .asked = new_set(arena), .settled = new_set(arena),
+                                     .read = new_set(arena), .defined = new_set(arena)},
+                           .kinds = new_set(arena),
+                           .left_out = new_set(arena),
+                           .decided = new_set(arena)};
     return (Interceptor){decide, director};
 }

@@ -38,7 +38,7 @@ many_sources() {
 case_one_compilation_of_each_kind() {
     many_sources 'f25.o: CFLAGS += -O1'
     rehearse 0 make -j3
-    report_has '.rehearsal == {compilations: 21, compiled: 6, links: 1, linked: 1, not_reached: []}'
+    report_has '.rehearsal == {compilations: 21, compiled: 2, links: 1, linked: 1, not_reached: []}'
     really_builds make
 }
 
