@@ -48,6 +48,13 @@ step_fix() {
     return 1
 }
 
+step_rehearse() {
+    local status=0
+    cucanary build --dry-run --format json --output "$results/rehearse.json" "${flags[@]}" -- sh -c "$command" || status=$?
+    find "$HOME" -mindepth 1 >"$results/rehearse.home"
+    return $status
+}
+
 step_build() {
     ! plain_failed || ${REFUSE:+refuse "$REFUSE"} \
         cucanary build --format json --output "$results/build.json" "${flags[@]}" -- sh -c "$command"
@@ -80,7 +87,7 @@ run_pair() (
     local results=$1 project=$2 toolchain=$3 step status
     local layers source='' folder=. command='' options='--mpi none' toolkit='' flags
     shift 3
-    [ $# -gt 0 ] || set -- plain explain check exec fix build
+    [ $# -gt 0 ] || set -- plain explain check exec fix rehearse build
     # shellcheck disable=SC2317
     prepare() { :; }
     # shellcheck disable=SC2317
@@ -98,6 +105,7 @@ run_pair() (
         (
             enter_project
             status=0
+            find "$layers/upper" -type f -printf '%P\n' >"$results/prepared.files"
             "step_$step" >"$results/$step.log" 2>&1 || status=$?
             find "$layers/upper" -type f -printf '%P\n' >"$results/$step.files"
             echo $status >"$results/$step.status"
