@@ -143,7 +143,7 @@ static bool take_turn(Failure *failure, Turn turn, FailureAnswer *best)
 FailureAnswer failure_answer(Failure *failure, const Recording *recording)
 {
     FailureAnswer best = {ANSWER_IS_NONE};
-    if (!recording && take_turn(failure, TURN_AT_ONCE, &best))
+    if (!failure->base.count && take_turn(failure, TURN_AT_ONCE, &best))
         return best;
     failure_repeat(failure, recording);
     /* The log alone can show that a package is missing. */
