@@ -115,8 +115,10 @@ ProposedLine session_fetch_proposal(const Session *session)
         return (ProposedLine){0};
     StrList words = invocation_words_again(invocation, true);
     strlist_extend(arena, &words, invocation->options.operands);
-    return (ProposedLine){text_shell_line(arena, words), str_format(arena, "it fetches %s, without root",
-                                                                    strlist_join(arena, fetcher->wanted, " and "))};
+    return (ProposedLine){
+        text_shell_line(arena, words),
+        str_format(arena, "it fetches %s, without root", strlist_join(arena, fetcher->wanted, " and ")),
+        fetcher->is_tried};
 }
 
 void session_advise_fetch(Session *session, const Examination *remaining)

@@ -14,7 +14,8 @@ typedef struct Fetcher {
     void (*say)(const char *line);
     void (*show_progress)(const char *line); /* about once a second */
     /* Filled in along the way. */
-    StrList wanted;       /* what was not downloaded for lack of permission, in words */
+    StrList wanted;       /* what was not downloaded or used for lack of permission, in words */
+    bool is_tried;        /* the store has all of that, and the build passed with it in a trial */
     const char *obstacle; /* why something could not be had, or did not help; or NULL */
     double seconds;       /* spent in the package manager */
 } Fetcher;

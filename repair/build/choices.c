@@ -2,6 +2,7 @@
 
 #include "formats/secrets.h"
 #include "repair/build/causes.h"
+#include "repair/build/fetching.h"
 #include "repair/build/line.h"
 #include "repair/build/missing_file.h"
 #include "repair/build/rehearse.h"
@@ -138,6 +139,8 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
     const Delivery of_the_last_run = build->result->delivery;
     for (;;) {
         VEC_PUSH(arena, &stages, {failure, answer});
+        if (stages.count == 1 && answer_is_left_to_fetch(failure, &answer))
+            break;
         if (!answer.changes.count || stages.count > MOST_FAILURES || !repairs_put_in_effect(failure, &answer))
             break;
         STRLIST_ADD(arena, &losses, with_fixes_named(arena, &answer));

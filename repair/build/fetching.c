@@ -224,3 +224,19 @@ void candidates_add_fetched(Failure *failure, Lacks lacks, Candidates *candidate
          prover_try(&failure->of_command, candidates->items[0].changes) != TRIAL_PASSES))
         add_supply(failure, supply, lacks, candidates);
 }
+
+bool answer_is_left_to_fetch(const Failure *failure, const FailureAnswer *answer)
+{
+    const Change *change = answer->changes.count ? answer->changes.items[0] : NULL;
+    if (!change || !change->supply || !change->is_chosen)
+        return false;
+    Budget *budget = &failure->build->budget;
+    Fetcher *fetcher = change->supply->job.fetcher;
+    supply_note_wanted(change->supply, failure->build->repairs);
+    TrialPlan plan = failure_plan(failure, failure->arena, answer->changes);
+    plan.patience = budget->seconds_left;
+    fetcher->is_tried = !answer->is_untried && !answer->may_mix_objects && failure_is_recorded(failure) &&
+                        !changes_have(answer->changes, CHANGE_RENEW) &&
+                        run_passed(trial_confined(failure->arena, budget, &plan).run);
+    return true;
+}

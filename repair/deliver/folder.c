@@ -6,6 +6,7 @@
 #include "fixups/fetched.h"
 #include "fixups/outputs/default_folder.h"
 #include "fixups/outputs/module_settings.h"
+#include "repair/fetch.h"
 
 /* The fixes that the caller has in effect now must not be lost on the way to another folder either. */
 static bool inherit_active_folder(const DeliveryJob *job, FolderJob *folder, Error *error)
@@ -90,7 +91,7 @@ bool folder_job_suit(const DeliveryJob *job, Purpose purpose, FolderJob *folder,
     if (strlist_has(tree_get_texts(job_workspace(job)->arena, folder->target.manifest, "files"), FOLDER_HOST_COMPILER))
         folder->repair.extras = module_extras(job_workspace(job)->arena, toolkit, false);
     if (purpose != PURPOSE_FIX && purpose != PURPOSE_REFRESH)
-        return !folder->changes_toolkit || fixes_fetched(job->given, WANT_TOOLKIT) ||
+        return !folder->changes_toolkit || (fixes_fetched(job->given, WANT_TOOLKIT) && job->fetcher->is_asked) ||
                !path_exists(manifest_toolkit(folder->target.manifest, "program")) ||
                error_set(error, ERROR_INPUT,
                          "refusing '%s': it holds another toolkit, which a build may be using; name another --out",

@@ -205,14 +205,19 @@ static bool add_once(Supply *supply, const Observation *observation, Lacks *lack
     return added;
 }
 
+void supply_note_wanted(const Supply *supply, Fixes before)
+{
+    Fetcher *fetcher = supply->job.fetcher;
+    const Fixes stored = supply_additions(supply, before);
+    VEC_EACH (fix, stored)
+        strlist_push_new(fetcher->store.arena, &fetcher->wanted, want_text(fetcher->store.arena, &fix->recipe->want));
+}
+
 void supply_foresee(DeliveryJob job, const Observation *observation, Lacks lacks)
 {
     Supply supply = {job};
     add_once(&supply, observation, &lacks);
-    /* The store has these already. */
-    const Fixes stored = supply_additions(&supply, job.given);
-    VEC_EACH (fix, stored)
-        strlist_push_new(lacks.arena, &job.fetcher->wanted, want_text(lacks.arena, &fix->recipe->want));
+    supply_note_wanted(&supply, job.given);
 }
 
 /* A toolkit from the store may have been fetched for another project, with other libraries. */

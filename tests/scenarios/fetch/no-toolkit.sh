@@ -20,7 +20,7 @@ steps() {
     # Nothing says beforehand that this script needs CUDA.
     users_project script t.cu "$PROGRAM_SOURCE" make.py 'import subprocess\nsubprocess.check_call(["nvcc", "t.cu", "-o", "t"])\n'
     offline user_builds 1 -- python3 make.py
-    assert_json '.proposal.tried and (.proposal.command | contains("env.sh"))'
+    assert_json '.proposal.tried and (.proposal.command | contains("--fetch"))'
     offline user_builds 0 --fetch -- python3 make.py
     starts ./t
 
