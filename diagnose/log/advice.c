@@ -16,7 +16,7 @@ typedef struct {
     const char *subject;
     Row history;        /* of the subject, or empty */
     const Facts *facts; /* the machine's, or as many as the log shows */
-} Adviser;
+} RemedyContext;
 
 /* The line that showed a clue, or NULL. */
 static const char *clue_text(const LogCause *cause, const char *name)
@@ -28,44 +28,45 @@ static const char *clue_text(const LogCause *cause, const char *name)
     return NULL;
 }
 
-static const char *capture(const Adviser *adviser, const char *text, const char *pattern)
+static const char *capture(const RemedyContext *context, const char *text, const char *pattern)
 {
-    return text && pattern ? str_capture(adviser->arena, text, pattern) : NULL;
+    return text && pattern ? str_capture(context->arena, text, pattern) : NULL;
 }
 
-static const char *release_of_arch(const Adviser *adviser, bool last)
+static const char *release_of_arch(const RemedyContext *context, bool last)
 {
     Arch arch;
-    if (!arch_parse_one(adviser->subject, &arch))
+    if (!arch_parse_one(context->subject, &arch))
         return NULL;
     const ReleaseRange range = release_range_of(arch);
     const Version release = last ? range.last : range.first;
-    return release.major ? version_release(adviser->arena, release) : NULL;
+    return release.major ? version_release(context->arena, release) : NULL;
 }
 
-static const char *fill(const Adviser *adviser, const char *text, const Node *entry);
-static const char *value_of(const Adviser *adviser, const char *name, const Node *entry);
+static const char *fill(const RemedyContext *context, const char *text, const Node *entry);
+static const char *value_of(const RemedyContext *context, const char *name, const Node *entry);
 
 /* What an entry's `line` finds: in the message, or with `in`, in the line of that clue. */
-static const char *found_in_line(const Adviser *adviser, const Node *entry)
+static const char *found_in_line(const RemedyContext *context, const Node *entry)
 {
     const char *clue = node_text(entry, "in");
-    return capture(adviser, clue ? clue_text(adviser->cause, clue) : adviser->cause->text, node_text(entry, "line"));
+    return capture(context, clue ? clue_text(context->cause, clue) : context->cause->text, node_text(entry, "line"));
 }
 
-/* Each of these demands names a blank that holds a release, and fails when the toolkit's is not known. */
-static bool releases_hold(const Adviser *adviser, const Node *entry)
+/* "until: last" holds if the toolkit's release is at most the one in the blank {last}, and fails if either is unknown.
+ */
+static bool releases_hold(const RemedyContext *context, const Node *entry)
 {
     static const struct {
         const char *key;
         bool earlier, same, later;
     } demands[] = {{"before", true, false, false}, {"until", true, true, false}, {"since", false, true, true}};
-    const Version version = adviser->facts->nvcc.version;
+    const Version version = context->facts->nvcc.version;
     for (size_t i = 0; i < COUNT_OF(demands); i++) {
         const char *blank = node_text(entry, demands[i].key);
         if (!blank)
             continue;
-        const char *bound = value_of(adviser, blank, entry);
+        const char *bound = value_of(context, blank, entry);
         const int order = version_compare(version_of(version.major, version.minor), version_parse(bound));
         const bool holds = order < 0 ? demands[i].earlier : order > 0 ? demands[i].later : demands[i].same;
         if (!bound || !version_is_known(version) || !holds)
@@ -74,25 +75,25 @@ static bool releases_hold(const Adviser *adviser, const Node *entry)
     return true;
 }
 
-static bool demands_hold(const Adviser *adviser, const Node *entry)
+static bool demands_hold(const RemedyContext *context, const Node *entry)
 {
     const char *when = node_text(entry, "when"), *unless = node_text(entry, "unless");
     const char *subject = node_text(entry, "subject");
-    return (!when || clue_text(adviser->cause, when)) && (!unless || !clue_text(adviser->cause, unless)) &&
-           (!subject || capture(adviser, adviser->subject, subject)) &&
-           (!node_text(entry, "line") || found_in_line(adviser, entry)) && releases_hold(adviser, entry);
+    return (!when || clue_text(context->cause, when)) && (!unless || !clue_text(context->cause, unless)) &&
+           (!subject || capture(context, context->subject, subject)) &&
+           (!node_text(entry, "line") || found_in_line(context, entry)) && releases_hold(context, entry);
 }
 
 /* The first entry of a list whose demands hold and whose blanks can all be filled. */
-static const char *choose(const Adviser *adviser, const char *list)
+static const char *choose(const RemedyContext *context, const char *list)
 {
-    const Node *entries = node_member(adviser->remedies, list);
+    const Node *entries = node_member(context->remedies, list);
     if (!entries)
         return NULL;
     VEC_EACH (each, entries->children) {
         const Node *entry = *each;
-        const char *said = demands_hold(adviser, entry)
-                               ? fill(adviser, entry->text ? entry->text : node_text(entry, "say"), entry)
+        const char *said = demands_hold(context, entry)
+                               ? fill(context, entry->text ? entry->text : node_text(entry, "say"), entry)
                                : NULL;
         if (said)
             return said;
@@ -101,36 +102,36 @@ static const char *choose(const Adviser *adviser, const char *list)
 }
 
 /* A subject may be a header, a -l name or a package. Without any, the message names it, as in CUDA::cublas. */
-static StrList libraries_named(const Adviser *adviser)
+static StrList libraries_named(const RemedyContext *context)
 {
-    Arena *arena = adviser->arena;
+    Arena *arena = context->arena;
     const StrList known = cuda_library_names(arena);
     StrList names = {0};
-    VEC_EACH (subject, adviser->cause->subjects) {
+    VEC_EACH (subject, context->cause->subjects) {
         const CudaLibrary *library = cuda_library_of_header(*subject);
         library = library ? library : cuda_library_of_link(*subject);
         if (library || str_equal(*subject, "nv/target"))
             strlist_push_new(arena, &names, library ? library->name : "thrust");
     }
-    const char *text = names.count ? "" : str_lower(arena, adviser->cause->text);
+    const char *text = names.count ? "" : str_lower(arena, context->cause->text);
     VEC_EACH (name, known)
-        if (capture(adviser, text, str_format(arena, "(?:^|[^a-z/])(?:lib)?%s", *name)))
+        if (capture(context, text, str_format(arena, "(?:^|[^a-z/])(?:lib)?%s", *name)))
             strlist_push_new(arena, &names, *name);
     return names;
 }
 
 /* The blanks {get-libraries}, and {get-package BLANK}, {get-toolkit BLANK} and {get-g++ BLANK} for what another holds.
  */
-static const char *line_that_gets(const Adviser *adviser, const char *what, const Node *entry)
+static const char *line_that_gets(const RemedyContext *context, const char *what, const Node *entry)
 {
-    Arena *arena = adviser->arena;
-    const Facts *facts = adviser->facts;
+    Arena *arena = context->arena;
+    const Facts *facts = context->facts;
     if (str_equal(what, "libraries")) {
-        const StrList names = libraries_named(adviser);
+        const StrList names = libraries_named(context);
         return names.count && version_is_known(facts->nvcc.version) ? packages_install_libraries(arena, facts, names)
                                                                     : NULL;
     }
-    const char *blank = str_after(what, " "), *value = blank ? value_of(adviser, blank, entry) : "";
+    const char *blank = str_after(what, " "), *value = blank ? value_of(context, blank, entry) : "";
     if (!value)
         return NULL;
     if (str_starts(what, "package"))
@@ -145,39 +146,39 @@ static const char *if_any(const char *text)
 }
 
 /* NULL when the log does not tell. */
-static const char *value_of(const Adviser *adviser, const char *name, const Node *entry)
+static const char *value_of(const RemedyContext *context, const char *name, const Node *entry)
 {
-    const Row *history = &adviser->history;
+    const Row *history = &context->history;
     if (str_equal(name, "subject"))
-        return node_text(entry, "subject") ? capture(adviser, adviser->subject, node_text(entry, "subject"))
-                                           : if_any(adviser->subject);
+        return node_text(entry, "subject") ? capture(context, context->subject, node_text(entry, "subject"))
+                                           : if_any(context->subject);
     if (str_equal(name, "it"))
-        return found_in_line(adviser, entry);
+        return found_in_line(context, entry);
     if (str_equal(name, "first"))
-        return *history->fields[NAME_KEY] ? if_any(history->fields[NAME_FIRST]) : release_of_arch(adviser, false);
+        return *history->fields[NAME_KEY] ? if_any(history->fields[NAME_FIRST]) : release_of_arch(context, false);
     if (str_equal(name, "last"))
-        return *history->fields[NAME_KEY] ? if_any(history->fields[NAME_LAST]) : release_of_arch(adviser, true);
+        return *history->fields[NAME_KEY] ? if_any(history->fields[NAME_LAST]) : release_of_arch(context, true);
     if (str_equal(name, "changed"))
         return if_any(history->fields[NAME_CHANGED]);
     if (str_equal(name, "before-change"))
-        return version_release(adviser->arena, release_before(version_parse(history->fields[NAME_CHANGED])));
+        return version_release(context->arena, release_before(version_parse(history->fields[NAME_CHANGED])));
     if (str_equal(name, "release"))
-        return version_release(adviser->arena, adviser->facts->nvcc.version);
-    if (str_equal(name, "stubs") && adviser->facts->libraries.own_stubs)
-        return text_shell_word(adviser->arena, adviser->facts->libraries.own_stubs);
+        return version_release(context->arena, context->facts->nvcc.version);
+    if (str_equal(name, "stubs") && context->facts->libraries.own_stubs)
+        return text_shell_word(context->arena, context->facts->libraries.own_stubs);
     if (str_equal(name, "libraries"))
-        return if_any(strlist_join(adviser->arena, libraries_named(adviser), ","));
+        return if_any(strlist_join(context->arena, libraries_named(context), ","));
     if (str_starts(name, "get-"))
-        return line_that_gets(adviser, name + strlen("get-"), entry);
-    return choose(adviser, name);
+        return line_that_gets(context, name + strlen("get-"), entry);
+    return choose(context, name);
 }
 
-static const char *fill(const Adviser *adviser, const char *text, const Node *entry)
+static const char *fill(const RemedyContext *context, const char *text, const Node *entry)
 {
-    Buf filled = {.arena = adviser->arena};
+    Buf filled = {.arena = context->arena};
     for (const char *blank; (blank = strchr(text, '{'));) {
         const size_t length = strcspn(blank, "}");
-        const char *value = value_of(adviser, str_slice(adviser->arena, blank + 1, length - 1), entry);
+        const char *value = value_of(context, str_slice(context->arena, blank + 1, length - 1), entry);
         if (!value)
             return NULL;
         buf_append(&filled, text, (size_t)(blank - text));
@@ -218,10 +219,10 @@ static const char *plain_subject(Arena *arena, const LogCause *cause)
 }
 
 /* Many a shell has no CUDA_HOME, and there $CUDA_HOME/include would name /include. */
-static const char *with_toolkit_named(const Adviser *adviser, const char *remedy)
+static const char *with_toolkit_named(const RemedyContext *context, const char *remedy)
 {
-    Arena *arena = adviser->arena;
-    const NvccFacts *nvcc = &adviser->facts->nvcc;
+    Arena *arena = context->arena;
+    const NvccFacts *nvcc = &context->facts->nvcc;
     if (!str_contains(remedy, "$CUDA_HOME") || str_capture(arena, remedy, "CUDA_HOME(?:=| at )"))
         return remedy;
     if (nvcc->root && nvcc->layout == LAYOUT_NVIDIA)
@@ -231,22 +232,22 @@ static const char *with_toolkit_named(const Adviser *adviser, const char *remedy
 
 const char *advice_remedy(Arena *arena, const LogCause *cause, const Facts *machine)
 {
-    Adviser adviser = {arena, cause, vocabulary_read(arena, "remedies"), plain_subject(arena, cause),
-                       .facts = facts_for(arena, cause, machine)};
+    RemedyContext context = {arena, cause, vocabulary_read(arena, "remedies"), plain_subject(arena, cause),
+                             .facts = facts_for(arena, cause, machine)};
     if (cause->names_cuda)
-        table_find(names_open(), adviser.subject, &adviser.history);
-    const char *remedy = choose(&adviser, cause->rule->name);
+        table_find(names_open(), context.subject, &context.history);
+    const char *remedy = choose(&context, cause->rule->name);
     /* Only a check of the machine can show that there is a cure. */
-    return str_replace(arena, with_toolkit_named(&adviser, remedy ? remedy : cause->rule->remedy), "`cucanary fix`",
+    return str_replace(arena, with_toolkit_named(&context, remedy ? remedy : cause->rule->remedy), "`cucanary fix`",
                        "`cucanary` to see whether it has a fix");
 }
 
-void advice_give(Arena *arena, const Signatures *signatures, const Tally *tally, Lookup lookup, LogCause *cause)
+void advice_give(Arena *arena, const Signatures *signatures, const LogErrors *errors, Lookup lookup, LogCause *cause)
 {
     for (size_t clue = 0; clue < signatures->clue_names.count; clue++)
         VEC_PUSH(arena, &cause->clues,
                  (LogClue){str_copy(arena, signatures->clue_names.items[clue]),
-                           tally->clues >> clue & 1 ? str_copy(arena, tally->clue_quotes[clue].text) : NULL});
+                           errors->clues >> clue & 1 ? str_copy(arena, errors->clue_quotes[clue].text) : NULL});
     const char *subject = plain_subject(arena, cause);
     Row row;
     cause->names_cuda = lookup_concerns_names(lookup) && table_find(names_open(), subject, &row);

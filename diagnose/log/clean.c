@@ -136,7 +136,7 @@ static char *respell(const RawLine *raw, CleanLine *line)
     return out;
 }
 
-/* "[12:00:01]", "[ 40%]", "[rank0]:" or "[1,0]<stderr>:", unless the label is the message. */
+/* "[12:00:01]", "[ 40%]", "[rank0]:" or "[1,0]<stderr>:", but not "[ERROR]", which is part of the message. */
 static size_t bracketed_prefix(const char *text)
 {
     const size_t length = strcspn(text, "]");
@@ -214,7 +214,7 @@ static size_t emphasis(const char *text, const char *end)
     const char *second_quote = *text == '\'' ? strchr(text + 1, '\'') : NULL;
     if (!second_quote || end[-1] != '\'')
         return 0;
-    /* In 'a' and 'b' the first quote closes a word, and so is no mark. */
+    /* The line 'a' and 'b' starts and ends with a quote too, but is not quoted as a whole. */
     return strchr(text, ' ') && (second_quote == end - 1 || second_quote[-1] == ' ');
 }
 

@@ -1,4 +1,4 @@
-/* Undresses a line of a log, so that one pattern fits a message however it arrived. Colours and the prefixes of CI,
+/* Cleans a line of a log, so that one pattern fits a message however it arrived. Colours and the prefixes of CI,
  * containers, package managers and mail go; every kind of quote becomes '; blanks shrink to one, and to none before a
  * colon; a carriage return shows as ^M. */
 #pragma once

@@ -13,14 +13,14 @@ static bool is_location(const char *word, size_t length)
     return false;
 }
 
-size_t complaint_gist(const char *text, char gist[GIST_SIZE])
+size_t complaint_words(const char *text, char words[COMPLAINT_SIZE])
 {
-    char *out = gist;
+    char *out = words;
     while (*text) {
         const char *end = strchrnul(text, ' '), *slash = memrchr(text, '/', (size_t)(end - text));
         const char *word = slash ? slash + 1 : text;
         const size_t length = (size_t)(end - word);
-        if (length + 1 >= (size_t)(gist + GIST_SIZE - out))
+        if (length + 1 >= (size_t)(words + COMPLAINT_SIZE - out))
             break;
         if (length && !is_location(word, length)) {
             out = mempcpy(out, word, length);
@@ -28,28 +28,29 @@ size_t complaint_gist(const char *text, char gist[GIST_SIZE])
         }
         text = end + (*end == ' ');
     }
-    out -= out > gist;
+    out -= out > words;
     *out = '\0';
-    return (size_t)(out - gist);
+    return (size_t)(out - words);
 }
 
-void complaint_read(const Signatures *signatures, const char *text, Fits *fits, char subject[SUBJECT_LIMIT])
+void complaint_read(const Signatures *signatures, const char *text, Candidates *candidates, char subject[SUBJECT_LIMIT])
 {
-    char gist[GIST_SIZE];
-    const size_t length = complaint_gist(text, gist);
+    char words[COMPLAINT_SIZE];
+    const size_t length = complaint_words(text, words);
     int best = -1;
     VEC_EACH (each, signatures->of_complaints) {
         const Signature *signature = *each;
         PatternMatch match;
-        if (fits->count == FIT_LIMIT || !pattern_find(signature->about, gist, length, NULL) ||
-            (signature->line && !pattern_find(signature->line, gist, length, NULL)) ||
-            !pattern_find(signature->says, gist, length, &match))
+        if (candidates->count == CANDIDATE_LIMIT || !pattern_find(signature->about, words, length, NULL) ||
+            (signature->line && !pattern_find(signature->line, words, length, NULL)) ||
+            !pattern_find(signature->says, words, length, &match))
             continue;
-        fits->items[fits->count++] = signature;
+        candidates->items[candidates->count++] = signature;
         if (signature->specificity <= best)
             continue;
         best = signature->specificity;
         const size_t named = match.subject_end - match.subject_start;
-        *(char *)mempcpy(subject, gist + match.subject_start, named < SUBJECT_LIMIT ? named : SUBJECT_LIMIT - 1) = '\0';
+        *(char *)mempcpy(subject, words + match.subject_start, named < SUBJECT_LIMIT ? named : SUBJECT_LIMIT - 1) =
+            '\0';
     }
 }

@@ -1,12 +1,13 @@
-/* Every project words its own fatal messages, so no list can hold them. Such a complaint is judged by whose thing it
- * names and by what it says of it: "cannot find the CUDA libraries" and "CUDA not found" are the same complaint. */
+/* Every project words its own fatal messages, so no list can hold them. Such a complaint is judged by the thing that it
+ * names and by what it says of that: "cannot find the CUDA libraries" and "CUDA not found" are the same complaint. */
 #pragma once
 
-#include "diagnose/log/tally.h"
+#include "diagnose/log/errors.h"
 
-enum { GIST_SIZE = 1000 };
+enum { COMPLAINT_SIZE = 1000 };
 
-/* The words without source locations and folders, which name CUDA in any message from a CUDA project. */
-size_t complaint_gist(const char *text, char gist[GIST_SIZE]);
+/* The text without source locations and folders: /src/cuda/a.cu:3 does not make a message one about CUDA. */
+size_t complaint_words(const char *text, char words[COMPLAINT_SIZE]);
 /* Adds the signatures that fit. `subject` gets the thing that the most specific of them found named. */
-void complaint_read(const Signatures *signatures, const char *text, Fits *fits, char subject[SUBJECT_LIMIT]);
+void complaint_read(const Signatures *signatures, const char *text, Candidates *candidates,
+                    char subject[SUBJECT_LIMIT]);

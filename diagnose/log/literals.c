@@ -4,7 +4,8 @@
 
 enum { LONG_ENOUGH = 12, COMBINATION_LIMIT = 32 };
 
-/* What is known of a piece of an expression. An empty list is no knowledge. */
+/* The literals of a part of an expression. For "cuda(rt)?" both lists hold "cuda" and "cudart"; for "\w+" both are
+ * empty. */
 typedef struct {
     StrList exact;    /* it matches these and nothing else */
     StrList required; /* every match holds one of these */
@@ -13,7 +14,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const char *at;
-} Parser;
+} RegexParser;
 
 static size_t shortest(StrList literals)
 {
@@ -23,7 +24,8 @@ static size_t shortest(StrList literals)
     return length;
 }
 
-/* A set is as good as its shortest literal; of equals, the smaller set is the better. */
+/* A short literal turns up by chance in many lines, so the set whose shortest one is longer wins, and then the smaller
+ * set. */
 static StrList better(StrList a, StrList b)
 {
     return shortest(b) > shortest(a) || (shortest(b) && shortest(b) == shortest(a) && b.count < a.count) ? b : a;
@@ -41,9 +43,9 @@ static StrList combine(Arena *arena, StrList heads, StrList tails)
     return all;
 }
 
-static Piece read_alternatives(Parser *parser);
+static Piece read_alternatives(RegexParser *parser);
 
-static Piece read_group(Parser *parser)
+static Piece read_group(RegexParser *parser)
 {
     const bool named = str_starts(parser->at, "?<it>") || str_starts(parser->at, "?-i:");
     const bool looks = !named && parser->at[0] == '?' && strchr("!=<", parser->at[1]);
@@ -54,8 +56,8 @@ static Piece read_group(Parser *parser)
     return looks ? (Piece){STRLIST(parser->arena, "")} : inner;
 }
 
-/* A run of plain characters. One that a quantifier follows stands alone. */
-static Piece read_text(Parser *parser)
+/* A run of plain characters. In "errors?" it stops before the s, which the ? applies to. */
+static Piece read_text(RegexParser *parser)
 {
     size_t length = strcspn(parser->at, "\\()[|.^$?*+{");
     length -= length > 1 && parser->at[length] && strchr("?*+{", parser->at[length]);
@@ -67,7 +69,7 @@ static Piece read_text(Parser *parser)
     return (Piece){STRLIST(parser->arena, text)};
 }
 
-static Piece read_atom(Parser *parser)
+static Piece read_atom(RegexParser *parser)
 {
     if (!strchr("\\([.^$", *parser->at))
         return read_text(parser);
@@ -87,7 +89,7 @@ static Piece read_atom(Parser *parser)
     return (Piece){0};
 }
 
-static Piece read_repeated_atom(Parser *parser)
+static Piece read_repeated_atom(RegexParser *parser)
 {
     Piece piece = read_atom(parser);
     const char *quantifier = parser->at;
@@ -104,7 +106,7 @@ static Piece read_repeated_atom(Parser *parser)
     return optional ? (Piece){0} : (Piece){.required = better(piece.required, piece.exact)};
 }
 
-static Piece read_sequence(Parser *parser)
+static Piece read_sequence(RegexParser *parser)
 {
     StrList best = {0};
     StrList run = STRLIST(parser->arena, "");
@@ -124,7 +126,7 @@ static Piece read_sequence(Parser *parser)
     return (Piece){exact ? run : (StrList){0}, shortest(best) ? best : (StrList){0}};
 }
 
-static Piece read_alternatives(Parser *parser)
+static Piece read_alternatives(RegexParser *parser)
 {
     Piece all = {0};
     bool exact = true, required = true;
@@ -141,6 +143,6 @@ static Piece read_alternatives(Parser *parser)
 
 StrList literals_required(Arena *arena, const char *expression)
 {
-    Parser parser = {arena, expression};
+    RegexParser parser = {arena, expression};
     return read_alternatives(&parser).required;
 }

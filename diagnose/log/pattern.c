@@ -24,6 +24,7 @@ struct Pattern {
     pcre2_code *code;
     int subject_group;
     unsigned long uses;
+    Pattern *next; /* the next alternative, from pattern_new_test */
 };
 
 PatternPool *pattern_pool_open(Arena *arena, const Node *words)
@@ -76,7 +77,18 @@ Pattern *pattern_new(PatternPool *pool, const char *source, bool whole)
     return pattern;
 }
 
-/* Returns a complaint, or NULL. */
+Pattern *pattern_new_test(PatternPool *pool, const char *source)
+{
+    Pattern *first = NULL, **last = &first;
+    const StrList lines = str_split(pool->arena, source, "\n");
+    VEC_EACH (line, lines) {
+        *last = pattern_new(pool, *line, false);
+        last = &(*last)->next;
+    }
+    return first;
+}
+
+/* Returns what is wrong with it, or NULL. */
 static const char *compile(Pattern *pattern)
 {
     int status = 0;
@@ -114,8 +126,10 @@ bool pattern_find(Pattern *pattern, const char *text, size_t length, PatternMatc
     const PatternPool *pool = pattern->pool;
     const int groups = (pattern->jitted ? pcre2_jit_match : pcre2_match)(pattern->code, (PCRE2_SPTR)text, length, 0, 0,
                                                                          pool->data, pool->context);
-    if (groups <= 0 || !match)
-        return groups > 0;
+    if (groups <= 0)
+        return pattern->next && pattern_find(pattern->next, text, length, match);
+    if (!match)
+        return true;
     const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(pool->data);
     *match = (PatternMatch){offsets[0], offsets[1], 0, 0};
     const int subject = pattern->subject_group;

@@ -35,7 +35,7 @@ static const char *digest_word(const char *at, uint64_t *digest)
 }
 
 /* The longest listed phrase in the text; of equals, the first. */
-static bool find_phrase(Table phrases, const char *speaker, const char *text, size_t shortest, Row *row)
+static bool find_phrase(Table phrases, const char *tool, const char *text, size_t shortest, Row *row)
 {
     size_t longest = shortest - 1;
     for (const char *start = next_word(text); *start && longest < PHRASE_WORDS; start = next_word(start)) {
@@ -46,7 +46,7 @@ static bool find_phrase(Table phrases, const char *speaker, const char *text, si
             if (words <= longest)
                 continue;
             char key[TABLE_FIELD_SIZE];
-            snprintf(key, sizeof key, "%s:%012" PRIx64, speaker, digest >> 16);
+            snprintf(key, sizeof key, "%s:%012" PRIx64, tool, digest >> 16);
             longest = table_find(phrases, key, row) ? words : longest;
         }
     }

@@ -18,7 +18,7 @@ struct Prefilter {
     uint8_t *depths; /* how many bytes of a literal each state has matched */
     size_t state_count;
     unsigned state;
-    KeySet retired;
+    KeySet disabled;
 };
 
 static void assign_classes(uint8_t *classes)
@@ -104,7 +104,7 @@ typedef struct {
 static void report(Search *search, size_t state)
 {
     for (const Ending *ending = search->filter->endings[state]; ending; ending = ending->next) {
-        const uint64_t bit = (UINT64_C(1) << ending->key % 64) & ~search->filter->retired.bits[ending->key / 64];
+        const uint64_t bit = (UINT64_C(1) << ending->key % 64) & ~search->filter->disabled.bits[ending->key / 64];
         search->found->bits[ending->key / 64] |= bit;
         search->any = search->any || bit;
     }
@@ -118,8 +118,9 @@ static inline size_t step(Search *search, const Prefilter *filter, size_t state,
     return state;
 }
 
-/* A stretch was searched as if nothing came before it. Follows the true `state` into it for as long as that matters. */
-static size_t mend_seam(Search *search, size_t state, const char *stretch, size_t length, size_t state_at_end)
+/* Each stretch was searched from state 0, which misses a literal that starts in the stretch before. So go on from that
+ * one's last `state`, until no partial match reaches back into it. */
+static size_t search_across(Search *search, size_t state, const char *stretch, size_t length, size_t state_at_end)
 {
     size_t inside = 0;
     for (size_t i = 0; search->filter->depths[state] > inside; i++) {
@@ -143,16 +144,16 @@ bool prefilter_feed(Prefilter *filter, const char *text, size_t length, KeySet *
         third = step(&search, filter, third, at[2 * stretch]);
         fourth = step(&search, filter, fourth, at[3 * stretch]);
     }
-    state = mend_seam(&search, state, text + stretch, stretch, second);
-    state = mend_seam(&search, state, text + 2 * stretch, stretch, third);
-    state = mend_seam(&search, state, text + 3 * stretch, stretch, fourth);
+    state = search_across(&search, state, text + stretch, stretch, second);
+    state = search_across(&search, state, text + 2 * stretch, stretch, third);
+    state = search_across(&search, state, text + 3 * stretch, stretch, fourth);
     for (size_t i = 4 * stretch; i < length; i++)
         state = step(&search, filter, state, text[i]);
     filter->state = (unsigned)state;
     return search.any;
 }
 
-void prefilter_retire(Prefilter *filter, unsigned key)
+void prefilter_disable(Prefilter *filter, unsigned key)
 {
-    filter->retired.bits[key / 64] |= UINT64_C(1) << key % 64;
+    filter->disabled.bits[key / 64] |= UINT64_C(1) << key % 64;
 }

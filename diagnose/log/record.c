@@ -7,7 +7,7 @@ enum {
     CMAKE_LINES = 200,
     TRACEBACK_LINES = 400,
     LAST_WORDS_LINES = 4,
-    NEAR_FRAME_LINES = 8,
+
     NARROWEST_RULE = 50
 };
 
@@ -16,27 +16,14 @@ static bool is_rule(const CleanLine *line)
     return *line->text == '-' && strspn(line->text, "-") == line->length && line->length >= NARROWEST_RULE;
 }
 
-/* Python says this before the traceback of a destructor, which stops nothing. */
-static bool is_ignored(const CleanLine *line)
-{
-    return *line->text == 'E' && str_starts(line->text, "Exception ignored in");
-}
-
-/* PETSc underlines these words, and gives the reason below the rule. */
-static bool is_underlined(const char *text)
-{
-    return *text == 'U' && str_starts(text, "UNABLE to CONFIGURE") && str_ends(text, ":");
-}
-
-/* A line that announces a failure, and leaves the reason to the next. */
+/* A line such as "Fatal error:", which leaves the reason to the next. */
 static bool is_lead_in(const CleanLine *line)
 {
     if (*line->text == 't' && str_starts(line->text, "terminate called after"))
         return true;
     return line->length && line->text[line->length - 1] == ':' &&
            (str_ends(line->text, "rror:") || str_ends(line->text, "ERROR:") || str_contains(line->text, "Error: ") ||
-            str_contains(line->text, "' panicked at ") || str_starts(line->text, "Error in ") ||
-            is_underlined(line->text));
+            str_contains(line->text, "' panicked at ") || str_starts(line->text, "Error in "));
 }
 
 static bool is_failed_check(const CleanLine *line)
@@ -44,15 +31,15 @@ static bool is_failed_check(const CleanLine *line)
     return str_starts(line->text, "checking ") && str_ends(line->text, "... no");
 }
 
-static Speaker starting_speaker(const CleanLine *line)
+static RecordKind record_started_by(const CleanLine *line)
 {
     if (*line->text == 'C' && (str_starts(line->text, "CMake Error") || str_starts(line->text, "CMake Warning")))
-        return SPEAKER_CMAKE;
-    if ((*line->text == 'T' && str_starts(line->text, "Traceback (most recent call last)")) || is_ignored(line))
-        return SPEAKER_PYTHON;
+        return RECORD_CMAKE;
+    if (*line->text == 'T' && str_starts(line->text, "Traceback (most recent call last)"))
+        return RECORD_PYTHON;
     if (*line->text == 'c' && (str_starts(line->text, "configure: WARNING: ") || is_failed_check(line)))
-        return SPEAKER_CONFIGURE;
-    return is_rule(line) ? SPEAKER_MPI_HELP : SPEAKER_NONE;
+        return RECORD_CONFIGURE;
+    return is_rule(line) ? RECORD_MPI_HELP : RECORD_NONE;
 }
 
 /* CMake indents a message's body, but a prefix such as Docker's hides that, and pasting may lose it. */
@@ -75,38 +62,34 @@ static bool is_exception(const char *text)
     return initial >= 'A' && initial <= 'Z' && text[word] == ':';
 }
 
-/* A traceback that was pasted without its head. With no frame either, only some exceptions tell enough by themselves.
- */
+/* A traceback that was pasted without its first line: a frame, or one of the exceptions that stand for themselves. */
 static bool resumes_traceback(const CleanLine *line)
 {
-    static const char *const telling[] = {"FileNotFoundError: ", "PermissionError: ", "ValueError: ", "TypeError: "};
-    for (size_t i = 0; i < COUNT_OF(telling); i++)
-        if (*line->text == *telling[i] && str_starts(line->text, telling[i]))
+    static const char *const exceptions[] = {"FileNotFoundError: ", "PermissionError: ", "ValueError: ", "TypeError: "};
+    for (size_t i = 0; i < COUNT_OF(exceptions); i++)
+        if (*line->text == *exceptions[i] && str_starts(line->text, exceptions[i]))
             return true;
     return *line->text == 'F' && str_starts(line->text, "File '") && str_contains(line->text, "', line ");
 }
 
 bool record_ends_before(const Record *record, const CleanLine *line)
 {
-    switch (record->speaker) {
-    case SPEAKER_CMAKE:
-        return starting_speaker(line) == SPEAKER_CMAKE || (record->lines >= CMAKE_LINES && !record->is_indented) ||
+    switch (record->kind) {
+    case RECORD_CMAKE:
+        return record_started_by(line) == RECORD_CMAKE || (record->lines >= CMAKE_LINES && !record->is_indented) ||
                ends_cmake_message(record, line);
-    case SPEAKER_MPI_HELP:
-        return starting_speaker(line) || record->lines == HELP_LINES ||
-               (record->is_guess && (is_lead_in(line) || resumes_traceback(line)));
-    case SPEAKER_PYTHON:
-        if (record->is_warning && record->lines == 1)
-            return false;
-        return starting_speaker(line) || record->lines == TRACEBACK_LINES ||
+    case RECORD_MPI_HELP:
+        return record_started_by(line) || record->lines == HELP_LINES;
+    case RECORD_PYTHON:
+
+        return record_started_by(line) || record->lines == TRACEBACK_LINES ||
                (record->length && record->text[record->length - 1] != ':');
-    case SPEAKER_PROGRAM:
-        if (is_rule(line) && is_underlined(record->text))
-            return false;
-        return starting_speaker(line) || record->lines == LAST_WORDS_LINES || (!line->length && record->lines > 1);
-    case SPEAKER_CONFIGURE:
+    case RECORD_PROGRAM:
+
+        return record_started_by(line) || record->lines == LAST_WORDS_LINES || (!line->length && record->lines > 1);
+    case RECORD_CONFIGURE:
         return !str_starts(line->text, "configure: ");
-    case SPEAKER_NONE:
+    case RECORD_NONE:
         break;
     }
     return false;
@@ -116,7 +99,7 @@ static void append(Record *record, const CleanLine *line)
 {
     if (record->length && line->length && record->length + 1 < RECORD_SIZE)
         record->text[record->length++] = ' ';
-    const char *continued = record->speaker == SPEAKER_CONFIGURE && record->length ? "configure: WARNING: " : "";
+    const char *continued = record->kind == RECORD_CONFIGURE && record->length ? "configure: WARNING: " : "";
     const char *text = line->text + (str_starts(line->text, continued) ? strlen(continued) : 0);
     const size_t length = strnlen(text, RECORD_SIZE - 1 - record->length);
     memcpy(record->text + record->length, text, length);
@@ -125,7 +108,7 @@ static void append(Record *record, const CleanLine *line)
 }
 
 /* Of a traceback only the exception is kept, which ends it. */
-static void add_to_traceback(Record *record, const CleanLine *line, Pattern *involved)
+static void add_to_traceback(Record *record, const CleanLine *line)
 {
     if (record->length) {
         append(record, line);
@@ -137,28 +120,20 @@ static void add_to_traceback(Record *record, const CleanLine *line, Pattern *inv
     if (raised) {
         record->line = line->number;
         append(record, line);
-    } else if (pattern_find(involved, line->text, line->length, NULL)) {
-        record->involved = record->lines;
     }
 }
 
-bool record_is_involved(const Record *record)
+void record_add(Record *record, const CleanLine *line)
 {
-    return record->involved && record->lines - record->involved <= NEAR_FRAME_LINES;
-}
-
-void record_add(Record *record, const CleanLine *line, Pattern *involved)
-{
-    if (!record->speaker) {
-        Speaker speaker = starting_speaker(line);
-        speaker = !speaker && resumes_traceback(line) ? SPEAKER_PYTHON : speaker;
-        speaker = !speaker && is_lead_in(line) ? SPEAKER_PROGRAM : speaker;
-        if (!speaker && line->number > 1)
+    if (!record->kind) {
+        RecordKind kind = record_started_by(line);
+        kind = !kind && resumes_traceback(line) ? RECORD_PYTHON : kind;
+        kind = !kind && is_lead_in(line) ? RECORD_PROGRAM : kind;
+        if (!kind)
             return;
         *record =
-            (Record){speaker ? speaker : SPEAKER_MPI_HELP, line->number, .indent = line->indent, .is_guess = !speaker,
-                     .is_warning = str_starts(line->text, "CMake Warning") || is_ignored(line)};
-        if (speaker == SPEAKER_MPI_HELP) {
+            (Record){kind, line->number, .indent = line->indent, .is_warning = str_starts(line->text, "CMake Warning")};
+        if (kind == RECORD_MPI_HELP) {
             record->line++;
             return;
         }
@@ -166,8 +141,8 @@ void record_add(Record *record, const CleanLine *line, Pattern *involved)
     record->is_indented = record->is_indented || (record->lines && line->length && line->indent > record->indent);
     record->lines++;
     record->blanks = line->length ? 0 : record->blanks + 1;
-    if (record->speaker == SPEAKER_PYTHON)
-        add_to_traceback(record, line, involved);
+    if (record->kind == RECORD_PYTHON)
+        add_to_traceback(record, line);
     else if (!is_rule(line))
         append(record, line);
 }

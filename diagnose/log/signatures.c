@@ -10,20 +10,19 @@ enum { SHORTEST_LITERAL = 3 };
 
 static const char *const level_names[] = {"error", "weak", "suspect", "warning", "aftermath", NULL};
 static const char *const mark_names[MARK_COUNT] = {
-    [MARK_PROBE] = "probe",
-    [MARK_PROBE_PASSED] = "probe-passed",
-    [MARK_PROBES_OVER] = "probes-over",
+    [MARK_TEST] = "test",
+    [MARK_TEST_PASSED] = "test-passed",
+    [MARK_TESTS_OVER] = "tests-over",
     [MARK_GAVE_UP] = "gave-up",
-    [MARK_GAVE_UP_ON_TOOLCHAIN] = "gave-up-on-toolchain",
-    [MARK_DOOMED] = "doomed",
-    [MARK_WENT_ON] = "went-on",
-    [MARK_CHECKED_ON] = "checked-on",
+    [MARK_CMAKE_ERROR] = "cmake-error",
+    [MARK_BUILD_CONTINUED] = "build-continued",
+    [MARK_NEXT_CHECK] = "next-check",
     [MARK_SUCCEEDED] = "succeeded",
 };
 static const char *const signature_keys[] = {"text",   "message", "subject", "line", "when",     "unless",
-                                             "level",  "times",   "rank",    "or",   "note",     "speaker",
+                                             "level",  "times",   "rank",    "or",   "note",     "record",
                                              "lookup", "layer",   "about",   "says", "inferred", NULL};
-static const char *const speaker_names[] = {"none", "cmake", "mpi-help", "python", "configure", "program", NULL};
+static const char *const record_names[] = {"none", "cmake", "mpi-help", "python", "configure", "program", NULL};
 static const char *const lookup_names[] = {"none",   "class",       "removed",      "added",       "changed", "kept",
                                            "absent", "in-all-mpis", "in-some-mpis", "mpi-changed", NULL};
 
@@ -34,7 +33,7 @@ typedef struct {
     VEC(Message *) messages;
     LiteralList literals;
     const Node *frames; /* complaints.yaml */
-} Loader;
+} SignatureLoader;
 
 static void require(bool condition, const char *problem, const char *detail)
 {
@@ -54,7 +53,7 @@ static size_t index_of(StrList names, const char *name)
 }
 
 /* The first name is the default. */
-static size_t read_choice(const Loader *loader, const Node *node, const char *key, const char *const *names)
+static size_t read_choice(const SignatureLoader *loader, const Node *node, const char *key, const char *const *names)
 {
     const char *name = node_text(node, key);
     return name ? index_of(strlist_from(loader->arena, names), name) : 0;
@@ -70,7 +69,7 @@ const Node *vocabulary_read(Arena *arena, const char *name)
     return document;
 }
 
-static void add_wording(Loader *loader, const Message *message, const char *source)
+static void add_wording(SignatureLoader *loader, const Message *message, const char *source)
 {
     Signatures *signatures = loader->signatures;
     const unsigned key = (unsigned)signatures->wordings.count;
@@ -85,7 +84,7 @@ static void add_wording(Loader *loader, const Message *message, const char *sour
     VEC_PUSH(loader->arena, &signatures->wordings, (Wording){pattern, message});
 }
 
-static Message *add_message(Loader *loader, const char *source)
+static Message *add_message(SignatureLoader *loader, const char *source)
 {
     require(source, "a signature has neither text nor message", NULL);
     Message *message = ARENA_NEW(loader->arena, Message);
@@ -95,12 +94,12 @@ static Message *add_message(Loader *loader, const char *source)
     return message;
 }
 
-static Pattern *optional_pattern(const Loader *loader, const char *source, bool whole)
+static Pattern *optional_pattern(const SignatureLoader *loader, const char *source, bool whole)
 {
     return source ? pattern_new(loader->signatures->patterns, source, whole) : NULL;
 }
 
-static void add_complaint(Loader *loader, const Node *node, Signature *signature)
+static void add_complaint(SignatureLoader *loader, const Node *node, Signature *signature)
 {
     const char *about = node_text(node, "about");
     const StrList names = node_texts(loader->arena, node_member(node, "says"));
@@ -117,7 +116,7 @@ static void add_complaint(Loader *loader, const Node *node, Signature *signature
 }
 
 /* `node` is a map of demands, or just the text. */
-static Signature *add_signature(Loader *loader, const Node *node, SignatureRole role)
+static Signature *add_signature(SignatureLoader *loader, const Node *node, SignatureRole role)
 {
     VEC_EACH (member, node->children)
         index_of(strlist_from(loader->arena, signature_keys), (*member)->key);
@@ -131,12 +130,12 @@ static Signature *add_signature(Loader *loader, const Node *node, SignatureRole 
         Message *message = loader->messages.items[index_of(loader->message_names, *name)];
         VEC_PUSH(loader->arena, &message->signatures, signature);
     }
-    signature->speaker = (Speaker)read_choice(loader, node, "speaker", speaker_names);
+    signature->record_kind = (RecordKind)read_choice(loader, node, "record", record_names);
     signature->lookup = (Lookup)read_choice(loader, node, "lookup", lookup_names);
     signature->is_inferred = str_equal(node_text(node, "inferred"), "true");
     if (node_text(node, "about")) {
         add_complaint(loader, node, signature);
-    } else if (signature->speaker) {
+    } else if (signature->record_kind) {
         VEC_PUSH(loader->arena, &loader->signatures->of_records, signature);
     } else if (!names.count) {
         Message *message = add_message(loader, node->text ? node->text : node_text(node, "text"));
@@ -147,7 +146,7 @@ static Signature *add_signature(Loader *loader, const Node *node, SignatureRole 
     return signature;
 }
 
-static ClueSet read_clues(const Loader *loader, const Node *node)
+static ClueSet read_clues(const SignatureLoader *loader, const Node *node)
 {
     ClueSet clues = 0;
     const StrList names = node_texts(loader->arena, node);
@@ -156,7 +155,7 @@ static ClueSet read_clues(const Loader *loader, const Node *node)
     return clues;
 }
 
-static void add_cause(Loader *loader, const Rule *rule, const Node *node)
+static void add_cause(SignatureLoader *loader, const Rule *rule, const Node *node)
 {
     Signature *signature = add_signature(loader, node, ROLE_CAUSE);
     const char *times = node_text(node, "times");
@@ -176,13 +175,13 @@ static void add_cause(Loader *loader, const Rule *rule, const Node *node)
         require(catalogue_find(*name), "unknown finding", *name);
 }
 
-static Pattern *named_pattern(const Loader *loader, const Node *map, const char *name)
+static Pattern *named_pattern(const SignatureLoader *loader, const Node *map, const char *name)
 {
     require(node_text(map, name), "missing", name);
-    return optional_pattern(loader, node_text(map, name), false);
+    return pattern_new_test(loader->signatures->patterns, node_text(map, name));
 }
 
-static void load_tools(Loader *loader)
+static void load_tools(SignatureLoader *loader)
 {
     const Node *tools = vocabulary_read(loader->arena, "tools");
     VEC_EACH (tool, tools->children) {
@@ -194,7 +193,7 @@ static void load_tools(Loader *loader)
     }
 }
 
-static void load_vocabulary(Loader *loader)
+static void load_vocabulary(SignatureLoader *loader)
 {
     Signatures *signatures = loader->signatures;
     signatures->patterns = pattern_pool_open(loader->arena, vocabulary_read(loader->arena, "words"));
@@ -212,21 +211,20 @@ static void load_vocabulary(Loader *loader)
         strlist_push(loader->arena, &signatures->clue_names, (*clue)->key);
     }
     const Node *structure = vocabulary_read(loader->arena, "structure");
-    for (Mark mark = MARK_PROBE; mark < MARK_COUNT; mark++) {
+    for (Mark mark = MARK_TEST; mark < MARK_COUNT; mark++) {
         const Node *node = node_member(structure, mark_names[mark]);
         require(node, "missing", mark_names[mark]);
         add_signature(loader, node, ROLE_MARK)->mark = mark;
     }
     signatures->noise = named_pattern(loader, structure, "noise");
     signatures->warning = named_pattern(loader, structure, "warning");
-    signatures->fresh = named_pattern(loader, structure, "fresh");
+    signatures->starts_message = named_pattern(loader, structure, "starts-message");
     signatures->prose = named_pattern(loader, structure, "prose");
     signatures->ended_well = named_pattern(loader, structure, "ended-well");
-    signatures->calm = named_pattern(loader, structure, "calm");
-    signatures->alarm = named_pattern(loader, structure, "alarm");
-    signatures->begun = named_pattern(loader, structure, "begun");
-    signatures->involved = named_pattern(loader, structure, "involved");
-    signatures->grave = named_pattern(loader, structure, "grave");
+    signatures->harmless = named_pattern(loader, structure, "harmless");
+    signatures->error_word = named_pattern(loader, structure, "error-word");
+    signatures->step_begun = named_pattern(loader, structure, "step-begun");
+    signatures->final_error = named_pattern(loader, structure, "final-error");
     signatures->about_gpu = named_pattern(loader, structure, "about-gpu");
     signatures->cuda_errors.classes = arena_alloc(loader->arena, FINDING_COUNT * sizeof(Signature *));
     loader->frames = vocabulary_read(loader->arena, "complaints");
@@ -239,7 +237,7 @@ static void load_vocabulary(Loader *loader)
 
 Signatures *signatures_open(Arena *arena)
 {
-    Loader loader = {.arena = arena, .signatures = ARENA_NEW(arena, Signatures)};
+    SignatureLoader loader = {.arena = arena, .signatures = ARENA_NEW(arena, Signatures)};
     loader.signatures->arena = arena;
     load_vocabulary(&loader);
     for (FindingId id = 0; id < FINDING_COUNT; id++) {

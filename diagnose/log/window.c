@@ -1,12 +1,11 @@
 #include "diagnose/log/window.h"
 
 #include <string.h>
-#include <zlib.h>
 
 enum {
     NARROWEST_WRAP = 56,
     WIDEST_WRAP = 250,
-    ALIKE_START = 5, /* lines that start alike are two of a kind, and not one */
+    ALIKE_START = 5, /* two lines that start with the same bytes are two messages */
     SPACK_INDENT = 10,
 };
 
@@ -21,24 +20,10 @@ Slot *window_push(Window *window, const RawLine *raw)
     log_clean(raw, &slot->line);
     if (slot->flagged)
         slot->keys = (KeySet){0};
-    slot->flagged = slot->fresh_known = false;
+    slot->flagged = slot->starts_message_known = false;
     slot->covered = 0;
-    slot->digest = 0;
-    return slot;
-}
 
-uint64_t window_digest(Window *window)
-{
-    uint64_t digest = 0;
-    for (size_t i = 0; i < JOIN_LIMIT && window->judged + i < window->read; i++) {
-        Slot *slot = window_slot(window, i);
-        if (!slot->digest)
-            slot->digest = crc32(0, (const Bytef *)slot->line.text, (uInt)slot->line.length) |
-                           (uint64_t)(slot->line.length + 1) << 32;
-        digest = (digest ^ slot->digest) * UINT64_C(0x9E3779B97F4A7C15);
-        digest ^= digest >> 32;
-    }
-    return digest;
+    return slot;
 }
 
 /* Spack numbers each line, and indents the rest of a wrapped one instead. */
@@ -48,12 +33,12 @@ static bool is_wrapped_by_spack(const CleanLine *line, const CleanLine *next)
            line->text > line->storage && next->text == next->storage && next->indent >= SPACK_INDENT;
 }
 
-static bool is_fresh(Window *window, Slot *slot)
+static bool starts_message(Window *window, Slot *slot)
 {
-    if (!slot->fresh_known)
-        slot->fresh = pattern_find(window->fresh, slot->line.text, slot->line.length, NULL);
-    slot->fresh_known = true;
-    return slot->fresh;
+    if (!slot->starts_message_known)
+        slot->starts_message = pattern_find(window->starts_message, slot->line.text, slot->line.length, NULL);
+    slot->starts_message_known = true;
+    return slot->starts_message;
 }
 
 /* "/a/long/path.h(12):" */
@@ -81,7 +66,8 @@ static bool plan_view(Window *window, Join join, View *view)
         Slot *next = window_slot(window, view->count);
         const CleanLine *line = &window_slot(window, view->count - 1)->line;
         const bool certain = join == JOIN_CHARACTERS && (line->cut || is_wrapped_by_spack(line, &next->line));
-        if (!certain && !(may_continue(line, &next->line, join) && (is_location(line) || !is_fresh(window, next))))
+        if (!certain &&
+            !(may_continue(line, &next->line, join) && (is_location(line) || !starts_message(window, next))))
             break;
         view->certain = view->certain || (certain && view->count == 1);
         flagged = flagged || next->flagged;
@@ -97,7 +83,8 @@ static void fill_view(Window *window, Join join, View *view)
     for (size_t i = 0; i < view->count; i++) {
         const Slot *slot = window_slot(window, i);
         if (i) {
-            /* Continuations are indented by an even number of columns, so an odd one starts with a blank. */
+            /* Spack indents the rest of a line by an even number of columns, so an odd one means a blank in the text.
+             */
             const bool blank =
                 join == JOIN_WORDS || window_slot(window, i - 1)->line.ends_in_blank || slot->line.indent % 2;
             if (*slot->line.storage == ':')

@@ -9,17 +9,17 @@
 enum { JOIN_LIMIT = 5, RING_SIZE = 16 };
 
 typedef struct {
-    KeySet keys;             /* the wordings that may end in this line */
-    bool flagged;            /* there are some */
-    bool fresh, fresh_known; /* whether it cannot be the rest of a wrapped line */
-    int covered;             /* the strength of an earlier line's message that runs on into it */
-    uint64_t digest;
+    KeySet keys;                               /* the wordings that may end in this line */
+    bool flagged;                              /* there are some */
+    bool starts_message, starts_message_known; /* whether it cannot be the rest of a wrapped line */
+    int covered;                               /* the strength of an earlier line's message that runs on into it */
+
     CleanLine line;
 } Slot;
 
 /* Start from zero, with `fresh` set. */
 typedef struct {
-    Pattern *fresh;
+    Pattern *starts_message;
     Slot ring[RING_SIZE];
     size_t read, judged; /* counts of lines; at most JOIN_LIMIT apart */
 } Window;
@@ -41,5 +41,3 @@ Slot *window_push(Window *window, const RawLine *raw);
 Slot *window_slot(Window *window, size_t ahead);
 /* False when there is nothing to join, or none of the lines is flagged. */
 bool window_view(Window *window, Join join, View *view);
-/* The same for two lines when they and all that a view could join to them are the same. */
-uint64_t window_digest(Window *window);

@@ -96,7 +96,7 @@
       level: weak
       unless: [nvcc-ran, toolkit-found-in-part]
       or: [nvcc-not-on-path]
-    - {speaker: configure, line: '^checking for \S*nvcc\.', level: weak, or: [nvcc-not-on-path]}
+    - {record: configure, line: '^checking for \S*nvcc\.', level: weak, or: [nvcc-not-on-path]}
     - text: |
         \b(?-i:(Name|UnboundLocal)Error): 
       when: [nvcc-said-missing]
@@ -306,7 +306,7 @@
     - about: cuda(_runtime(_api)?)?\.h|CUDA (headers?|include)
       says: missing
       rank: first
-    - {speaker: configure, line: '^checking (for )?cuda\w*\.h\b', level: weak}
+    - {record: configure, line: '^checking (for )?cuda\w*\.h\b', level: weak}
 
 - id: crt-headers-missing
   title: the toolkit's crt headers are missing
@@ -370,7 +370,7 @@
       says: [missing, required, unavailable, too-old]
       or: [runtime-lib-not-found]
       rank: first
-    - {speaker: configure, line: '^checking for (\w+ in -l)?({cuda-library}|nccl)[\w.]*\.\.\.', level: weak}
+    - {record: configure, line: '^checking for (\w+ in -l)?({cuda-library}|nccl)[\w.]*\.\.\.', level: weak}
     - message: header-missing
       subject: (.*/)?(NvInfer\w*|NvOnnxParser|nvshmemx?|nvcuvid|nvEncodeAPI|nvcomp|optix|helper_(cuda|math|functions|timer|string))\.h
       note: This header comes with one of NVIDIA's separate SDKs or with the CUDA samples, and not with the toolkit.

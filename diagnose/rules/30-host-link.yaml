@@ -74,7 +74,7 @@
     - about: (lib)?cudart(_static)?|CUDA (runtime( library)?|librar(y|ies)|libs)(?! root)
       says: missing
       or: [runtime-lib-not-found, nvcc-not-found]
-    - {speaker: configure, line: '^checking .{0,60} in -lcudart\.', level: weak}
+    - {record: configure, line: '^checking .{0,60} in -lcudart\.', level: weak}
 
 - id: libcuda-not-found-at-link
   title: the linker cannot find libcuda
@@ -99,7 +99,7 @@
         ^CUDA::cuda_driver$
       when: [cmake-target-missing]
       or: [not-toolchain]
-    - {speaker: configure, line: '^checking for \w+ in -lcuda\.', level: weak}
+    - {record: configure, line: '^checking for \w+ in -lcuda\.', level: weak}
 
 - id: missing-fpic
   title: an object in a shared library is not position-independent

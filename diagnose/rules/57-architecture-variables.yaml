@@ -11,7 +11,7 @@
         Unknown CUDA arch \((?!\d+\.\d[af]?(\+PTX)?\))[^)]*\) or GPU not supported
         a semicolon-separated list of integers, each optionally
       rank: first
-    - speaker: cmake
+    - record: cmake
       line: ^CMake Error.*a semicolon-separated list of integers
       rank: first
 

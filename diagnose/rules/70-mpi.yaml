@@ -31,11 +31,11 @@
     - about: ({any-mpi})(?! (rank|process|comm|pool)|[ -](enabled|capable))
       says: [missing, required, broken]
       or: [mpi-wrapper-compiler-missing, mpi-not-linked]
-    - speaker: configure
+    - record: configure
       line: ^checking for (function )?(MPI_Init\b|mpi\.h|mpi(cc|cxx|c\+\+|f90|f77|fort)\.)
       level: weak
       or: [mpi-not-linked, mpi-wrapper-compiler-missing]
-    - speaker: cmake
+    - record: cmake
       line: \bMPI::MPI_\w+'? but the target was not found
       level: weak
       note: The project did not run find_package(MPI) for that language, or it found none.
@@ -162,7 +162,7 @@
         mpi(cc|cxx|c\+\+|fort|f90|f77|icc|icpc|ifort|icx|icpx|ifx|gcc|gxx)[\w.]*: ({line-word} )?\d+: (eval: )?(?<it>\S+): ({no-such-command}|{no-such-file})
       rank: first
       layer: compile
-    - {speaker: mpi-help, lookup: class, level: weak, layer: compile}
+    - {record: mpi-help, lookup: class, level: weak, layer: compile}
 
 - id: mpi-fortran-module-mismatch
   title: MPI's Fortran modules were made by another compiler
@@ -236,7 +236,7 @@
       times: 2
       level: weak
       unless: [later-rank-seen, one-rank-asked]
-    - {speaker: mpi-help, lookup: class, level: weak}
+    - {record: mpi-help, lookup: class, level: weak}
     - text: |
         \b(mpirun|mpiexec|prterun|orterun)\S*: (Error: )?(unknown|unrecognized) option '-+(ppn|genv\w*|env\w*|hosts|perhost|launcher|bootstrap|f)'
       level: weak

@@ -121,10 +121,10 @@
   layer: configure
   broad: true
   signatures:
-    - speaker: cmake
+    - record: cmake
       line: ^CMake Error at \S*/Modules/(\S*/)?(\w*CUDA\w*|FindMPI|select_compute_arch)\.cmake|Could NOT find CUDA(Toolkit)?\b|Compiling the CUDA compiler identification
       level: suspect
-    - speaker: cmake
+    - record: cmake
       line: ^CMake Error.*\bCUDA\b.*not (be )?found
       when: [toolkit-found-in-part]
       level: weak
@@ -134,7 +134,7 @@
         Unknown CMake command 'cuda_
         ^CMAKE_CUDA_(COMPILE|LINK|CREATE|DEVICE)_\w+$
       level: weak
-    - speaker: cmake
+    - record: cmake
       line: (Cannot|can not) determine link(er)? language for target
       level: weak
       note: A target that has only .cu files needs CUDA among the project's languages. Or the target has no sources.
@@ -168,7 +168,7 @@
       line: ^(?!.*(CUDA|nvcc) compiler)
     - text: |
         Can't find an intrinsic module named
-    - speaker: cmake
+    - record: cmake
       line: requires the language dialect 'C(XX)?\d+'|The compiler feature 'c(xx)?_\w+' is not known
       level: weak
       note: Or CMake is older than that standard.
@@ -435,7 +435,7 @@
   layer: mpi-launch
   broad: true
   signatures:
-    - {speaker: mpi-help, lookup: class, level: weak}
+    - {record: mpi-help, lookup: class, level: weak}
 
 - id: mpi-placement-failed
   title: the launcher cannot place the ranks as asked
@@ -444,7 +444,7 @@
   layer: mpi-launch
   broad: true
   signatures:
-    - {speaker: mpi-help, lookup: class, level: weak}
+    - {record: mpi-help, lookup: class, level: weak}
     - text: |
         There are not enough slots available
         srun: error: (Unable to (allocate resources|create step)|CPU binding outside)
@@ -463,7 +463,7 @@
   layer: mpi-launch
   broad: true
   signatures:
-    - {speaker: mpi-help, lookup: class, level: weak}
+    - {record: mpi-help, lookup: class, level: weak}
     - text: |
         HYD(U|T|_)\w+ \(\S+\): (unable to|execvp error|error|assert)
         Fatal error in (internal_|P?MPI_)Init
@@ -510,7 +510,7 @@
   layer: mpi-transport
   broad: true
   signatures:
-    - {speaker: mpi-help, lookup: class, level: weak}
+    - {record: mpi-help, lookup: class, level: weak}
     - text: |
         (?-i:\bOFI) .{0,60}failed
         pml_ucx\.c:\d+ Error:

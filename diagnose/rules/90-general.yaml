@@ -111,7 +111,7 @@
       level: weak
       note: MPI refused the arguments that the program gave it.
     - {message: cuda-failure, lookup: class, level: weak, layer: kernel}
-    - {speaker: mpi-help, lookup: class, level: weak, layer: program}
+    - {record: mpi-help, lookup: class, level: weak, layer: program}
     - text: |
         (Remote end closed connection|Temporary failure in name resolution|urlopen error|HTTP Error [45]\d\d|CERTIFICATE_VERIFY_FAILED|Failed to clone repository)
       line: error|fatal|fail
@@ -123,15 +123,15 @@
         '(?!NoneType)\w+' object has no attribute '
         (?<!libcuda|libcudart|libmpi)\.so: (invalid ELF header|file too short)
       level: weak
-    - speaker: cmake
+    - record: cmake
       line: ^(?!.*{toolchain-word})CMake Error.*\bCould NOT find (?!CUDA|{cuda-library}|NV|NCCL|MPI|OpenMP|Threads)\w+
       level: weak
-    - speaker: python
+    - record: python
       inferred: true
       line: ^(?!.*{toolchain-trace})([\w.]+\.)?(Type|Value|(Runtime|Assertion|Permission|Timeout|EOF|Overflow|NotImplemented)(?=Error. \S)(?!.*(extension|build|librar|load|CPU|kernel|backend|engine|algorithm))|Index|Attribute|FileNotFound|IsADirectory|Unicode\w+|JSONDecode|Unpickling|Recursion|UnboundLocal|Connection\w*|HTTP)Error\b(?!.*(\.so\b|/bin/|NoneType))
       layer: program
       note: Neither the exception nor the frames that raised it concern CUDA, MPI or a compiler.
-    - speaker: cmake
+    - record: cmake
       inferred: true
       line: ^CMake Error(?!.*({toolchain-trace}|Error generating)).*(not (be )?found|{cannot} (find|locate)|does not exist|is required|submodule|in-source|already exists|not an existing)
       note: The message names neither CUDA, MPI nor a compiler.
@@ -159,7 +159,7 @@
         : cd: \S+ {no-such-file}
       line: ^(?!.*(/cuda[-/'][\d.]*(/|'|$)|nvcc|libcu|nvidia|mpi|\.(o|so|a)'))
       inferred: true
-    - speaker: cmake
+    - record: cmake
       inferred: true
       line: ^CMake Error(?!.*{toolchain-trace}) (at )?\((?!message|project|enable_language|try_|find_|execute_process)\w+\)
       note: A command of the project's own CMake files is refused, and the message names neither CUDA, MPI nor a compiler.
@@ -318,11 +318,11 @@
         (?-i:[A-Z]\w*(Error|Exception):) .*{toolchain-word}
         configure: error: .*{toolchain-word}
         (?-i:ERROR:) (?!.*(wheel|requirement|distribution|did not complete|failed to solve|pip\b)).*{toolchain-word}
-    - speaker: cmake
+    - record: cmake
       line: ^CMake Error(?!.*Error generating).*{toolchain-word}
-    - speaker: python
+    - record: python
       level: weak
-    - {speaker: mpi-help, lookup: class, level: aftermath, layer: program}
+    - {record: mpi-help, lookup: class, level: aftermath, layer: program}
     - text: |
         (slurmstepd|srun): error: .*(CANCELLED|Exited with exit code|Killed|oom)
         ==> ERROR: A failure occurred

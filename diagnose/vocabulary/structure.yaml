@@ -1,16 +1,16 @@
 # Lines that say how to read the others. Each line of a value is an alternative.
 
 # A configure test starts. Most of them are allowed to fail.
-probe: |
+test: |
   configure:\d+: checking 
   ^Running compile:
   ^Determining if (the (function|include file)|files?|the \S+ exist)
   ^Performing \S+ SOURCE FILE Test
   ^Determining size of
   kind: 'try_(compile|run)-v1'
-probe-passed: |
+test-passed: |
   configure:\d+: result: (yes|-l|none required)
-probes-over: |
+tests-over: |
   ^Compiling the \S+ compiler identification source file
   ^Determining if the \S+ compiler works
   ^Sanity testing \S+ compiler
@@ -18,15 +18,12 @@ probes-over: |
 gave-up: |
   configure:\d+: error: 
   meson\.build:\d+:\d+: ERROR: 
-# Only then may the tests before the last one be the reason.
-gave-up-on-toolchain: |
-  configure:\d+: error: .*(cuda|nvcc|gpu|mpi\b)
 # CMake goes on after an error, and may still say that it has written the build files.
-doomed: |
+cmake-error: |
   (?-i:CMake Error\b)
-went-on: |
+build-continued: |
   \bBuilt target |Leaving directory|Nothing to be done for|100% tests passed
-checked-on: |
+next-check: |
   ^checking (for|whether) 
 succeeded: |
   configure: exit 0
@@ -60,7 +57,7 @@ warning: |
   (?-i:^(-- Could NOT find |INFO:|W |WARN\b|W\d{4} |I tensorflow))
   dlerror: 
 
-fresh: |
+starts-message: |
   ^[^\s:]+(:\d+:|\(\d+\):)
   ^(g?make(\[\d+\])?|collect2|ninja|-?(ba|z)?sh|\S*\bld(\.\w+)?|gcc|g\+\+|clang\S*|error|\w+Error|FAILED):
   ^(nvcc|nvlink|ptxas|CMake) (fatal|error|warning|info)
@@ -76,10 +73,6 @@ prose: |
   ^[^':]*\b(is caused|because|it seems|seems to|probably|apparently|complains|gets|getting|complaining)\b[^':]*\b(undefined ref|unsupported|not found|cannot find|no kernel)
   ^[a-z][\w']*,?( [\w'(),-]+){3,} '?undefined references?\b
 
-# A frame of a traceback that builds, loads or drives native code.
-involved: |
-  cuda|nvcc|nccl|cupy|triton|(?<![a-z])mpi|cpp_extension|op_builder|setup\.py|build_ext|distutils|setuptools|ctypes|subprocess|<string>
-
 about-gpu: |
   cuda|gpu|(?-i:\bcu[A-Z])|\.cuh?\b
 
@@ -89,17 +82,17 @@ ended-well: |
   Build files have been written to|^Build targets in project: |configure: exit 0|config\.status(:\d+)?: (creating|executing)
   Successfully (installed|built|tagged) |Build completed successfully|^Finished '?(release|dev)|naming to \S+ .*done$
   100% tests passed|^Result = PASS|\bTest PASSED|^=* ?\d+ passed(?!.*(failed|error))|^(-- )?(Installing|Up-to-date): |Job succeeded
-calm: |
+harmless: |
   \bwarning\b|fall(ing)? ?back|(using|to|on) (the )?CPU\b(?!-only)|skipping|disabling|continuing|^CCLD |^CXXLD |Linking \w+ (executable|shared|static)
-alarm: |
+error-word: |
   (?<![\w/.=-])(errors?|fail(s|ed|ure)?|fatal|abort(ed|ing)?|killed|terminated|cannot|can't|could not|couldn't|unable to|not found|denied|invalid|timed out|cancell?ed|exception|traceback|unsupported|mismatch)(?![\w/]|\.\w)
 # As a log's very last line, these are a failure. A count of failures or a numerical error is none.
-grave: |
+final-error: |
   (^|: |\] )(cannot|can't|could not|couldn't|unable to|failed to) [a-z]
   ^(?!.*\b(passed|tests?|0 failed|no)\b).*[a-z)] failed(\.|!+|: \D.*| with .*)?$
   \b(but|and) no \w+( \w+)? (found|detected|available)
   \b(requested|specified|selected|enabled),? but\b|^This (program|application|code|tool) (needs|requires)\b
   (?-i:[a-z]Error\w*: |\bERROR\b(?! ?[=:] ?[-\d]))
   \baborting[.!]*$
-begun: |
+step-begun: |
   ^(Building|Compiling|Collecting|Downloading|Running|checking|Scanning|Generating|Creating) |Entering directory|^(NVCC|CXX|CC|FC) \S+$

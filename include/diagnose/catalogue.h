@@ -15,7 +15,7 @@ typedef struct {
     const char *remedy;      /* what to do, when nothing more exact is known */
     StrList folds_under;     /* names of the causes that can produce this fault's messages too */
     Layer layer;             /* where it strikes; LAYER_NONE when that depends on who reports it */
-    Layer usual_layer;       /* that of its file, for a message whose speaker is unknown */
+    Layer usual_layer;       /* that of its file, for a message that shows no layer */
     bool is_broad;           /* it names a kind of failure, and any rule that names a cause says more */
     const Node *signatures;  /* how it shows in a log, as diagnose/log/signatures.h reads it; or NULL */
     /* Its detector sees every case, so a canary's output that only looks like this fault has another cause. */

@@ -355,6 +355,39 @@ TEST(a_docker_step_that_ended_well_is_not_the_cause)
     assert_string_equal(verdict(explain(str_format(arena, "#7 0.31 %s\n#8 DONE 0.4s\n", survived))), "not-toolchain");
 }
 
+/* Past a thousand messages, results come from a cache. */
+TEST(a_new_cause_is_found_after_thousands_of_errors)
+{
+    static const struct {
+        const char *repeated, *last, *id;
+    } cases[] = {
+        {"a%d.cpp:(.text+0x%d): undefined reference to `solve'", "a.cpp:(.text+0x1): undefined reference to `MPI_Send'",
+         "mpi-not-linked"},
+        {"a%d.cu(%d): error: identifier \"_Float32\" is undefined",
+         "/usr/include/stdlib.h(1): error: identifier \"_Float32\" is undefined", "glibc-floatn"},
+        {"a%d.cu(%d): error: too few arguments in function call\n  solve(1);",
+         "a.cu(1): error: too few arguments in function call\n  cuCtxCreate(&c, 0, d);", "cuda-api-removed"},
+        {"a%d.cu:%d: CUDA error 700", "a.cu:1: CUDA error 209", "no-kernel-image"},
+    };
+    enum { REPEATS = 3000 };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Buf log = {.arena = arena};
+        for (int n = 0; n < REPEATS; n++)
+            buf_format(&log, "%s\n", str_replace(arena, cases[i].repeated, "%d", str_format(arena, "%d", n)));
+        buf_format(&log, "make: *** [all] Error 1\n%s\n", cases[i].last);
+        const Explanation explanation = explain(buf_text(&log));
+        bool found = false;
+        long lines = 0;
+        VEC_EACH (cause, explanation.causes) {
+            found |= str_equal(cause->rule->name, cases[i].id);
+            lines += 1 + cause->followers;
+        }
+        if (!found)
+            fail_msg("%s was lost", cases[i].id);
+        assert_int_equal(lines, REPEATS + 2);
+    }
+}
+
 TEST(lines_of_equal_length_stay_apart)
 {
     const LogCause cause = first_cause("/usr/bin/ld: solver/first.o: undefined reference to symbol H5Fopen\n"
@@ -489,6 +522,7 @@ int main(void)
         UNIT(a_worker_s_prefix_does_not_hide_a_traceback),
         UNIT(a_cmake_message_is_quoted_with_its_body),
         UNIT(a_docker_step_that_ended_well_is_not_the_cause),
+        UNIT(a_new_cause_is_found_after_thousands_of_errors),
         UNIT(lines_of_equal_length_stay_apart),
         UNIT(a_name_of_cuda_comes_with_its_releases),
         UNIT(a_name_of_mpi_comes_with_the_releases_that_have_it),

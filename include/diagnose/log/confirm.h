@@ -14,7 +14,7 @@ typedef struct {
 } LogFinding;
 
 /* The machine's finding that accounts for the cause: the same fault, one of its alternatives, or one that it folds
- * under. NULL when there is none; a fault that merely shares the machine is not blamed. */
+ * under. NULL when there is none; an unrelated fault of the machine is not blamed. */
 const Finding *confirm_cause(const LogCause *cause, const Findings *machine);
 /* The cause as a finding: the machine's fault if that accounts for it, and else the log's own. `machine` may be NULL.
  */

@@ -14,10 +14,10 @@ typedef struct {
     const Rule *rule;
     bool is_error; /* otherwise the log shows the fault, but it stopped nothing */
     long line;
-    const char *text;     /* the line, undressed; it may hold any bytes */
+    const char *text;     /* the line, cleaned; it may hold any bytes */
     StrList subjects;     /* the first few symbols or files that its messages name */
     StrList context;      /* "line N: text" for each other line that decided it */
-    const char *note;     /* what is particular to this way of showing, or NULL */
+    const char *note;     /* the signature's sentence for the evidence, or NULL */
     StrList alternatives; /* ids of causes that the log cannot rule out */
     long followers;       /* later errors that follow from it */
     Layer layer;
@@ -40,7 +40,8 @@ typedef struct {
     VEC(LogCause) causes; /* the root cause first, and errors before warnings */
     bool failed;
     LogOutcome outcome;
-    const char *last_words; /* "line N: text": the last alarming line, or else the last one; or NULL */
+    const char
+        *last_words; /* "line N: text": the last line with a word such as "failed", or else the last one; or NULL */
     long lines;
 } Explanation;
 

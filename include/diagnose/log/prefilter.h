@@ -25,4 +25,4 @@ Prefilter *prefilter_new(Arena *arena, LiteralList literals);
 /* Adds to `found` the keys of the literals that end in this text, and says whether there were any. */
 bool prefilter_feed(Prefilter *filter, const char *text, size_t length, KeySet *found);
 /* Stops reporting a key. */
-void prefilter_retire(Prefilter *filter, unsigned key);
+void prefilter_disable(Prefilter *filter, unsigned key);

@@ -26,29 +26,21 @@ enum { STRENGTH_INFERRED = 1 + LEVEL_AFTERMATH + 1 };
 /* Lines that give the log its structure. */
 typedef enum {
     MARK_NONE,
-    MARK_PROBE,                /* a configure test starts, and may fail harmlessly */
-    MARK_PROBE_PASSED,         /* it found what it looked for */
-    MARK_PROBES_OVER,          /* what follows is no such test */
-    MARK_GAVE_UP,              /* configuring failed */
-    MARK_GAVE_UP_ON_TOOLCHAIN, /* and it names CUDA or MPI as the reason */
-    MARK_DOOMED,               /* this stage has failed, whatever it says at its end */
-    MARK_WENT_ON,              /* the build got further */
-    MARK_CHECKED_ON,           /* configure began its next test */
-    MARK_SUCCEEDED,            /* a stage ended well, whatever it printed on the way */
+    MARK_TEST,            /* a configure test starts, and may fail harmlessly */
+    MARK_TEST_PASSED,     /* it found what it looked for */
+    MARK_TESTS_OVER,      /* what follows is no such test */
+    MARK_GAVE_UP,         /* configuring failed */
+    MARK_CMAKE_ERROR,     /* CMake has failed, even if it goes on to write its build files */
+    MARK_BUILD_CONTINUED, /* the build got further */
+    MARK_NEXT_CHECK,      /* configure began its next test */
+    MARK_SUCCEEDED,       /* a stage ended well, whatever it printed on the way */
     MARK_COUNT
 } Mark;
 
 typedef enum { ROLE_CAUSE, ROLE_CLUE, ROLE_MARK } SignatureRole;
 
-/* Who speaks a message of many lines. */
-typedef enum {
-    SPEAKER_NONE,
-    SPEAKER_CMAKE,
-    SPEAKER_MPI_HELP,
-    SPEAKER_PYTHON,
-    SPEAKER_CONFIGURE,
-    SPEAKER_PROGRAM
-} Speaker;
+/* Whose message of several lines a record is. */
+typedef enum { RECORD_NONE, RECORD_CMAKE, RECORD_MPI_HELP, RECORD_PYTHON, RECORD_CONFIGURE, RECORD_PROGRAM } RecordKind;
 
 /* What a generated table must say of a message. */
 typedef enum {
@@ -72,7 +64,7 @@ typedef struct {
     /* For a cause. */
     const Rule *rule;
     Level level;
-    Speaker speaker; /* it is matched against this speaker's whole records, and not against lines */
+    RecordKind record_kind; /* it is matched against whole records of this kind, and not against lines */
     Lookup lookup;
     Layer layer;
     ClueSet when, unless;
@@ -106,16 +98,16 @@ typedef struct {
     VEC(Wording) wordings;
     Prefilter *prefilter;
     StrList clue_names;
-    Pattern *noise;                                     /* lines that only look like failures */
-    Pattern *warning;                                   /* lines that call themselves warnings */
-    Pattern *fresh;                                     /* lines that cannot be the rest of a wrapped one */
-    Pattern *prose;                                     /* what a person wrote */
-    Pattern *ended_well, *calm, *alarm, *grave, *begun; /* for a log's last lines */
-    Pattern *layers[LAYER_COUNT];                       /* lines that only this layer prints */
-    Pattern *involved;                                  /* frames of a traceback that lead into the toolchain */
-    Pattern *about_gpu;                                 /* lines that may quote a CUDA error */
-    Message cuda_errors;                                /* for the classes of those */
-    Signature unexplained;                              /* for a line that only its place shows to be an error */
+    Pattern *noise;          /* lines that only look like failures */
+    Pattern *warning;        /* lines that call themselves warnings */
+    Pattern *starts_message; /* lines that cannot be the rest of a wrapped one */
+    Pattern *prose;          /* what a person wrote */
+    Pattern *ended_well, *harmless, *error_word, *final_error,
+        *step_begun;              /* for a log's last lines: see structure.yaml */
+    Pattern *layers[LAYER_COUNT]; /* lines that only this layer prints */
+    Pattern *about_gpu;           /* lines that may quote a CUDA error */
+    Message cuda_errors;          /* for the classes of those */
+    Signature unexplained;        /* for a line that only its place shows to be an error */
     VEC(const Signature *) of_records, of_complaints;
 } Signatures;
 
