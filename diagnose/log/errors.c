@@ -142,8 +142,7 @@ static bool still_counts(LogErrors *errors, ErrorGroup *group, Mark mark)
         const bool went_on = mark == MARK_SUCCEEDED && group->step == errors->step;
         return !went_on || (toolchain && reclassify(errors, group, true));
     }
-    /* A failed test counts if configure gives up after it, or if someone cut the log there to show a toolchain fault.
-     */
+    /* A failed test counts if configure gives up after it, or if the log ends there with a toolchain fault. */
     return (mark == MARK_GAVE_UP || (mark == MARK_NONE && toolchain)) && reclassify(errors, group, group->tolerated);
 }
 

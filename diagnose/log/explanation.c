@@ -29,8 +29,7 @@ typedef struct {
     int status;
 } ExplainedLog;
 
-/* Lower ranks come first. An error that a rule explains beats an earlier one that none does, such as "CMake Error at".
- */
+/* Lower ranks come first. An error that a rule explains beats an earlier wrapper such as "CMake Error at". */
 typedef enum {
     RANK_CAUSE,
     RANK_WEAK_CAUSE,
@@ -82,8 +81,7 @@ static bool follows_from(const Explained *consequence, const Explained *cause)
            catalogue_folds_under(consequence->signature->rule->id, cause->signature->rule->id);
 }
 
-/* For a fault that stopped nothing. A broad one is too vague, except the driver's: programs then go on without a GPU.
- */
+/* For a fault that stopped nothing. A broad one counts only for the driver, as the program then has no GPU. */
 static bool is_worth_a_warning(const Signature *signature)
 {
     return rule_blames_toolchain(signature->rule) && signature->level != LEVEL_SUSPECT && !signature->is_inferred &&

@@ -2,14 +2,7 @@
 
 #include <string.h>
 
-enum {
-    HELP_LINES = 40,
-    CMAKE_LINES = 200,
-    TRACEBACK_LINES = 400,
-    LAST_WORDS_LINES = 4,
-
-    NARROWEST_RULE = 50
-};
+enum { HELP_LINES = 40, CMAKE_LINES = 200, TRACEBACK_LINES = 400, LAST_WORDS_LINES = 4, NARROWEST_RULE = 50 };
 
 static bool is_rule(const CleanLine *line)
 {
