@@ -44,7 +44,7 @@ const StoreEntry *store_find(const Store *store, const Want *want)
         if (recipe_serves(store->arena, &(*entry)->recipe, want) && (!best || (*entry)->bytes < best->bytes) &&
             entry_open_checked(store->arena, (*entry)->path))
             best = *entry;
-    if (best)
+    if (best && !store->is_left_untouched)
         entry_note_use(store->arena, best);
     return best;
 }
@@ -56,7 +56,8 @@ const StoreEntry *store_find_exact(const Store *store, const Recipe *recipe)
     VEC_EACH (entry, entries)
         if (str_equal(recipe_digest(arena, &(*entry)->recipe), recipe_digest(arena, recipe)) &&
             entry_open_checked(arena, (*entry)->path)) {
-            entry_note_use(arena, *entry);
+            if (!store->is_left_untouched)
+                entry_note_use(arena, *entry);
             return *entry;
         }
     return NULL;
