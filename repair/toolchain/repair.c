@@ -117,13 +117,16 @@ static const Observation *toolkit_to_build_on(const RepairJob *job, const Examin
     if (tells_its_commands(unfixed->observation) || job->scope != REPAIR_FOR_FOLDER)
         return unfixed->observation;
     Stack stack = job->shell->stack;
-    VEC_EACH (fix, job->given)
+    VEC_EACH (fix, job->given) {
         stack.env = edits_apply(arena, stack.env, fix->edits);
+        /* Nor does it say where there is no compiler at all. */
+        stack.ccbin = fix->ccbin ? fix->ccbin : stack.ccbin;
+    }
     VEC_EACH (finding, unfixed->findings.list) {
         const Fixes cures = cures_propose(arena, unfixed->observation, *finding);
         stack.env = cures.count ? edits_apply(arena, stack.env, cures.items[0].edits) : stack.env;
     }
-    if (stack.env.entries.items == job->shell->stack.env.entries.items)
+    if (stack.env.entries.items == job->shell->stack.env.entries.items && stack.ccbin == job->shell->stack.ccbin)
         return unfixed->observation;
     Observation *toolkit = ARENA_NEW(arena, Observation);
     *toolkit = *trial_run(trial_on(job->shell, stack), DEPTH_QUICK)->observation;
