@@ -15,7 +15,7 @@ DOCUMENTS := LICENSE $(wildcard README.md CHANGELOG.md) $(sort $(wildcard docs/*
 PROGRAMS := $(BUILD)/cucanary \
 	$(if $(wildcard $(BUILD)/cucanary-static)$(filter static,$(MAKECMDGOALS)),$(BUILD)/cucanary-static)
 
-.PHONY: install uninstall dist deb
+.PHONY: install uninstall dist deb release
 
 # So that `sudo make install` has nothing left to build.
 all: $(MANUALS)
@@ -64,5 +64,12 @@ deb: $(BUILD)/cucanary $(BUILD)/cucanary-static $(MANUALS)
 	rm -rf $(BUILD)/deb
 	$(install_files)
 	packaging/debian/build $(BUILD)/deb $(VERSION) $(BUILD)
+
+# On x86_64 with Debian 12.
+release: static-aarch64 deb dist
+	rm -rf $(BUILD)/release
+	$(INSTALL) -D -m 644 -t $(BUILD)/release $(BUILD)/cucanary_$(VERSION)_*.deb $(BUILD)/cucanary-$(VERSION).tar.gz
+	packaging/release $(VERSION) $(BUILD)/release x86_64=$(BUILD)/cucanary-static \
+		aarch64=$(BUILD)/cross-aarch64/cucanary-static
 
 -include $(BUILD)/tools/manual.d

@@ -1,6 +1,7 @@
 # Other compilers, C libraries and CPUs. Each builds everything without a warning, and runs the unit tests.
 
 PORTABLE_CFLAGS ?= -O1 -Werror
+release: PORTABLE_CFLAGS = $(CFLAGS)
 LAB_TARGETS := test-enterprise-8 test-cross-aarch64 test-cross-ppc64le
 
 .PHONY: static-aarch64 test-portable test-clang $(LAB_TARGETS)

@@ -3,7 +3,7 @@
 %bcond_with static
 
 Name:           cucanary
-Version:        0.2.0
+Version:        0.3.0
 Release:        1%{?dist}
 Summary:        Check and fix a CUDA and MPI toolchain
 License:        MIT
