@@ -211,7 +211,7 @@
     - text: |
         RESOURCE_EXHAUSTED: |ResourceExhaustedError|OutOfMemoryError
         (failed|unable) to allocate (device |GPU )?memory (for|on)|Out of memory (while trying to allocate|allocating)
-      line: ^(?!.*(warning|/dev/shm|UCX|\bP?MPI|\bld: |pinned|regist))
+      line: ^(?!.*(warning|/dev/shm|UCX|\bP?MPI|\bld:\s|pinned|regist))
       inferred: true
       layer: program
       note: The program asked for more memory than there is.
