@@ -10,7 +10,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -85,6 +87,24 @@ const char *entry_unfinished_mark(Arena *arena, const char *path)
     return marks.count && str_capture(arena, path_name(path), "-[0-9a-f]{8}$") ? marks.items[0] : NULL;
 }
 
+/* A whole entry never changes, but for its notes and Python's caches. Ours outside `files` are all links. */
+static const char *users_file_in(Arena *arena, const char *path, const char *record)
+{
+    struct stat sealed;
+    const char *found = NULL;
+    FTS *walk =
+        stat(record, &sealed) == 0 ? fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL) : NULL;
+    for (const FTSENT *item; walk && !found && (item = fts_read(walk));) {
+        const char *name = item->fts_info == FTS_F ? item->fts_path + strlen(path) + 1 : NULL;
+        if (name && !str_fits(name, ENTRY_RECORD " " ENTRY_NOTES "/* *.pyc *.nfs*") &&
+            (!str_starts(name, ENTRY_FILES "/") || item->fts_statp->st_mtime > sealed.st_mtime))
+            found = str_copy(arena, name);
+    }
+    if (walk)
+        fts_close(walk);
+    return found;
+}
+
 bool entry_discard(Arena *arena, const char *path, Error *error)
 {
     if (rmdir(path) == 0 || errno == ENOENT)
@@ -94,6 +114,11 @@ bool entry_discard(Arena *arena, const char *path, Error *error)
     const char *mark = path_is_file(record) ? record : entry_unfinished_mark(arena, path);
     if (!mark || path_link_target(arena, path))
         return error_set(error, ERROR_SYSTEM, "refusing to remove '%s': cucanary did not make it", path);
+    const char *users = mark == record ? users_file_in(arena, path, record) : NULL;
+    if (users)
+        return error_set(error, ERROR_INPUT,
+                         "refusing to remove '%s': its %s is not as cucanary wrote it; move that away first", path,
+                         users);
     bool removed = rename(mark, discarded) == 0;
     const StrList names = path_list(arena, path);
     VEC_EACH (name, names)

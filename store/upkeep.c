@@ -49,7 +49,9 @@ bool store_items(const Store *store, const char *name, StoreItems *items, Error 
         return false;
     VEC_EACH (found, names) {
         const char *path = path_join(arena, store->path, *found);
-        const bool is_whole = path_is_file(path_join(arena, path, ENTRY_RECORD));
+        /* A copy that the user has made has a name of theirs. */
+        const bool is_whole =
+            path_is_file(path_join(arena, path, ENTRY_RECORD)) && str_capture(arena, *found, "-[0-9a-f]{8}$");
         if ((name && !str_equal(name, *found)) || path_link_target(arena, path) ||
             !(is_whole || entry_unfinished_mark(arena, path)))
             continue;

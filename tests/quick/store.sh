@@ -187,6 +187,12 @@ case_an_entry_in_use_is_not_removed() {
     assert_contains said "$T/srv/fix"
     is_whole "$entry"
     rm -r "$T/srv/fix"
+    cp -a "$entry" "${entry%/*}/backup"
+    exits 2 "$cucanary" store --remove backup
+    rm -r "${entry%/*}/backup"
+    precious "$entry/bin/mine"
+    exits 2 "$cucanary" store --remove "${entry##*/}"
+    rm "$entry/bin/mine"
     "$cucanary" store --remove "${entry##*/}"
     lists '.items == []'
 }
