@@ -5,9 +5,9 @@
 #include "run/recording.h"
 
 typedef struct {
-    Arena *arena;              /* lasts for this decision */
-    Program program;           /* its parent, path, folder and words, as they are recorded */
-    bool errors_are_discarded; /* its standard error is /dev/null */
+    Arena *arena;       /* lasts for this decision */
+    Program program;    /* its parent, path, folder and words, as they are recorded */
+    const char *errors; /* what its standard error is, as /dev/null or pipe:[123] */
     struct WriteLayer *layer;
 
     /* The decision. One that is left out ends at once, with status 0. The recording keeps the words as they were. */

@@ -7,7 +7,7 @@
 #include "repair/build/choices.h"
 #include "repair/build/line.h"
 #include "repair/build/repairs.h"
-#include "run/foreground.h"
+#include "repair/made/check.h"
 #include "search/step.h"
 
 #include <string.h>
@@ -156,17 +156,20 @@ static ConfinedTrial rehearse(Build *build, Changes set_aside)
     return trial;
 }
 
-static Findings end_without_failure(Build *build, bool is_repaired)
+static Findings end_without_failure(Build *build, const ConfinedTrial *trial, bool is_repaired)
 {
-    Findings foreseen = {build->arena};
+    Findings foreseen = made_foresee(build, &trial->recording);
     tell_what_was_tried(build);
     if (!build->result->rehearsed.obstacle) {
+        if (foreseen.list.count)
+            return foreseen;
         if (is_repaired || build->result->delivery.repair.set.fixes.count)
             build_say(build, "No failure is foreseen under `cucanary build`, which makes the changes above.");
         else
             build_say(build, "No failure is foreseen.");
         return foreseen;
     }
+    foreseen.list.count = 0;
     VEC_EACH (finding, build->machine->findings.list)
         if (finding_may_stop_a_build(*finding))
             VEC_PUSH(build->arena, &foreseen.list, *finding);
@@ -202,7 +205,7 @@ static Findings rehearse_until_settled(Build *build)
             return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
         }
     }
-    return end_without_failure(build, repairs > 0);
+    return end_without_failure(build, &trial, repairs > 0);
 }
 
 Findings rehearse_and_repair(Build *build)

@@ -86,7 +86,8 @@ const char *absent_ignored_failure(const MadeFiles *made)
     const char *line = str_capture(made->arena, made->log, pattern);
     /* A makefile asks for nvcc's release, even for `make help`. */
     const bool is_a_question = str_fits(line, "*/sh:*nvcc:*") && has_word(made, "make gmake");
-    return line && !is_a_question ? text_shorten(made->arena, line, LONGEST_QUOTED) : NULL;
+    const bool is_of_other_work = str_contains(line, "*** [") && !str_capture(made->arena, made->log, "nvcc|\\.cu\\b");
+    return line && !is_a_question && !is_of_other_work ? text_shorten(made->arena, line, LONGEST_QUOTED) : NULL;
 }
 
 /* One of the project's own, and not of an example or a bundled library. */
@@ -130,6 +131,13 @@ static bool reaches_a_gpu(const InspectedFile *file)
              str_fits(*name, "libcuda* libcublas* libcufft* libcusparse* libcudnn*")))
             return true;
     return has_device_code(&file->binary);
+}
+
+/* A program may carry a fat binary, a cubin or PTX as plain data, as bin2c makes it. */
+static bool embeds_device_code(Arena *arena, const char *path)
+{
+    return file_find_text(arena, path, "\x50\xed\x55\xba\x01") || file_find_text(arena, path, ".nv.info") ||
+           file_find_text(arena, path, "\n.target sm_");
 }
 
 static bool builds_nothing_on_purpose(const MadeFiles *made)
@@ -205,11 +213,16 @@ void absent_judge(Findings *findings, const MadeFiles *made, const Inspection *i
                                (is_true_of_any(arena, made->older, has_device_code) ||
                                 is_true_of_any(arena, made->objects, has_device_code))))
         return;
+    VEC_EACH (file, inspection->files)
+        if (embeds_device_code(arena, file->path))
+            return;
+    /* Otherwise it may be up to date, or have written where nothing leads the search. */
+    const bool cannot_have_built = failure || is_package || str_fits(sign, "no?nvcc* CMake*");
     if (inspection->files.count)
         finding = finding_add(findings, FINDING_BUILT_WITHOUT_GPU, SEVERITY_ERROR, "%s%s has no device code",
                               inspection->files.items[0].path,
                               inspection->files.count > 1 ? ", like all that this build made," : "");
-    else if (failure || is_package || !is_true_of_any(arena, made->older, is_binary))
+    else if (cannot_have_built && (failure || is_package || !is_true_of_any(arena, made->older, is_binary)))
         finding = finding_add(findings, FINDING_NOTHING_BUILT, SEVERITY_ERROR,
                               "the command passed, but made no program or library");
     else

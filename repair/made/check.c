@@ -4,6 +4,7 @@
 #include "repair/build/line.h"
 #include "repair/made/absent.h"
 #include "repair/made/rebuild.h"
+#include "search/step.h"
 
 /* Unless a GPU was asked for, the build has passed, and nobody wants to wait long for a trial. */
 enum { UNASKED_BUDGET = 60 };
@@ -120,6 +121,8 @@ Findings made_check(Build *build, const Foreground *run)
         report->cannot_run |= fails;
         VEC_PUSH(arena, &findings.list, finding);
     }
+    if (!findings.list.count && demand.anywhere && !report->inspection.files.count)
+        build_say(build, "No new program or library was found, so none was checked for the GPU.");
     if (!findings.list.count)
         return findings;
     findings_sort(&findings);
@@ -130,5 +133,45 @@ Findings made_check(Build *build, const Foreground *run)
         build->budget.seconds_left = UNASKED_BUDGET;
     rebuild_propose(&made, &findings, &run->run,
                     build->job->may_retry && !run->used_input && run->run.seconds < build->budget.seconds_left);
+    return findings;
+}
+
+/* nvcc tells fatbinary what it has compiled, as in --image3=kind=elf,sm=90 or --image=profile=compute_80. */
+static ArchList archs_compiled(Arena *arena, const Recording *recording)
+{
+    ArchList archs = {0};
+    VEC_EACH (program, recording->programs) {
+        const Program *step = *program;
+        while (step->parent && !step_counts(arena, step) && str_equal(path_name((*program)->path), "fatbinary"))
+            step = step->parent;
+        VEC_EACH (word, (*program)->argv) {
+            const char *number =
+                step != *program && step_kind(step) == STEP_COMPILATION && step_counts(arena, step)
+                    ? str_capture(arena, *word, "^--image.*(?:sm=|profile=sm_|profile=compute_)(\\d+[af]?)")
+                    : NULL;
+            const bool is_ptx = str_contains(*word, "kind=ptx") || str_contains(*word, "=compute_");
+            Arch arch;
+            if (number && arch_parse_one(number, &arch))
+                arch_list_add(arena, &archs, (Arch){arch.number, arch.suffix, .cubin = !is_ptx, .ptx = is_ptx});
+        }
+    }
+    return archs;
+}
+
+Findings made_foresee(Build *build, const Recording *rehearsal)
+{
+    Arena *arena = build->arena;
+    Findings findings = {arena};
+    const Demand demand = demand_of(build);
+    const ArchList archs = archs_compiled(arena, rehearsal);
+    VEC_EACH (gpu, demand.gpus) {
+        if (!archs.count || arch_fit(archs, gpu->arch, NULL) != ARCH_CANNOT_RUN)
+            continue;
+        const bool fails = demand.here || demand.anywhere;
+        Finding *finding = finding_add(&findings, FINDING_NO_KERNEL_IMAGE, fails ? SEVERITY_ERROR : SEVERITY_WARNING,
+                                       "the build would pass, but make no code for sm_%d", gpu->arch);
+        finding_evidence(finding, "it compiles for %s", strlist_join(arena, arch_list_names(arena, archs), ", "));
+        build->result->made.cannot_run |= fails;
+    }
     return findings;
 }

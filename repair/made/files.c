@@ -59,6 +59,15 @@ bool made_is_new(const MadeFiles *made, const char *path)
     return lstat(path, &status) == 0 && is_new(made, &status);
 }
 
+bool made_was_born(const MadeFiles *made, const char *path)
+{
+    struct statx status;
+    return statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_BTIME | STATX_UID, &status) == 0 &&
+           (status.stx_mask & STATX_BTIME) &&
+           is_new(made, &(struct stat){.st_uid = status.stx_uid,
+                                       .st_ctim = {status.stx_btime.tv_sec, status.stx_btime.tv_nsec}});
+}
+
 static bool may_be_product(const char *name, const struct stat *status)
 {
     return S_ISREG(status->st_mode) && ((status->st_mode & S_IXUSR) || str_fits(name, "*.so *.so.* *.a *.whl *.egg"));

@@ -33,6 +33,8 @@ MadeFiles made_files_find(Build *build, const char *log);
 
 /* For files.c and installed.c. */
 bool made_is_new(const MadeFiles *made, const char *path);
+/* Created by the run, and not merely touched. False where the file system does not tell. */
+bool made_was_born(const MadeFiles *made, const char *path);
 /* A new program, library or wheel, by its first bytes or its name. */
 bool made_is_product(const MadeFiles *made, const char *path);
 /* Whether the text has this name with no letter or digit next to it. */

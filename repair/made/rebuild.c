@@ -9,11 +9,10 @@
 #include "repair/build/choices.h"
 #include "repair/build/line.h"
 #include "repair/made/absent.h"
-#include "search/command_words.h"
 
 #include <string.h>
 
-enum { MOST_LINES = 4, MOST_REMOVED = 8 };
+enum { MOST_LINES = 4 };
 
 typedef struct {
     Changes changes;
@@ -74,16 +73,16 @@ static void find_faulty(Rebuild *rebuild)
     }
 }
 
-static bool has_source(const Rebuild *rebuild, const char *object)
+/* By its name alone, so the object may yet be a vendor's. */
+static const char *likely_source(const Rebuild *rebuild, const char *object)
 {
     const char *name = path_name(object);
     VEC_EACH (source, rebuild->made->cuda_sources)
         if (str_ends(name, ".o") && strncmp(path_name(*source), name, strcspn(name, ".") + 1) == 0)
-            return true;
-    return false;
+            return *source;
+    return NULL;
 }
 
-/* Only what can be made again is removed: what this run made, and what has its source or its new copy. */
 static void find_stale(Rebuild *rebuild)
 {
     const MadeFiles *made = rebuild->made;
@@ -92,8 +91,10 @@ static void find_stale(Rebuild *rebuild)
     VEC_EACH (path, made->objects) {
         const bool is_new = made_is_new(made, *path);
         const bool is_of_setuptools = str_contains(*path, "/build/temp.");
-        const Binary object = is_new || has_source(rebuild, *path) ? binary_read(arena, *path) : (Binary){0};
+        const Binary object = is_new || likely_source(rebuild, *path) ? binary_read(arena, *path) : (Binary){0};
         bool is_stale = id == FINDING_DLINK_ARCH_MISMATCH && device_code_is_present(&object.loadable);
+        /* A switch changes the definitions of every source. */
+        is_stale |= id == FINDING_BUILT_WITHOUT_GPU && (is_new || !made->cmake_folder);
         VEC_EACH (gpu, made->build->result->made.gpus)
             is_stale |= rebuild->wanted.count && lacks_code(&object, gpu);
         if (is_stale || (is_of_setuptools && (id == FINDING_TORCH_ABI_MISMATCH || id == FINDING_CXX_ABI_MISMATCH))) {
@@ -343,29 +344,31 @@ static StrList install_again(const MadeFiles *made)
     return words;
 }
 
-/* What makes the build tool do its work again, since few of them notice a changed variable. */
+/* What makes the build tool do its work again, since few of them notice a changed variable. Not `make -B`, which would
+ * also run "params.ini: ; cp example.ini $@". */
 static Changes afresh(const Rebuild *rebuild, const Idea *idea, bool will_be_tried)
 {
     Arena *arena = rebuild->arena;
     const MadeFiles *made = rebuild->made;
-    const StrList command = made->build->job->command;
     const bool cmake_notices = made->cmake_folder && made->command->system != BUILD_PYTHON && idea->changes.count &&
                                idea->changes.items[0]->kind != CHANGE_SET;
     Changes changes = {0};
     Change clean = {CHANGE_CLEAN};
-    const bool makes_all = (rebuild->finding->id == FINDING_BUILT_WITHOUT_GPU ||
-                            rebuild->stale.count > (will_be_tried ? MOST_REMOVED : 0)) &&
-                           !made->cmake_folder && command_runs(arena, command, "make");
-    if (makes_all)
-        VEC_PUSH(arena, &changes, change_new(arena, (Change){CHANGE_ADD_OPTION, "make", "-B"}));
-    /* Only a trial shows that a program was made, and not merely touched. */
+    StrList touch = STRLIST(arena, "touch");
+    /* Only a trial shows that a file can be made again. */
     VEC_EACH (path, rebuild->stale)
-        if (makes_all || cmake_notices)
+        if (cmake_notices)
             break;
-        else if (will_be_tried || has_source(rebuild, *path) || str_fits(*path, "*/build/lib.* */build/temp.*"))
+        else if (will_be_tried || str_fits(*path, "*/build/lib.* */build/temp.*") ||
+                 (str_ends(*path, ".o") && made_was_born(made, *path)))
             strlist_push(arena, &clean.words, *path);
         else if (!str_ends(*path, ".o"))
             VEC_PUSH(arena, &changes, change_new(arena, (Change){CHANGE_SET_ASIDE, .value = *path}));
+        else if (likely_source(rebuild, *path))
+            strlist_push_new(arena, &touch, near_name(arena, likely_source(rebuild, *path)));
+    if (touch.count > 1)
+        VEC_PUSH(arena, &changes,
+                 change_new(arena, (Change){CHANGE_RUN_FIRST, .value = text_shell_line(arena, touch)}));
     if (clean.words.count)
         VEC_PUSH(arena, &changes, change_new(arena, clean));
     const StrList install = install_again(made);
@@ -381,7 +384,7 @@ static Changes afresh(const Rebuild *rebuild, const Idea *idea, bool will_be_tri
     return changes_joined(arena, idea->changes, changes);
 }
 
-typedef enum { LINE_UNTRIED, LINE_CURES, LINE_FAILS } LineEnd;
+typedef enum { LINE_UNTRIED, LINE_CURES, LINE_FAILS, LINE_REMOVES_TOO_MUCH } LineEnd;
 
 static bool shows_a_cure(const Rebuild *rebuild, const json_t *report)
 {
@@ -404,7 +407,7 @@ static bool shows_a_cure(const Rebuild *rebuild, const json_t *report)
 }
 
 /* What the line makes is gone with the trial, so `inspect` runs in there too. */
-static LineEnd try_line(const Rebuild *rebuild, Changes changes, const char *line)
+static LineEnd try_line(Rebuild *rebuild, Changes changes, const char *line)
 {
     Arena *arena = rebuild->arena;
     Build *build = rebuild->made->build;
@@ -427,6 +430,16 @@ static LineEnd try_line(const Rebuild *rebuild, Changes changes, const char *lin
         .remade = changes_have(changes, CHANGE_CLEAN) ? rebuild->stale : (StrList){0},
         .wanted = report};
     const ConfinedTrial trial = trial_confined(arena, &build->budget, &plan);
+    if (trial.not_remade.count && trial.run && trial.run->end == RUN_EXITED) {
+        StrList remade = {0};
+        VEC_EACH (path, rebuild->stale)
+            if (!strlist_has(trial.not_remade, *path) || !str_ends(*path, ".o"))
+                strlist_push(arena, &remade, *path);
+        const bool has_shrunk = remade.count < rebuild->stale.count;
+        rebuild->stale = remade;
+        if (has_shrunk)
+            return LINE_REMOVES_TOO_MUCH;
+    }
     if (!run_passed(trial.run))
         return fails_in_a_step(build, &trial) ? LINE_FAILS : LINE_UNTRIED;
     const json_t *tree = tree_kept_by(arena, trial.wanted_text ? json_loads(trial.wanted_text, 0, NULL) : NULL);
@@ -502,11 +515,18 @@ void rebuild_propose(const MadeFiles *made, const Findings *findings, const Run 
         if (i >= MOST_LINES - 1 && i + 1 < rebuild.ideas.count)
             continue;
         const Idea *idea = &rebuild.ideas.items[i];
-        const Changes changes = afresh(&rebuild, idea, true);
-        const char *line = line_for(build, changes);
-        const LineEnd end = may_try && !idea->needs_gpu ? try_line(&rebuild, changes, line) : LINE_UNTRIED;
-        if (end == LINE_FAILS)
+        const StrList stale = rebuild.stale;
+        const char *line = NULL;
+        LineEnd end = LINE_REMOVES_TOO_MUCH;
+        for (int tries = 0; tries < 2 && end == LINE_REMOVES_TOO_MUCH; tries++) {
+            const Changes changes = afresh(&rebuild, idea, true);
+            line = line_for(build, changes);
+            end = may_try && !idea->needs_gpu ? try_line(&rebuild, changes, line) : LINE_UNTRIED;
+        }
+        if (end == LINE_FAILS || end == LINE_REMOVES_TOO_MUCH) {
+            rebuild.stale = stale;
             continue;
+        }
         line = end == LINE_CURES ? line : line_for(build, afresh(&rebuild, idea, false));
         const bool tried = end == LINE_CURES && secrets_masked(arena, line, build->env) == line;
         build->result->proposal = (ProposedLine){

@@ -84,7 +84,7 @@ static void intercept(Request *request)
         return;
     Interception asked = {arena,
                           {request->program, request->executes, request_folder(request), words},
-                          str_equal(request_descriptor_path(request, STDERR_FILENO), "/dev/null"),
+                          request_descriptor_path(request, STDERR_FILENO),
                           request->layer};
     request->interceptor->decide(request->interceptor->context, &asked);
     request->exits = asked.handling == PROGRAM_LEFT_OUT;

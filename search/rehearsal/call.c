@@ -72,7 +72,7 @@ static const char *without_suffix(Arena *arena, const char *path)
 
 static Product product_of(const CompilerCall *call)
 {
-    if (has_word(call->words, "-E -S -MG -fsyntax-only -*optix-ir -*cuda -*preprocess -*run -*dryrun") ||
+    if (has_word(call->words, "-E -S -MG -fmodule* -fsyntax-only -*optix-ir -*cuda -*preprocess -*run -*dryrun") ||
         str_fits(call->output, "*.gch *.pch /dev/*") || strlist_has(call->words, "-") ||
         (!call->output && has_word(call->words, DEVICE_CODE_ONLY)))
         return MAKES_OTHER;

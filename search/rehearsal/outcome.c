@@ -1,6 +1,7 @@
 /* What the recording of a rehearsal says of the real build. */
 #include "search/rehearsal.h"
 
+#include "base/json.h"
 #include "base/path.h"
 #include "search/rehearsal/sources.h"
 #include "search/step.h"
@@ -68,16 +69,53 @@ static bool changes_its_user(const Program *program)
     return program->path && stat(program->path, &status) == 0 && (status.st_mode & (S_ISUID | S_ISGID));
 }
 
-/* Stand-ins define nothing, and are for this processor. But they need only what libraries must give. */
-static bool stand_ins_may_fail_the_link(Arena *arena, const char *output)
+static bool any_has_word(const Recording *recording, const char *patterns)
 {
+    VEC_EACH (program, recording->programs)
+        VEC_EACH (word, (*program)->argv)
+            if (str_fits(*word, patterns))
+                return true;
+    return false;
+}
+
+/* Stand-ins define nothing, and are for this processor. But all that they need, from .fini_array, libraries must give.
+ */
+static bool stand_ins_may_fail_the_link(Arena *arena, const Recording *recording, const char *output)
+{
+    const bool need_may_be_false = any_has_word(recording, "*--gc-sections*") ||
+                                   (str_contains(output, DEVICE_LINK_SYMBOL) && any_has_word(recording, "*nvlink"));
     if (str_capture(
             arena, output,
-            "cannot find -l|unable to find library|needed by .*, not found|\\.so[.\\d]*: undefined reference to .*@"))
+            "needed by .*, not found|\\.so[.\\d]*: undefined reference to .*@|^(?!.*hidden).*recompile with -fPIC") ||
+        (!need_may_be_false && str_contains(output, "(.fini_array+")) ||
+        (!need_may_be_false && !any_has_word(recording, "*whole-archive*") &&
+         str_capture(arena, output, "\\.so[.\\d]*: undefined reference to .(?:" LIBRARY_NAME_START ")")))
         return false;
     return str_capture(arena, output,
-                       "(?i:undefined (?:reference to|symbol:?)) [`']?+(?!" LIBRARY_NAME_START ")|"
-                       "hidden symbol|not defined|incompatible|wrong format|version node|against undefined");
+                       "(?i)undefined|hidden symbol|not defined|incompatible|wrong format|version node|entry symbol");
+}
+
+/* As when nm lists the objects' symbols for a header. */
+static bool reads_what_came_of_stand_ins(Arena *arena, const Recording *recording, const Program *step)
+{
+    json_t *stand_ins = tree_kept_by(arena, json_object()), *later = tree_kept_by(arena, json_object());
+    const Program *reader = NULL;
+    VEC_EACH (program, recording->programs)
+        VEC_EACH (file, (*program)->files)
+            if ((*program)->handling && (file->uses & FILE_WRITTEN) && !str_ends(file->path, ".d"))
+                set_add(stand_ins, file->path);
+            else if (!reader && (file->uses & FILE_READ) && json_object_get(stand_ins, file->path) &&
+                     is_outermost_step(*program) && !str_fits(path_name((*program)->path), "ar *-ar cp install"))
+                reader = *program;
+    VEC_EACH (program, recording->programs)
+        VEC_EACH (file, (*program)->files)
+            if (!program_is_within(*program, step) && reader && (*program)->ended > reader->started &&
+                (file->uses & FILE_WRITTEN))
+                set_add(later, file->path);
+            else if (program_is_within(*program, step) && (file->uses & FILE_READ) &&
+                     json_object_get(later, file->path) && !str_starts(file->path, "/dev/"))
+                return true;
+    return false;
 }
 
 const char *rehearsal_doubt(Arena *arena, const Recording *recording, const char *output)
@@ -99,13 +137,13 @@ const char *rehearsal_doubt(Arena *arena, const Recording *recording, const char
         return NULL;
     if (coverage.programs_not_run.count)
         return str_format(arena, "%s was not built whole, and so did not run", coverage.programs_not_run.items[0]);
-    if (kind == STEP_COMPILATION || kind == STEP_LINK)
-        return stand_ins_may_fail_the_link(arena, output) && (kind == STEP_LINK || step->handling)
-                   ? str_format(arena, "%s may need the code that was left out", step_label(arena, step))
-                   : NULL;
-    return str_capture(arena, output,
-                       "No rule to make target|: (?:[Cc]ommand )?not found|Permission denied|Read-only file") &&
-                   !kind
-               ? NULL
-               : str_format(arena, "%s may need the code that was left out", path_name(step->argv.items[0]));
+    const bool is_sure =
+        kind == STEP_COMPILATION || kind == STEP_LINK
+            ? !((kind == STEP_LINK || step->handling) && stand_ins_may_fail_the_link(arena, recording, output)) &&
+                  (kind == STEP_LINK || !reads_what_came_of_stand_ins(arena, recording, step))
+            : !kind && str_capture(
+                           arena, output,
+                           "No rule to make target .*\\.(?:c|cc|cpp|cu|h|hpp|cuh|a|so)\\b|: (?:[Cc]ommand )?not found|"
+                           "Permission denied|Read-only file");
+    return is_sure ? NULL : str_format(arena, "%s may need the code that was left out", step_label(arena, step));
 }

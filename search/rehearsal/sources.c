@@ -46,7 +46,7 @@ static void note_names(SourceNotes *notes, Arena *arena, const char *text)
 bool symbol_must_be_linked_in(const SourceNotes *notes, Arena *arena, const char *symbol)
 {
     /* cublas_v2.h turns cublasCreate into cublasCreate_v2. */
-    const char *name = str_fits(symbol, "cu* n* MPI_* PMPI_* ompi_*")
+    const char *name = str_fits(symbol, "cu* n* MPI_* PMPI_* ompi_* __* GOMP_*")
                            ? str_capture(arena, symbol, "^((?:" LIBRARY_NAME_START ").*?)(?:_v\\d|_pt[sd][sz])*$")
                            : NULL;
     return name && !notes->may_define_any && !json_object_get(notes->defined, name) &&
@@ -150,4 +150,20 @@ bool source_needs_preprocessing(SourceNotes *notes, const CompilerCall *call, La
     }
     walk_file(&walk, source, 0);
     return walk.needs_compiler;
+}
+
+bool fortran_has_new_modules(SourceNotes *notes, const CompilerCall *call, LayerFile source)
+{
+    Arena *arena = call->interception->arena;
+    const char *text = file_text(arena, source.stored);
+    const StrList lines = str_split(arena, text, "\r\n");
+    bool has_new = !text;
+    VEC_EACH (line, lines) {
+        const char *start = str_lower(arena, *line + strspn(*line, " \t#"));
+        if (str_fits(start, "module* submodule* use[!a-z_]* include*"))
+            has_new |= set_add(notes->settled,
+                               str_format(arena, "%s\n%.*s", call->kind,
+                                          (int)strcspn(start + strlen("use,"), ",!") + (int)strlen("use,"), start));
+    }
+    return has_new;
 }

@@ -20,6 +20,21 @@ Buf stand_in_object(Arena *arena, StrList sources, StrList needed)
     return object_without_code(arena, needed, comments_for(arena, sources));
 }
 
+/* The first member is the index: one symbol, of the member at byte 82. A library such as gtest_main has `main`. */
+Buf stand_in_archive(Arena *arena, StrList sources)
+{
+    static const char header[] = "%-16s0           0     0     644     %-10zu`\n";
+    static const char index[] = "\0\0\0\1\0\0\0\x52main\0";
+    const Buf object = stand_in_object(arena, sources, (StrList){0});
+    Buf archive = {arena};
+    buf_add(&archive, "!<arch>\n");
+    buf_format(&archive, header, "/", sizeof index);
+    buf_append(&archive, index, sizeof index);
+    buf_format(&archive, header, "stand-in.o/", object.length);
+    buf_append(&archive, object.data, object.length);
+    return archive;
+}
+
 void stand_in_set_sources(Buf *program, StrList sources)
 {
     char *end = program->data + program->length;

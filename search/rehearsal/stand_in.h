@@ -6,6 +6,7 @@
 
 /* `needed` are symbols that a link must find. */
 Buf stand_in_object(Arena *arena, StrList sources, StrList needed);
+Buf stand_in_archive(Arena *arena, StrList sources);
 /* Another program's bytes, which then lack these sources in place of its own. */
 void stand_in_set_sources(Buf *program, StrList sources);
 /* Adds the sources that a file lacks, up to a few dozen. Returns whether it has a stand-in in it. */

@@ -11,6 +11,7 @@
 #include "search/step.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* A few more small sources are compiled than there are kinds, so that a small build is rehearsed exactly. */
@@ -18,9 +19,12 @@ enum { SPARE_SOURCES = 4, FEW_SOURCES = 8, SMALL_SOURCE = 8 << 10, LARGEST_PROBE
 
 typedef struct {
     SourceNotes notes;
-    json_t *kinds;    /* that were run, each with its output */
-    json_t *left_out; /* sources */
-    json_t *decided;  /* the Handling of calls that a shell is about to start */
+    json_t *kinds;          /* that were run, each with its output */
+    json_t *left_out;       /* sources */
+    json_t *decided;        /* the Handling of calls that a shell is about to start */
+    json_t *build_logs;     /* the files to which build tools send their errors */
+    json_t *without_pic;    /* objects that were compiled without -fPIC */
+    bool links_device_code; /* nvcc has been asked to link */
     int spares_used;
 } Director;
 
@@ -33,19 +37,15 @@ static bool is_first_of_its_kind(Director *director, const CompilerCall *call)
     return true;
 }
 
-/* A makefile or setup.py may try the compiler on a few lines, and go by whether that fails. libtool hides the errors
- * of its second compilation of each source, which is no probe. */
+/* A makefile or setup.py may try the compiler on a few lines, and go by whether that fails. It then hides the errors,
+ * as with 2>>config.log. So does libtool in its second compilation of each source, which is no probe. */
 static bool is_a_probe(const Director *director, const CompilerCall *call, LayerFile source)
 {
-    return (call->interception->errors_are_discarded && !json_object_get(director->left_out, source.path)) ||
+    const char *errors = call->interception->errors;
+    const bool hides_errors =
+        str_starts(errors, "/") && !str_ends(errors, "(deleted)") && !json_object_get(director->build_logs, errors);
+    return (hides_errors && !json_object_get(director->left_out, source.path)) ||
            (source.is_own && file_size(source.stored) < LARGEST_PROBE);
-}
-
-/* Later sources read the file that a Fortran compiler writes for each module. */
-static bool may_define_a_module(Arena *arena, LayerFile source)
-{
-    const char *text = str_fits(source.path, "*.[fF]*") ? file_text(arena, source.stored) : "";
-    return !text || (*text && str_capture(arena, text, "(?i)^\\s*(?:sub)?module\\b"));
 }
 
 /* A later step may install the program and rewrite its run path, so it is a copy of the first of its kind. */
@@ -98,8 +98,10 @@ static Handling choose_handling(Director *director, const CompilerCall *call, La
     const bool compiles = call->product != MAKES_DEPENDENCIES;
     if (!source.stored || is_a_probe(director, call, source))
         return PROGRAM_AS_ASKED;
-    const bool needs_compiler = compiles && source_needs_preprocessing(&director->notes, call, source);
-    if (is_first_of_its_kind(director, call) || may_define_a_module(arena, source) ||
+    const bool is_fortran = str_fits(source.path, "*.[fF] *.[fF][09]?");
+    const bool needs_compiler = is_fortran ? fortran_has_new_modules(&director->notes, call, source)
+                                           : compiles && source_needs_preprocessing(&director->notes, call, source);
+    if (is_first_of_its_kind(director, call) || (is_fortran && needs_compiler) ||
         (compiles && takes_a_spare(director, arena, source)) ||
         strlist_has(director->notes.rehearsal->compiled, source.path))
         return PROGRAM_AS_ASKED;
@@ -120,6 +122,8 @@ static bool leave_out_compilation(Director *director, const CompilerCall *call, 
         return false;
     }
     json_object_del(director->decided, key);
+    if (!handling && call->product == MAKES_OBJECT && !strcasestr(call->kind, "pic"))
+        set_add(director->without_pic, interception_find(interception, call->output).path);
     lacking = strlist_copy(arena, lacking);
     strlist_push(arena, &lacking, source.path);
     if (!handling || !write_stand_ins(director, call, lacking))
@@ -133,8 +137,18 @@ static bool leave_out_compilation(Director *director, const CompilerCall *call, 
     return true;
 }
 
-/* Whether any object or library of a link has a stand-in in it, and the sources that those lack. */
-static bool takes_stand_ins(const CompilerCall *call, StrList *lacking)
+static bool takes_a_new_real_object(const CompilerCall *call)
+{
+    VEC_EACH (input, call->inputs) {
+        const LayerFile file = interception_find(call->interception, *input);
+        if (file.is_own && str_ends(*input, ".o") && !stand_in_sources(call->interception->arena, file, &(StrList){0}))
+            return true;
+    }
+    return false;
+}
+
+/* Its objects and libraries, and the files that its -l may mean. */
+static StrList inputs_of(const CompilerCall *call)
 {
     Arena *arena = call->interception->arena;
     const StrList names = option_values(arena, call->words, "-l"), folders = option_values(arena, call->words, "-L");
@@ -143,14 +157,45 @@ static bool takes_stand_ins(const CompilerCall *call, StrList *lacking)
         VEC_EACH (folder, folders)
             STRLIST_ADD(arena, &inputs, str_format(arena, "%s/lib%s.so", *folder, *name),
                         str_format(arena, "%s/lib%s.a", *folder, *name));
+    return inputs;
+}
+
+/* Whether any of those has a stand-in in it, and the sources that they lack. */
+static bool takes_stand_ins(const CompilerCall *call, StrList *lacking)
+{
+    const StrList inputs = inputs_of(call);
     bool takes_any = false;
     VEC_EACH (input, inputs)
-        takes_any |= stand_in_sources(arena, interception_find(call->interception, *input), lacking);
+        takes_any |=
+            stand_in_sources(call->interception->arena, interception_find(call->interception, *input), lacking);
     return takes_any;
 }
 
+/* Its time stays, or make would link again. */
+static void replace_input(Interception *interception, LayerFile file, Buf stand_in)
+{
+    struct stat status;
+    if (stat(file.stored, &status) == 0 && interception_write(interception, file.path, &stand_in, false))
+        utimensat(AT_FDCWD, interception_find(interception, file.path).stored,
+                  (struct timespec[]){status.st_atim, status.st_mtim}, 0);
+    interception->written = (StrList){0};
+}
+
+/* A device link and --whole-archive take even those members that nothing calls. */
+static void replace_mixed_archives(const CompilerCall *call)
+{
+    Arena *arena = call->interception->arena;
+    const StrList inputs = inputs_of(call);
+    VEC_EACH (input, inputs) {
+        const LayerFile file = str_ends(*input, ".a") ? interception_find(call->interception, *input) : (LayerFile){0};
+        StrList lacking = {0};
+        if (stand_in_sources(arena, file, &lacking) && !file_find_text(arena, file.stored, "stand-in.o/"))
+            replace_input(call->interception, file, stand_in_archive(arena, lacking));
+    }
+}
+
 /* A real object would miss the functions of the sources that were left out. So it gives way to a stand-in, which keeps
- * its needs of libraries: cublasCreate must still be found. Its time stays, or make would link again. */
+ * its needs of libraries: cublasCreate must still be found. */
 static void replace_real_objects(Director *director, const CompilerCall *call, StrList lacking)
 {
     Interception *interception = call->interception;
@@ -162,6 +207,9 @@ static void replace_real_objects(Director *director, const CompilerCall *call, S
     objects = {0};
     VEC_EACH (input, call->inputs) {
         const LayerFile file = interception_find(interception, *input);
+        /* The linker must see this one as it is, to refuse it. */
+        if (json_object_get(director->without_pic, file.path) && strlist_has(call->words, "-shared"))
+            continue;
         /* The first one passes on what the libraries lack. */
         if (!file.stored || !str_fits(*input, "*.o *.obj") ||
             (objects.count && stand_in_sources(arena, file, &lacking)))
@@ -172,18 +220,14 @@ static void replace_real_objects(Director *director, const CompilerCall *call, S
             set_add(director->notes.defined, *symbol);
     }
     VEC_EACH (object, objects) {
-        struct stat status;
         StrList needed = {0};
         VEC_EACH (symbol, object->needed)
-            if (symbol_must_be_linked_in(&director->notes, arena, *symbol))
+            if (str_starts(*symbol, DEVICE_LINK_SYMBOL)
+                    ? !director->links_device_code && !json_object_get(director->notes.defined, *symbol)
+                    : symbol_must_be_linked_in(&director->notes, arena, *symbol))
                 strlist_push(arena, &needed, *symbol);
-        const Buf stand_in = stand_in_object(arena, lacking, needed);
-        if (stat(object->file.stored, &status) == 0 &&
-            interception_write(interception, object->file.path, &stand_in, false))
-            utimensat(AT_FDCWD, interception_find(interception, object->file.path).stored,
-                      (struct timespec[]){status.st_atim, status.st_mtim}, 0);
+        replace_input(interception, object->file, stand_in_object(arena, lacking, needed));
     }
-    interception->written = (StrList){0};
 }
 
 static void decide_for_link(Director *director, const CompilerCall *call)
@@ -191,6 +235,7 @@ static void decide_for_link(Director *director, const CompilerCall *call)
     Interception *interception = call->interception;
     Arena *arena = interception->arena;
     StrList lacking = {0};
+    director->links_device_code |= str_contains(call->kind, "nvcc") || str_contains(call->kind, "nvc++");
     const bool has_stand_ins = takes_stand_ins(call, &lacking);
     VEC_EACH (input, call->inputs)
         if (!interception_find(interception, *input).stored)
@@ -198,12 +243,13 @@ static void decide_for_link(Director *director, const CompilerCall *call)
     if ((call->sources.count == 1 && leave_out_compilation(director, call, lacking, false)) || !has_stand_ins)
         return;
     /* Only a program is of no use to a later step. */
-    if (!call->sources.count && !is_first_of_its_kind(director, call) && !str_fits(call->output, "*.o *.a *.so*") &&
-        write_stand_ins(director, call, lacking)) {
+    if (!call->sources.count && !is_first_of_its_kind(director, call) && !takes_a_new_real_object(call) &&
+        !str_fits(call->output, "*.o *.a *.so*") && write_stand_ins(director, call, lacking)) {
         interception->handling = PROGRAM_LEFT_OUT;
         return;
     }
     replace_real_objects(director, call, lacking);
+    replace_mixed_archives(call);
     interception->handling = PROGRAM_ALTERED;
     if (call->sources.count) {
         interception->altered_argv = strlist_copy(arena, interception->program.argv);
@@ -248,6 +294,8 @@ static void decide(void *context, Interception *interception)
             decide_for_link(director, &call);
         else if (call.product != MAKES_OTHER)
             leave_out_compilation(director, &call, (StrList){0}, false);
+    } else if (str_fits(path_name(program->path), "make gmake") && interception->errors) {
+        set_add(director->build_logs, interception->errors);
     } else {
         decide_for_shell(director, interception);
     }
@@ -265,6 +313,8 @@ Interceptor rehearsal_interceptor(Arena *arena, const Rehearsal *rehearsal)
                                      .read = new_set(arena), .defined = new_set(arena)},
                            .kinds = new_set(arena),
                            .left_out = new_set(arena),
-                           .decided = new_set(arena)};
+                           .decided = new_set(arena),
+                           .build_logs = new_set(arena),
+                           .without_pic = new_set(arena)};
     return (Interceptor){decide, director};
 }

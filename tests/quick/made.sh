@@ -50,6 +50,18 @@ case_strict_makes_it_a_failure() {
     ./app
 }
 
+case_a_line_remakes_no_file_of_the_user() {
+    needs_a_library
+    put example.ini example
+    precious params.ini
+    printf 'app: params.ini\nparams.ini: ; cp example.ini $@\n' >>Makefile
+    options=(--no-retry)
+    build make
+    sh -c "$(reported .proposal.command)"
+    kept params.ini
+    ./app
+}
+
 case_an_older_library_comes_first() {
     needs_a_library
     mkdir "$T/srv/old"

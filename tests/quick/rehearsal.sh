@@ -153,6 +153,48 @@ case_probe_of_a_makefile_gets_its_real_answer() {
     really_builds make
 }
 
+case_probe_that_writes_to_a_log() {
+    many_sources 'FIRST := $(shell cc -c f10.c -o probe >>config.log 2>&1)' \
+        'LIBS := $(shell cc -c probe.c -o probe >>config.log 2>&1 && echo -labsent)'
+    put probe.c 'int probe(void) { return absent; }'
+    rehearse 0 make
+    really_builds make
+}
+
+case_header_made_from_the_objects_gives_no_verdict() {
+    many_sources 'main.o: names.h' "names.h: f25.o ; nm f25.o | sed -n 's/.* T \\(.*\\)/int HAS_\\1;/p' >\$@"
+    printf '#include "names.h"\nint *used = &HAS_f25;\n' >>main.c
+    echo 'main.o: CFLAGS += -O1' >>Makefile
+    rehearse 3 make
+    really_builds make
+}
+
+case_shared_library_without_pic() {
+    many_sources 'libparts.so: $(OBJECTS) ; cc -shared $^ -o $@'
+    printf 'int counter;\nint count(void) { return counter++; }\n' >>f10.c
+    options=(--no-retry)
+    rehearse 0 make libparts.so CFLAGS=-fPIC
+    rehearse 1 make libparts.so CFLAGS=-fno-common
+    really_fails make libparts.so
+}
+
+case_whole_archive_that_has_main() {
+    many_sources 'liball.a: $(OBJECTS) ; ar rcs $@ $^' 'plain: liball.a ; cc $^ -o $@' \
+        'whole: liball.a ; cc -Wl,--whole-archive $^ -Wl,--no-whole-archive -o $@'
+    rehearse 0 make plain whole
+    really_builds make plain whole
+}
+
+case_fortran_module_of_a_later_source() {
+    needs gfortran
+    local number
+    for number in {10..20}; do put "s$number.f90" "subroutine s$number" 'end'; done
+    put s19.f90 'subroutine s19' 'use absent' 'end'
+    options=(--no-retry)
+    rehearse 1 sh -c 'for source in s*.f90; do gfortran -c $source || exit; done'
+    report_has '.rehearsal.compiled == 2'
+}
+
 case_download_is_not_reached() {
     program go.sh 'bash -c ": </dev/tcp/127.0.0.1/9" && cc -c good.c'
     rehearse 3 ./go.sh

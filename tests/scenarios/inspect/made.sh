@@ -6,6 +6,8 @@ toolkit=cuda-13.2
 
 steps() {
     project fixed Makefile 'GPU_CC ?= 80\napp: k.cu\n\tnvcc -gencode arch=compute_$(GPU_CC),code=sm_$(GPU_CC) k.cu -o app\n'
+    rescue 1 --dry-run --mpi none --arch H100 -- make
+    assert_finding no-kernel-image error sm_80
     rescue 1 --mpi none --arch H100 -- make
     assert_finding no-kernel-image error Makefile:1
     assert_json '[.made[].path] == ["app"] and .runs == 1'
