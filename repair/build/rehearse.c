@@ -163,10 +163,11 @@ static Findings end_without_failure(Build *build, const ConfinedTrial *trial, bo
     if (!build->result->rehearsed.obstacle) {
         if (foreseen.list.count)
             return foreseen;
-        if (is_repaired || build->result->delivery.repair.set.fixes.count)
-            build_say(build, "No failure is foreseen under `cucanary build`, which makes the changes above.");
-        else
-            build_say(build, "No failure is foreseen.");
+        /* The plain command may need even a CUDA_HOME that `build` supplies. */
+        const bool is_helped =
+            is_repaired || changes_between(build->arena, build->job->delivery.now->stack.env, build->env).count;
+        build_say(build, "No failure is foreseen%s.",
+                  is_helped ? " if you run it through `cucanary build`, which gives it the same environment" : "");
         return foreseen;
     }
     foreseen.list.count = 0;
