@@ -14,15 +14,15 @@ typedef struct {
     yaml_event_type_t type;
     int line;
     const char *text;
-} Reader;
+} YamlParser;
 
-static bool refuse(const Reader *reader, int line, const char *problem)
+static bool refuse(const YamlParser *reader, int line, const char *problem)
 {
     return error_set(reader->error, ERROR_INPUT, "%s:%d: %s", reader->name, line, problem);
 }
 
 /* libyaml's wording does not name what an editor or a web page slipped in. */
-static const char *hint_at(const Reader *reader, size_t line)
+static const char *hint_at(const YamlParser *reader, size_t line)
 {
     const char *start = reader->bytes, *end = start + reader->size, *next;
     for (; line > 0 && (next = memchr(start, '\n', (size_t)(end - start))); line--)
@@ -35,7 +35,7 @@ static const char *hint_at(const Reader *reader, size_t line)
                                             : "";
 }
 
-static bool refuse_syntax(const Reader *reader)
+static bool refuse_syntax(const YamlParser *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
     size_t line = parser->problem_mark.line;
@@ -45,7 +45,7 @@ static bool refuse_syntax(const Reader *reader)
                   str_format(reader->arena, "not valid YAML: %s%s", parser->problem, hint_at(reader, line)));
 }
 
-static bool advance(Reader *reader)
+static bool advance(YamlParser *reader)
 {
     yaml_event_t event;
     if (!yaml_parser_parse(&reader->parser, &event))
@@ -61,9 +61,9 @@ static bool advance(Reader *reader)
     return true;
 }
 
-static Node *read_node(Reader *reader, int depth);
+static Node *read_node(YamlParser *reader, int depth);
 
-static bool read_children(Reader *reader, Node *node, int depth)
+static bool read_children(YamlParser *reader, Node *node, int depth)
 {
     while (advance(reader)) {
         if (reader->type == YAML_SEQUENCE_END_EVENT || reader->type == YAML_MAPPING_END_EVENT)
@@ -88,7 +88,7 @@ static bool read_children(Reader *reader, Node *node, int depth)
     return false;
 }
 
-static Node *read_node(Reader *reader, int depth)
+static Node *read_node(YamlParser *reader, int depth)
 {
     if (depth > YAML_DEPTH_LIMIT || ++reader->nodes > YAML_NODE_LIMIT) {
         refuse(
@@ -105,7 +105,7 @@ static Node *read_node(Reader *reader, int depth)
     return read_children(reader, node, depth) ? node : NULL;
 }
 
-static const Node *read_stream(Reader *reader)
+static const Node *read_stream(YamlParser *reader)
 {
     static const Node empty = {.kind = NODE_MAP, .line = 1};
     const Node *document = &empty;
@@ -130,7 +130,7 @@ static const Node *read_stream(Reader *reader)
 
 const Node *yaml_read(Arena *arena, const char *name, const char *bytes, size_t size, Error *error)
 {
-    Reader reader = {.arena = arena, .name = name, .bytes = bytes, .size = size, .error = error};
+    YamlParser reader = {.arena = arena, .name = name, .bytes = bytes, .size = size, .error = error};
     if (!yaml_parser_initialize(&reader.parser)) {
         error_set(error, ERROR_SYSTEM, "out of memory");
         return NULL;

@@ -14,9 +14,9 @@ typedef struct {
     Arena *arena;
     Policy *policy;
     Error *error;
-} Reader;
+} PolicyParser;
 
-PRINTF_LIKE(3) static bool refuse(const Reader *reader, const Node *node, const char *format, ...)
+PRINTF_LIKE(3) static bool refuse(const PolicyParser *reader, const Node *node, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -30,14 +30,14 @@ static const char *key_of(Arena *arena, const Node *node)
     return str_replace(arena, str_lower(arena, node->key), "_", "-");
 }
 
-static bool is_known_key(const Reader *reader, const Node *node, StrList known)
+static bool is_known_key(const PolicyParser *reader, const Node *node, StrList known)
 {
     const char *key = key_of(reader->arena, node);
     return strlist_has(known, key) ||
            refuse(reader, node, "unknown key '%.60s'; did you mean '%s'?", node->key, str_nearest(key, known));
 }
 
-static bool is_text_or_texts(const Reader *reader, const Node *node)
+static bool is_text_or_texts(const PolicyParser *reader, const Node *node)
 {
     bool flat = node->kind != NODE_MAP;
     VEC_EACH (child, node->children)
@@ -133,7 +133,7 @@ bool policy_allows_cuda(Arena *arena, const Policy *policy, Version cuda)
     return !policy->cuda || terms_allow(terms_of(arena, policy->cuda), cuda);
 }
 
-static bool read_cuda(const Reader *reader, const Node *node)
+static bool read_cuda(const PolicyParser *reader, const Node *node)
 {
     Arena *arena = reader->arena;
     const char *constraint = reader->policy->cuda = strlist_join(arena, node_texts(arena, node), ", ");
@@ -147,7 +147,7 @@ static bool read_cuda(const Reader *reader, const Node *node)
                   "'cuda' contradicts itself: every comparison must hold, for each version that it names");
 }
 
-static bool read_ignore(const Reader *reader, const Node *node)
+static bool read_ignore(const PolicyParser *reader, const Node *node)
 {
     Arena *arena = reader->arena;
     StrList ids = {0};
@@ -161,7 +161,7 @@ static bool read_ignore(const Reader *reader, const Node *node)
     return true;
 }
 
-static bool read_canary_source(const Reader *reader, const Node *node, SiteCanary *canary)
+static bool read_canary_source(const PolicyParser *reader, const Node *node, SiteCanary *canary)
 {
     Arena *arena = reader->arena;
     const char *path =
@@ -181,7 +181,7 @@ static bool read_canary_source(const Reader *reader, const Node *node, SiteCanar
     return true;
 }
 
-static bool read_canary_key(const Reader *reader, const Node *node, SiteCanary *canary)
+static bool read_canary_key(const PolicyParser *reader, const Node *node, SiteCanary *canary)
 {
     Arena *arena = reader->arena;
     if (!is_known_key(reader, node, STRLIST(arena, "name", "source", "code", "flags", "run", "optional")) ||
@@ -208,7 +208,7 @@ static bool read_canary_key(const Reader *reader, const Node *node, SiteCanary *
     return str_equal(key, "code") || read_canary_source(reader, node, canary);
 }
 
-static bool read_canaries(const Reader *reader, const Node *list)
+static bool read_canaries(const PolicyParser *reader, const Node *list)
 {
     if (list->kind == NODE_MAP || !str_is_empty(list->text) || list->children.count > SITE_CANARY_LIMIT)
         return refuse(reader, list, "'canaries' takes a list of at most %d", SITE_CANARY_LIMIT);
@@ -228,7 +228,7 @@ static bool read_canaries(const Reader *reader, const Node *list)
     return true;
 }
 
-static bool read_key(const Reader *reader, const Node *node)
+static bool read_key(const PolicyParser *reader, const Node *node)
 {
     Arena *arena = reader->arena;
     Policy *policy = reader->policy;
@@ -249,7 +249,7 @@ bool policy_parse(Arena *arena, const char *path, const char *bytes, size_t size
                   Error *error)
 {
     *policy = (Policy){.path = path};
-    const Reader reader = {arena, policy, error};
+    const PolicyParser reader = {arena, policy, error};
     const Node *root = yaml_read(arena, path, bytes, size, error);
     if (!root)
         return false;

@@ -19,7 +19,7 @@ typedef struct {
     StrList links; /* read last, so that a file goes by its own name */
     size_t repeats;
     StrList unpacked; /* the folders of wheels */
-} Reader;
+} InspectionWalk;
 
 static int compare_ids(const void *first, const void *second)
 {
@@ -33,7 +33,7 @@ static void leave_to_arena(void *id)
     (void)id;
 }
 
-static bool seen_before(Reader *reader, const struct stat *status)
+static bool seen_before(InspectionWalk *reader, const struct stat *status)
 {
     FileId *id = ARENA_NEW(reader->arena, FileId);
     *id = (FileId){status->st_dev, status->st_ino};
@@ -73,12 +73,12 @@ static const char *defect_of(const char *path, const Binary *binary)
     return NULL;
 }
 
-static void skip(Reader *reader, const char *path, const char *reason)
+static void skip(InspectionWalk *reader, const char *path, const char *reason)
 {
     VEC_PUSH(reader->arena, &reader->inspection->skipped, (SkippedFile){path, str_copy(reader->arena, reason)});
 }
 
-static void add_file(Reader *reader, const char *path, const Binary *binary)
+static void add_file(InspectionWalk *reader, const char *path, const Binary *binary)
 {
     InspectedFile file = {.path = path, .binary = *binary};
     if (binary->kind == BINARY_LINKED && !binary->foreign_cpu)
@@ -89,7 +89,7 @@ static void add_file(Reader *reader, const char *path, const Binary *binary)
     VEC_PUSH(reader->arena, &reader->inspection->files, file);
 }
 
-static void read_found_file(Reader *reader, const char *path, const struct stat *status)
+static void read_found_file(InspectionWalk *reader, const char *path, const struct stat *status)
 {
     if (!S_ISREG(status->st_mode))
         return;
@@ -105,7 +105,7 @@ static void read_found_file(Reader *reader, const char *path, const struct stat 
         add_file(reader, path, &binary);
 }
 
-static void read_folder(Reader *reader, const char *folder, int depth)
+static void read_folder(InspectionWalk *reader, const char *folder, int depth)
 {
     if (depth > INSPECTION_DEPTH_LIMIT) {
         skip(reader, folder, str_format(reader->arena, "it lies over %d folders deep", INSPECTION_DEPTH_LIMIT));
@@ -132,7 +132,7 @@ static void read_folder(Reader *reader, const char *folder, int depth)
     }
 }
 
-static bool read_named_folder(Reader *reader, const char *folder, Error *error)
+static bool read_named_folder(InspectionWalk *reader, const char *folder, Error *error)
 {
     const Inspection *inspection = reader->inspection;
     const size_t before = inspection->files.count + reader->repeats, skipped = inspection->skipped.count;
@@ -156,7 +156,7 @@ static void name_by_wheel(Arena *arena, const char **path, const char *folder, c
         *path = path_join(arena, wheel, *path + strlen(folder) + 1);
 }
 
-static bool read_wheel(Reader *reader, const char *wheel, Error *error)
+static bool read_wheel(InspectionWalk *reader, const char *wheel, Error *error)
 {
     Arena *arena = reader->arena;
     const char *folder = path_absolute(arena, scratch_create(arena, reader->job->env, error));
@@ -179,7 +179,7 @@ static bool read_wheel(Reader *reader, const char *wheel, Error *error)
     return !reason || error_set(error, ERROR_INPUT, "cannot read '%s': %s", wheel, reason);
 }
 
-static bool read_named(Reader *reader, const char *path, Error *error)
+static bool read_named(InspectionWalk *reader, const char *path, Error *error)
 {
     if (python_is_wheel(path) && path_is_file(path))
         return read_wheel(reader, path, error);
@@ -197,7 +197,7 @@ static bool read_named(Reader *reader, const char *path, Error *error)
 
 bool inspection_read(Arena *arena, const InspectionJob *job, StrList paths, Inspection *inspection, Error *error)
 {
-    Reader reader = {arena, job, loading_new(arena, job), inspection};
+    InspectionWalk reader = {arena, job, loading_new(arena, job), inspection};
     bool good = true;
     VEC_EACH (path, paths) {
         Error own = {0};

@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* It may never end, so it holds no stream that somebody is reading. */
+/* On a dead NFS mount this hangs for good. It closes our streams, or `cucanary | less` would wait for it. */
 _Noreturn static void look_up(StrList paths, int channel)
 {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)

@@ -217,7 +217,7 @@ static Line *line_after(Search *search, const Attempt *attempt, Stack stack)
     /* A compiler that is only a name for the one that it loads still stands for it. */
     const unsigned seen = module->is_opaque ? load->roles & ~brought : line->opened.count ? brought & ROLE_COMPILER : 0;
     load->roles = module->roles ? module->roles : seen;
-    /* From now on it is known by what it gave. */
+    /* Its text did not say what it is. If loading it has brought an nvcc, it counts as a toolkit from now on. */
     if (module->is_opaque && !module->roles) {
         module->roles = seen;
         module->is_opaque = false;

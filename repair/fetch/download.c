@@ -126,6 +126,18 @@ static const StoreEntry *no_release_fits(Fetcher *fetcher, const ReleaseWindow *
     return NULL;
 }
 
+/* As on a login node, whose compute nodes may have an older driver. */
+static void warn_of_unknown_driver(const Fetcher *fetcher, const ReleaseWindow *window, Version release)
+{
+    const Version driver = release_driver(version_of(release.major, 0));
+    if (!version_is_known(window->driver) && version_is_known(driver))
+        fetcher->say(
+            str_format(fetcher->store.arena,
+                       "No driver is known here, and programs of CUDA %d need %d or later. To choose for another node, "
+                       "save `cucanary probe --format json` there, and give that file to --against.",
+                       release.major, driver.major));
+}
+
 const StoreEntry *fetcher_get_toolkit(Fetcher *fetcher, const ReleaseWindow *window, StrList libraries)
 {
     enum { MOST_ASKED_FOR = 4 };
@@ -154,6 +166,7 @@ const StoreEntry *fetcher_get_toolkit(Fetcher *fetcher, const ReleaseWindow *win
     for (size_t i = 0; i < releases.count && i < MOST_ASKED_FOR; i++)
         if (plan_for(fetcher, &(Want){WANT_TOOLKIT, releases.items[i], libraries}, &plan)) {
             fetcher->obstacle = NULL;
+            warn_of_unknown_driver(fetcher, window, releases.items[i]);
             return download(fetcher, &plan);
         }
     return releases.count ? NULL : no_release_fits(fetcher, window);
