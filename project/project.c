@@ -137,7 +137,8 @@ static void decide_use_of_cuda(const Collector *collector)
 {
     Project *project = collector->project;
     project->habits.needs_toolkit = collector->is_sure_of_cuda || project->habits.runs_nvcc;
-    bool shows = project->habits.needs_toolkit || collector->compiles_cuda || project->home.variable || project->host.needs.count;
+    bool shows = project->habits.needs_toolkit || collector->compiles_cuda || project->home.variable ||
+                 project->host.needs.count;
     bool may_use = collector->mentions_cuda || collector->includes_cuda, uses_mpi = false;
     VEC_EACH (file, collector->files)
         shows |= !file->is_auxiliary && str_ends(file->path, ".cu");

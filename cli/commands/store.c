@@ -1,4 +1,5 @@
 #include "base/json.h"
+#include "base/path.h"
 #include "cli/output.h"
 #include "cli/subcommand.h"
 #include "fixups/outputs/folder.h"
@@ -46,9 +47,11 @@ static Status run_store(Invocation *invocation)
 {
     Arena *arena = invocation->arena;
     const Store store = store_of(arena, invocation->env);
-    const char *name = invocation->options.remove;
+    const char *given = invocation->options.remove, *name = str_starts(given, "/") ? path_name(given) : given;
     StoreItems items;
-    if (!store_items(&store, name, &items, &invocation->error) || (name && !remove_item(invocation, &store, items)))
+    const bool is_listed = store_items(&store, name, &items, &invocation->error);
+    items.count = name != given && items.count && !path_same_file(items.items->path, given) ? 0 : items.count;
+    if (!is_listed || (name && !remove_item(invocation, &store, items)))
         return error_status(invocation);
     json_t *list = json_array();
     VEC_EACH (item, items)
@@ -97,6 +100,8 @@ static void render_store(Page *page, const json_t *report)
     if (removed && page->verbosity != VERBOSITY_QUIET)
         page_line(page, "Removed %s, which frees %s.", tree_get_text(removed, "path"),
                   size_text(page->arena, bytes_of(removed)));
+    if (page->verbosity != VERBOSITY_QUIET && json_is_object(json_object_get(removed, "recipe")))
+        page_line(page, "A program that was linked with its shared libraries must be built again.");
     if (removed)
         return;
     size_t width = strlen("Name");

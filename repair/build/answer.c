@@ -74,6 +74,9 @@ static FailureAnswer answer_from(Failure *failure, const Candidate *candidate)
     const Proof proof = (candidate->may_go_too_far ? prover_prove_part : prover_prove)(prover, candidate->changes);
     switch (proof.end) {
     case PROOF_HOLDS:
+        /* CUDA=/store/entry may build by itself, but only the fix folder gives programs an rpath there. */
+        if (candidate->changes.items[0]->supply)
+            return checked_on_whole_command(failure, candidate->changes, prover == &failure->of_command);
         return is_for_the_step ? delivered(failure, proof.changes)
                                : checked_on_whole_command(failure, proof.changes, prover == &failure->of_command);
     case PROOF_NEEDLESS:

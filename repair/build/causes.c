@@ -7,6 +7,7 @@
 #include "diagnose/culprits.h"
 #include "diagnose/log/confirm.h"
 #include "formats/variables.h"
+#include "repair/build/build_options.h"
 #include "repair/build/missing_file.h"
 #include "repair/cures.h"
 #include "search/step.h"
@@ -256,6 +257,18 @@ static bool drops_a_definition(const FailureAnswer *answer)
     return false;
 }
 
+/* The search has tried the usual options in vain, so the log's advice to set one would fail. */
+static void advise_editing_architecture(const Failure *failure, Finding *first)
+{
+    const char *arch = str_capture(failure->arena, failure_cause(failure)->text, "(?:compute|sm)_\\d+");
+    const char *origin = arch ? build_text_origin(failure, arch) : NULL;
+    if (origin)
+        finding_remedy(
+            first,
+            "edit %s, where no option reaches: put the architecture of your GPU in place of %s and the older ones",
+            origin, arch);
+}
+
 static void add_answer(const Failure *failure, const FailureAnswer *answer, Findings *findings)
 {
     if (!findings->list.count)
@@ -281,6 +294,8 @@ static void add_answer(const Failure *failure, const FailureAnswer *answer, Find
                              ? "files that an earlier build left are out of date"
                              : "the build needs something that it is not given";
     }
+    if (first->id == FINDING_ARCH_REMOVED && failure->step && answer->kind == ANSWER_IS_NONE)
+        advise_editing_architecture(failure, first);
     name_the_cure(failure, answer, first);
     VEC_EACH (change, answer->changes)
         if ((*change)->stack)
@@ -314,7 +329,10 @@ Findings causes_of(const Failure *failure, const FailureAnswer *answer)
 
 void tell_the_likely_cause(const Failure *failure)
 {
-    const Finding *first = causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE}).list.items[0];
+    const Findings causes = causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
+    if (!causes.list.count)
+        return;
+    const Finding *first = causes.list.items[0];
     const char *news = failure->build->rehearsal ? "The build would fail" : "The command failed";
     if (first->id == FINDING_UNRECOGNISED || first->id == FINDING_NOT_TOOLCHAIN)
         build_say(failure->build, "%s: %s", news,

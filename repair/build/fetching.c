@@ -6,6 +6,8 @@
 #include "fixups/fetched.h"
 #include "formats/dryrun.h"
 #include "formats/releases.h"
+#include "formats/variables.h"
+#include "repair/build/build_options.h"
 #include "repair/build/causes.h"
 #include "repair/build/missing_file.h"
 #include "repair/fetch/supply.h"
@@ -24,6 +26,7 @@ static void add_tools(const Failure *failure, const Finding *because, Lacks *lac
         {"cmake", "CMake (\\d\\S*) or higher is required"},
         {"cmake", "\\bcmake'?: (?:[Cc]ommand )?(?:not found|No such file)|CMake must be installed|Cannot find CMake"},
         {"meson", "Meson version is \\S+ but project requires >=? ?(\\d\\S*)"},
+        {"meson", "Value \"\\w+\\+\\+\\d+\".* for combo option .*standard"},
         {"meson", "\\bmeson'?: (?:[Cc]ommand )?(?:not found|No such file)"},
         {"ninja", "\\bninja'?: (?:[Cc]ommand )?(?:not found|No such file)|corresponding to \"Ninja|Ninja is required"},
         {"ninja", "(?:Could not detect Ninja v|ninja_required_version \\()(\\d[\\d.]*)"},
@@ -187,6 +190,25 @@ static bool extend_for_next_error(Failure *failure, Supply *supply, Changes chan
     return false;
 }
 
+/* With CUDA=/usr/local/cuda, a makefile goes past the nvcc on PATH. NULL if no option holds the toolkit that failed. */
+static const Change *option_for_fetched_toolkit(const Failure *failure, const Supply *supply)
+{
+    Arena *arena = failure->arena;
+    const char *used = failure->step ? failure->step->argv.items[step_compiler_place(failure->step)] : NULL;
+    const bool has_new_toolkit = fixes_fetched(supply->job.given, WANT_TOOLKIT) && str_fits(used, "/*/nvcc");
+    const BuildOptions options = has_new_toolkit ? build_options_read(failure) : (BuildOptions){0};
+    VEC_EACH (option, options) {
+        const char *named = used, *fetched = supply->job.now->stack.nvcc;
+        for (int up = 0; up < 2 && !path_same_file(named, option->value); up++) {
+            named = path_parent(arena, named);
+            fetched = path_parent(arena, fetched);
+        }
+        if (path_same_file(named, option->value) && !variable_has(option->name, VARIABLE_STAYS))
+            return build_option_set(failure, option, fetched);
+    }
+    return NULL;
+}
+
 static void add_supply(Failure *failure, Supply supply, Lacks lacks, Candidates *candidates)
 {
     enum { MOST_ERRORS = 4, TRIALS_OF_A_PROOF = 4 };
@@ -202,6 +224,12 @@ static void add_supply(Failure *failure, Supply supply, Lacks lacks, Candidates 
     if (!has_any)
         return;
     Changes changes = change_of(failure, &supply);
+    const Change *option = tries_command ? option_for_fetched_toolkit(failure, &supply) : NULL;
+    if (option && prover_try(&failure->of_command, changes) == TRIAL_FAILS_ALIKE) {
+        changes = changes_joined(failure->arena, changes, changes_of(failure->arena, option));
+        VEC_PUSH(failure->arena, candidates, {changes, scope, .is_needed_anyway = true});
+        return;
+    }
     for (int i = 1; tries_command && i < MOST_ERRORS && extend_for_next_error(failure, &supply, changes); i++)
         changes = change_of(failure, &supply);
     VEC_PUSH(failure->arena, candidates, {changes, scope, .is_needed_anyway = true});

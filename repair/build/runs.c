@@ -27,7 +27,8 @@ static void tell_what_is_foreseen(Build *build)
     VEC_EACH (fix, delivery->repair.set.fixes)
         if (fix->finding)
             build_say(build, "Before the build: %s, because %s.", fix->summary, fix->finding->summary);
-    const char *home = env_get(build->shell->stack.env, "CUDA_HOME"), *given = env_get(build->env, "CUDA_HOME");
+    const char *home = env_get(build->job->delivery.now->stack.env, "CUDA_HOME"),
+               *given = env_get(build->env, "CUDA_HOME");
     if (!str_is_empty(home) && given && !str_equal(home, given))
         build_say(build, "CUDA_HOME=%s does not hold all of the toolkit in use, so the build gets %s.", home, given);
     else if (str_is_empty(home) && given && delivery->folder && !delivery->repair.set.fixes.count)
@@ -36,6 +37,13 @@ static void tell_what_is_foreseen(Build *build)
             build->job->only_rehearses ? "" : str_format(build->arena, " To keep that: . %s/env.sh", delivery->folder));
     else if (str_is_empty(home) && given && !delivery->folder)
         build_say(build, "The build gets CUDA_HOME=%s, which your shell does not set.", given);
+    const BuildSystem system = build->shell->workload.project.system;
+    const char *variable = system == BUILD_PYTHON  ? TORCH_ARCH_VARIABLE
+                           : system == BUILD_CMAKE ? CMAKE_ARCH_VARIABLE
+                                                   : NULL;
+    const char *archs = variable ? env_get(build->env, variable) : NULL;
+    if (archs && !str_equal(archs, env_get(build->job->delivery.now->stack.env, variable)))
+        build_say(build, "The build gets %s=%s, for the GPUs that you asked for.", variable, archs);
     VEC_EACH (finding, delivery->examination->findings.list)
         if (finding_may_stop_a_build(*finding))
             build_say(build, "The build may fail: %s.", (*finding)->summary);

@@ -344,6 +344,21 @@ static StrList install_again(const MadeFiles *made)
     return words;
 }
 
+/* `build` supplies these in case they are wanted, and they would only clutter the line. */
+static Changes needless_supplies(const Rebuild *rebuild)
+{
+    const MadeFiles *made = rebuild->made;
+    const Build *build = made->build;
+    const char *const names[] = {made->cmake_folder || str_contains(made->said, "cmake") ? NULL : CMAKE_ARCH_VARIABLE,
+                                 rebuild->is_torchs ? NULL : TORCH_ARCH_VARIABLE,
+                                 strcasestr(made->said, "mpi") ? NULL : "MPI_HOME"};
+    Changes changes = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (names[i] && !build->result->delivery.folder && !env_get(build->job->delivery.now->stack.env, names[i]))
+            VEC_PUSH(made->arena, &changes, change_new(made->arena, (Change){CHANGE_UNSET, names[i]}));
+    return changes;
+}
+
 /* What makes the build tool do its work again, since few of them notice a changed variable. Not `make -B`, which would
  * also run "params.ini: ; cp example.ini $@". */
 static Changes afresh(const Rebuild *rebuild, const Idea *idea, bool will_be_tried)
@@ -371,6 +386,12 @@ static Changes afresh(const Rebuild *rebuild, const Idea *idea, bool will_be_tri
                  change_new(arena, (Change){CHANGE_RUN_FIRST, .value = text_shell_line(arena, touch)}));
     if (clean.words.count)
         VEC_PUSH(arena, &changes, change_new(arena, clean));
+    /* As in `mkdir build && cd build`, which now fails. */
+    for (size_t i = 0; i + 1 < made->words.count; i++)
+        if (str_equal(made->words.items[i], "mkdir") && made_was_born(made, made->words.items[i + 1]))
+            changes = changes_of(
+                arena,
+                change_new(arena, (Change){CHANGE_SET_ASIDE, .value = path_absolute(arena, made->words.items[i + 1])}));
     const StrList install = install_again(made);
     if (install.count > 1)
         VEC_PUSH(arena, &changes, change_new(arena, (Change){CHANGE_REPLACE_WORD, "install", .words = install}));
@@ -381,7 +402,7 @@ static Changes afresh(const Rebuild *rebuild, const Idea *idea, bool will_be_tri
     const char *list = arch_list_for_torch(arena, all, &rebuild->facts->torch.dialect);
     if (rebuild->is_torchs && list && str_is_empty(env_get(made->build->env, TORCH_ARCH_VARIABLE)))
         VEC_PUSH(arena, &changes, setting(rebuild, TORCH_ARCH_VARIABLE, list));
-    return changes_joined(arena, idea->changes, changes);
+    return changes_joined(arena, needless_supplies(rebuild), changes_joined(arena, idea->changes, changes));
 }
 
 typedef enum { LINE_UNTRIED, LINE_CURES, LINE_FAILS, LINE_REMOVES_TOO_MUCH } LineEnd;
@@ -440,8 +461,13 @@ static LineEnd try_line(Rebuild *rebuild, Changes changes, const char *line)
         if (has_shrunk)
             return LINE_REMOVES_TOO_MUCH;
     }
+    bool lacked_network = false;
+    VEC_EACH (program, trial.recording.programs)
+        lacked_network |= (*program)->was_cut_off;
     if (!run_passed(trial.run))
-        return fails_in_a_step(build, &trial) ? LINE_FAILS : LINE_UNTRIED;
+        return fails_in_a_step(build, &trial) || (trial.run && trial.run->end == RUN_EXITED && !lacked_network)
+                   ? LINE_FAILS
+                   : LINE_UNTRIED;
     const json_t *tree = tree_kept_by(arena, trial.wanted_text ? json_loads(trial.wanted_text, 0, NULL) : NULL);
 
     return !tree ? LINE_UNTRIED : shows_a_cure(rebuild, tree) && !trial.not_remade.count ? LINE_CURES : LINE_FAILS;

@@ -10,6 +10,8 @@
 
 #define DEVICE_CODE_ONLY "-ptx -cubin -fatbin --ptx --cubin --fatbin"
 #define COMPILES "-c -dc -dw --compile --device-c --device-w " DEVICE_CODE_ONLY
+#define MAKES_NO_OBJECT                                                                                                \
+    "-E -S -MG -fmodule* -fsyntax-only -optix-ir --optix-ir -cuda --cuda --preprocess -run --run -dryrun --dryrun"
 #define COMPILES_RDC "-dc --device-c"
 #define LISTS_DEPENDENCIES "-M -MM --generate-dependencies --generate-nonsystem-dependencies"
 #define ADDS_DEPENDENCIES "-MD -MMD --generate-*dependencies-with-compile"
@@ -47,7 +49,7 @@ static StrList with_response_files(const Interception *interception)
         const bool is_apart = at + 1 < argv.count && str_fits(word, "-optf --options-file");
         const char *name = is_apart                                     ? argv.items[at + 1]
                            : str_fits(word, "-optf=* --options-file=*") ? str_after(word, "=")
-                           : *word == '@'                               ? word + 1
+                           : str_starts(word, "@")                      ? word + 1
                                                                         : NULL;
         const char *text = name ? file_text(arena, interception_find(interception, name).stored) : NULL;
         strlist_extend(arena, &words, text ? text_shell_split(arena, text) : STRLIST(arena, word));
@@ -72,9 +74,8 @@ static const char *without_suffix(Arena *arena, const char *path)
 
 static Product product_of(const CompilerCall *call)
 {
-    if (has_word(call->words, "-E -S -MG -fmodule* -fsyntax-only -*optix-ir -*cuda -*preprocess -*run -*dryrun") ||
-        str_fits(call->output, "*.gch *.pch /dev/*") || strlist_has(call->words, "-") ||
-        (!call->output && has_word(call->words, DEVICE_CODE_ONLY)))
+    if (has_word(call->words, MAKES_NO_OBJECT) || str_fits(call->output, "*.gch *.pch /dev/*") ||
+        strlist_has(call->words, "-") || (!call->output && has_word(call->words, DEVICE_CODE_ONLY)))
         return MAKES_OTHER;
     if (has_word(call->words, LISTS_DEPENDENCIES))
         return call->sources.count == 1 ? MAKES_DEPENDENCIES : MAKES_OTHER;

@@ -144,6 +144,6 @@ const char *rehearsal_doubt(Arena *arena, const Recording *recording, const char
             : !kind && str_capture(
                            arena, output,
                            "No rule to make target .*\\.(?:c|cc|cpp|cu|h|hpp|cuh|a|so)\\b|: (?:[Cc]ommand )?not found|"
-                           "Permission denied|Read-only file");
+                           "^g?make\\S*: (?:\\*+ )?\\S+: No such file|Permission denied|Read-only file");
     return is_sure ? NULL : str_format(arena, "%s may need the code that was left out", step_label(arena, step));
 }

@@ -175,7 +175,7 @@ static bool takes_stand_ins(const CompilerCall *call, StrList *lacking)
 static void replace_input(Interception *interception, LayerFile file, Buf stand_in)
 {
     struct stat status;
-    if (stat(file.stored, &status) == 0 && interception_write(interception, file.path, &stand_in, false))
+    if (file.stored && stat(file.stored, &status) == 0 && interception_write(interception, file.path, &stand_in, false))
         utimensat(AT_FDCWD, interception_find(interception, file.path).stored,
                   (struct timespec[]){status.st_atim, status.st_mtim}, 0);
     interception->written = (StrList){0};

@@ -62,6 +62,13 @@ case_a_line_remakes_no_file_of_the_user() {
     ./app
 }
 
+case_a_line_gets_past_the_commands_own_mkdir() {
+    needs_a_library
+    build sh -c 'mkdir out && cd out && cc ../app.c -L'"$T/srv/lib -lpart -o app"
+    proposal_builds
+    out/app
+}
+
 case_an_older_library_comes_first() {
     needs_a_library
     mkdir "$T/srv/old"

@@ -36,7 +36,7 @@ many_sources() {
 }
 
 case_one_compilation_of_each_kind() {
-    many_sources 'f25.o: CFLAGS += -O1'
+    many_sources 'CFLAGS = -Isrc/cuda' 'f25.o: CFLAGS += -O1'
     rehearse 0 make -j3
     report_has '.rehearsal == {compilations: 21, compiled: 2, links: 1, linked: 1, not_reached: []}'
     really_builds make
@@ -87,6 +87,13 @@ case_function_of_a_library_that_is_not_linked() {
     echo 'int MPI_Finalize(void) { return 0; }' >>f28.c
     rehearse 0 make
     really_builds make
+}
+
+case_compiler_of_a_late_step_is_missing() {
+    many_sources 'f28.o: CC = /opt/absent/bin/cc'
+    options=(--no-retry)
+    rehearse 1 make
+    really_fails make
 }
 
 case_repair_is_foreseen_and_not_made() {
@@ -266,7 +273,7 @@ slow_autotools() {
 
 slow_setuptools() {
     many_sources
-    python_package
+    python_package ''
     put setup.py 'import glob, os, setuptools' \
         'setuptools.setup(name="p", version="1", ext_modules=[setuptools.Extension("p", sorted(glob.glob("*.c")), libraries=os.getenv("EXTRA", "").split())])'
     rehearse 0 "$pip" install "${offline[@]}" .

@@ -67,8 +67,14 @@ architecture_after_a_plain_mkdir() {
     ends_built 'ARCHITECTURES=80' --arch A100 -- sh -c 'mkdir b && cd b && cmake -DCMAKE_CUDA_ARCHITECTURES=35 .. && make'
 }
 
+architecture_that_no_option_reaches() {
+    cmake_project fixed CXX 'add_custom_target(k ALL nvcc -gencode arch=compute_35,code=sm_35 -c ${CMAKE_SOURCE_DIR}/k.cu)'
+    rescue 2 --arch A100 -- sh -c 'cmake -S . -B b && cmake --build b'
+    assert_json '.proposal != null or (.findings[0].remedy | startswith("edit CMakeLists.txt:3"))'
+}
+
 steps() {
-    each_case option_that_the_error_names architecture_in_an_included_makefile architecture_in_the_command_and_no_gpu \
+    each_case architecture_that_no_option_reaches option_that_the_error_names architecture_in_an_included_makefile architecture_in_the_command_and_no_gpu \
         architectures_are_demanded library_option_set_to_true source_insists_on_cuda_aware_mpi configure_wants_cuda_home \
         makefile_names_its_authors_tools architecture_after_a_plain_mkdir
 }
