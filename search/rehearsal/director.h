@@ -1,0 +1,26 @@
+/* What a rehearsal remembers from step to step, in the tracer's process, and its decisions for each kind of call. */
+#pragma once
+
+#include "search/rehearsal/sources.h"
+
+typedef struct {
+    SourceNotes notes;
+    json_t *kinds;          /* that were run, each with its output */
+    json_t *left_out;       /* sources */
+    json_t *decided;        /* the Handling of calls that a shell is about to start */
+    json_t *build_logs;     /* the files to which build tools send their errors */
+    json_t *without_pic;    /* objects that were compiled without -fPIC */
+    bool links_device_code; /* nvcc has been asked to link */
+    int spares_used;
+} Director;
+
+/* compilations.c */
+/* Takes note of the kind. */
+bool is_first_of_its_kind(Director *director, const CompilerCall *call);
+/* The call's outputs, which lack these sources. */
+bool write_stand_ins(const Director *director, const CompilerCall *call, StrList sources);
+/* Returns whether it gets a stand-in. A call that is still `in_shell` is only left out, or else decided for later. */
+bool leave_out_compilation(Director *director, const CompilerCall *call, StrList lacking, bool in_shell);
+
+/* links.c */
+void decide_for_link(Director *director, const CompilerCall *call);

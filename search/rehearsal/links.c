@@ -1,0 +1,130 @@
+/* Which links a rehearsal runs, and how their inputs are made to fit the stand-ins. */
+#include "search/rehearsal/director.h"
+
+#include "base/file.h"
+#include "formats/dryrun.h"
+#include "formats/object.h"
+#include "search/rehearsal/stand_in.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+static bool takes_a_new_real_object(const CompilerCall *call)
+{
+    VEC_EACH (input, call->inputs) {
+        const LayerFile file = interception_find(call->interception, *input);
+        if (file.is_own && str_ends(*input, ".o") && !stand_in_sources(call->interception->arena, file, &(StrList){0}))
+            return true;
+    }
+    return false;
+}
+
+/* Its objects and libraries, and the files that its -l may mean. */
+static StrList inputs_of(const CompilerCall *call)
+{
+    Arena *arena = call->interception->arena;
+    const StrList names = option_values(arena, call->words, "-l"), folders = option_values(arena, call->words, "-L");
+    StrList inputs = strlist_copy(arena, call->inputs);
+    VEC_EACH (name, names)
+        VEC_EACH (folder, folders)
+            STRLIST_ADD(arena, &inputs, str_format(arena, "%s/lib%s.so", *folder, *name),
+                        str_format(arena, "%s/lib%s.a", *folder, *name));
+    return inputs;
+}
+
+/* Whether any of those has a stand-in in it, and the sources that they lack. */
+static bool takes_stand_ins(const CompilerCall *call, StrList *lacking)
+{
+    const StrList inputs = inputs_of(call);
+    bool takes_any = false;
+    VEC_EACH (input, inputs)
+        takes_any |=
+            stand_in_sources(call->interception->arena, interception_find(call->interception, *input), lacking);
+    return takes_any;
+}
+
+/* Its time stays, or make would link again. */
+static void replace_input(Interception *interception, LayerFile file, Buf stand_in)
+{
+    struct stat status;
+    if (file.stored && stat(file.stored, &status) == 0 && interception_write(interception, file.path, &stand_in, false))
+        utimensat(AT_FDCWD, interception_find(interception, file.path).stored,
+                  (struct timespec[]){status.st_atim, status.st_mtim}, 0);
+    interception->written = (StrList){0};
+}
+
+/* A device link and --whole-archive take even those members that nothing calls. */
+static void replace_mixed_archives(const CompilerCall *call)
+{
+    Arena *arena = call->interception->arena;
+    const StrList inputs = inputs_of(call);
+    VEC_EACH (input, inputs) {
+        const LayerFile file = str_ends(*input, ".a") ? interception_find(call->interception, *input) : (LayerFile){0};
+        StrList lacking = {0};
+        if (stand_in_sources(arena, file, &lacking) && !file_find_text(arena, file.stored, "stand-in.o/"))
+            replace_input(call->interception, file, stand_in_archive(arena, lacking));
+    }
+}
+
+/* A real object would miss the functions of the sources that were left out. So it gives way to a stand-in, which keeps
+ * its needs of libraries: cublasCreate must still be found. */
+static void replace_real_objects(Director *director, const CompilerCall *call, StrList lacking)
+{
+    Interception *interception = call->interception;
+    Arena *arena = interception->arena;
+    VEC(struct {
+        LayerFile file;
+        StrList needed;
+    })
+    objects = {0};
+    VEC_EACH (input, call->inputs) {
+        const LayerFile file = interception_find(interception, *input);
+        /* The linker must see this one as it is, to refuse it. */
+        if (json_object_get(director->without_pic, file.path) && strlist_has(call->words, "-shared"))
+            continue;
+        /* The first one passes on what the libraries lack. */
+        if (!file.stored || !str_fits(*input, "*.o *.obj") ||
+            (objects.count && stand_in_sources(arena, file, &lacking)))
+            continue;
+        const ObjectSymbols symbols = object_symbols(arena, file.stored);
+        VEC_PUSH(arena, &objects, {file, symbols.needed});
+        VEC_EACH (symbol, symbols.defined)
+            set_add(director->notes.defined, *symbol);
+    }
+    VEC_EACH (object, objects) {
+        StrList needed = {0};
+        VEC_EACH (symbol, object->needed)
+            if (str_starts(*symbol, DEVICE_LINK_SYMBOL)
+                    ? !director->links_device_code && !json_object_get(director->notes.defined, *symbol)
+                    : symbol_must_be_linked_in(&director->notes, arena, *symbol))
+                strlist_push(arena, &needed, *symbol);
+        replace_input(interception, object->file, stand_in_object(arena, lacking, needed));
+    }
+}
+
+void decide_for_link(Director *director, const CompilerCall *call)
+{
+    Interception *interception = call->interception;
+    Arena *arena = interception->arena;
+    StrList lacking = {0};
+    director->links_device_code |= str_contains(call->kind, "nvcc") || str_contains(call->kind, "nvc++");
+    const bool has_stand_ins = takes_stand_ins(call, &lacking);
+    VEC_EACH (input, call->inputs)
+        if (!interception_find(interception, *input).stored)
+            return;
+    if ((call->sources.count == 1 && leave_out_compilation(director, call, lacking, false)) || !has_stand_ins)
+        return;
+    /* Only a program is of no use to a later step. */
+    if (!call->sources.count && !is_first_of_its_kind(director, call) && !takes_a_new_real_object(call) &&
+        !str_fits(call->output, "*.o *.a *.so*") && write_stand_ins(director, call, lacking)) {
+        interception->handling = PROGRAM_LEFT_OUT;
+        return;
+    }
+    replace_real_objects(director, call, lacking);
+    replace_mixed_archives(call);
+    interception->handling = PROGRAM_ALTERED;
+    if (call->sources.count) {
+        interception->altered_argv = strlist_copy(arena, interception->program.argv);
+        STRLIST_ADD(arena, &interception->altered_argv, "-Xlinker", "--unresolved-symbols=ignore-in-object-files");
+    }
+}
