@@ -18,7 +18,7 @@ foreseen() {
     [ "$(tree_state . "$home")" = "$before" ] || fail "the dry run changed: $(diff <(echo "$before") <(tree_state . "$home"))"
     jq -r '"dry run: " + ([.proposal.command, .fixes[].summary, .findings[0].id, .error | values] | join("; "))' <<<"$report"
     jq -e --arg pattern "$1" --argjson status $status '.runs == 0 and ($status == 1 or ($status == 0 and .fixes != []))
-        and ([.proposal.command, .fixes[].summary, .findings[0].id, .story[] | values]
+        and ([.proposal.command, ([.fixes[].summary] | join("; ")), .findings[0].id, .story[] | values]
              | any(test($pattern) or contains("needs a fix folder")))' \
         <<<"$report" >/dev/null || fail "a dry run, with exit status $status, does not foresee '$1': $(jq -r '.story[]' <<<"$report")"
 }
