@@ -104,9 +104,12 @@ bool memory_read(pid_t thread, uint64_t address, void *bytes, size_t size)
     return syscall(SYS_process_vm_readv, (long)thread, &ours, 1L, theirs, 1L, 0L) == (long)size;
 }
 
-/* Word by word, since only ptrace makes a stack grow. */
+/* Where one call does not do, word by word, since only ptrace makes a stack grow. */
 bool memory_write(pid_t thread, uint64_t address, const void *bytes, size_t size)
 {
+    const uint64_t ours[] = {(uintptr_t)bytes, size}, theirs[] = {address, size};
+    if (syscall(SYS_process_vm_writev, (long)thread, ours, 1L, theirs, 1L, 0L) == (long)size)
+        return true;
     for (size_t done = 0; done < size; done += WORD) {
         uint64_t word = 0;
         const size_t count = size - done < WORD ? size - done : WORD;

@@ -8,6 +8,7 @@
 #include "run/confine/socket_calls.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/ptrace.h>
@@ -243,13 +244,26 @@ static void look_around(Tracer *tracer)
     tracer->recorder.recording.filled_the_disk = folder_free_bytes(tracer->layer.top) < tracer->least_free_bytes;
 }
 
+/* A program's next call mostly comes within microseconds, and waking from a sleep takes longer than that. */
+static pid_t next_event(int *status)
+{
+    enum { LOOKS_BEFORE_SLEEP = 100 };
+    for (int looks = 0; looks < LOOKS_BEFORE_SLEEP; looks++) {
+        const pid_t id = waitpid(-1, status, __WALL | WNOHANG);
+        if (id)
+            return id;
+        sched_yield();
+    }
+    return waitpid(-1, status, __WALL);
+}
+
 /* Returns the status of the command, or that of a kill if it was ended early. */
 static int follow(Tracer *tracer, pid_t command)
 {
     const Recording *recording = &tracer->recorder.recording;
     while (!is_asked_to_end && !recording->saw_enough && !recording->filled_the_disk) {
         int status = 0;
-        const pid_t id = waitpid(-1, &status, __WALL);
+        const pid_t id = next_event(&status);
         if (id < 0 && errno != EINTR)
             break;
         if (id > 0 && WIFSTOPPED(status))

@@ -22,7 +22,7 @@ bool compiler_in_shell(Interception *shell)
     Program *program = &shell->program;
     const StrList argv = program->argv;
     if (argv.count != 3 || !str_equal(argv.items[0], "/bin/sh") || !str_equal(argv.items[1], "-c") ||
-        strpbrk(argv.items[2], "$`|<>;*?[]{}()~#\n"))
+        strpbrk(argv.items[2], "$`|<>;*?{}()~#\n"))
         return false;
     StrList words = text_shell_split(arena, argv.items[2]);
     const bool moves =
