@@ -7,9 +7,10 @@
 
 /* Under AddressSanitizer each allocation gets its own block, so that overruns are seen. */
 #if defined(__SANITIZE_ADDRESS__) || defined(ARENA_EXACT)
-static const size_t block_size = 0;
+static const size_t first_block_size = 0, block_size = 0;
 #else
-static const size_t block_size = 32 << 10;
+/* Most arenas hold a few short texts, and zeroing a whole block would be most of their cost. */
+static const size_t first_block_size = 2 << 10, block_size = 32 << 10;
 #endif
 
 typedef struct Block {
@@ -76,8 +77,8 @@ void *arena_alloc(Arena *arena, size_t size)
         return add_block(arena, size);
     size = (size / alignof(max_align_t) + 1) * alignof(max_align_t);
     if (size > arena->free_size) {
-        arena->free_start = add_block(arena, block_size);
-        arena->free_size = block_size;
+        arena->free_size = !arena->blocks && size <= first_block_size ? first_block_size : block_size;
+        arena->free_start = add_block(arena, arena->free_size);
     }
     arena->free_size -= size;
     return arena->free_start + arena->free_size;

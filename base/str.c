@@ -101,6 +101,9 @@ bool str_fits(const char *text, const char *patterns)
     char pattern[128];
     for (size_t length; text && *patterns; patterns += length + (patterns[length] == ' ')) {
         length = strcspn(patterns, " ");
+        /* Most patterns start with a plain character, which settles them. */
+        if (*patterns != *text && !strchr("*?[\\ ", *patterns))
+            continue;
         snprintf(pattern, sizeof pattern, "%.*s", (int)length, patterns);
         if (fnmatch(pattern, text, 0) == 0)
             return true;

@@ -49,19 +49,31 @@ static Location with_status(Location location, struct stat *status)
     return location;
 }
 
+static Location untouched_entry(const WriteLayer *layer, Location real)
+{
+    struct stat status;
+    real = with_status(real, &status);
+    /* A folder of /proc goes with its process. */
+    if (S_ISDIR(real.type) && !str_starts(real.path, "/proc/"))
+        json_object_set_new_nocheck(layer->real_folders, real.path, json_null());
+    return real;
+}
+
 static Location entry_of(const WriteLayer *layer, Arena *arena, const Location *folder, const char *name)
 {
     struct stat status;
     const char *path = joined(arena, folder->path, folder->path[1] ? "/" : "", name);
     Location real = {path, path, ORIGIN_REAL, folder->origin};
+    if (folder->origin != ORIGIN_OWN && json_object_get(layer->real_folders, path))
+        return (Location){path, path, ORIGIN_REAL, folder->origin, S_IFDIR};
     if (folder->origin == ORIGIN_REAL)
-        return with_status(real, &status);
+        return untouched_entry(layer, real);
+    if (json_object_get(layer->partial, path))
+        return (Location){path, path, ORIGIN_PARTIAL, folder->origin, S_IFDIR};
     const Location own =
         with_status((Location){path, joined(arena, layer->top, "", path), ORIGIN_OWN, folder->origin}, &status);
     if (!own.type)
-        return folder->origin == ORIGIN_OWN ? own : with_status(real, &status);
-    if (S_ISDIR(own.type) && json_object_get(layer->partial, path))
-        return (Location){path, path, ORIGIN_PARTIAL, folder->origin, S_IFDIR};
+        return folder->origin == ORIGIN_OWN ? own : untouched_entry(layer, real);
     real.stored = placeholder_target(layer->placeholders, &status);
     return real.stored ? with_status(real, &status) : own;
 }

@@ -29,12 +29,13 @@ static bool add_partial(WriteLayer *layer, Arena *arena, const char *path)
     if (mkdir(own_path(layer, arena, path), S_IRWXU) != 0)
         return errno == EEXIST;
     json_object_set_new_nocheck(layer->partial, path, json_false());
+    json_object_del(layer->real_folders, path);
     return true;
 }
 
 bool write_layer_open(WriteLayer *layer, Arena *arena, const char *top)
 {
-    *layer = (WriteLayer){arena, top, json_object(), json_object()};
+    *layer = (WriteLayer){arena, top, json_object(), json_object(), json_object()};
     return add_partial(layer, arena, "/");
 }
 

@@ -17,6 +17,7 @@ typedef struct WriteLayer {
     Arena *arena;
     const char *top;
     json_t *partial;      /* for the path of each partial folder: whether it has gained an entry */
+    json_t *real_folders; /* the paths of untouched folders that were met, so that /usr is looked at only once */
     json_t *copies;       /* for the inode of each copy of a real file, that file's path */
     StrList placeholders; /* the real path that each stands for */
 } WriteLayer;

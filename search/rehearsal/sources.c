@@ -8,7 +8,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 enum { DEEPEST = 64 };
 
 bool set_add(json_t *set, const char *text)
@@ -31,8 +30,10 @@ static bool is_only_called(const char *after_name)
 static void note_names(SourceNotes *notes, Arena *arena, const char *text)
 {
     for (const char *at = text; *at; at += *at != '\0') {
-        const size_t length = strspn(at, NAME_CHARACTERS);
-        if (length &&
+        size_t length = 0;
+        while (isalnum((unsigned char)at[length]) || at[length] == '_')
+            length++;
+        if (length && strchr("cnMP", *at) &&
             (str_starts(at, "cu") || str_starts(at, "nccl") || str_starts(at, "nv") || str_starts(at, "npp") ||
              str_starts(at, "MPI_") || str_starts(at, "PMPI_")) &&
             !is_only_called(at + length)) {
