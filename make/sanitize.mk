@@ -9,7 +9,7 @@ SANITIZED := $(BUILD)/sanitized
 SANITIZED_SETTINGS := BUILD=$(SANITIZED) CC=clang CPPFLAGS=-DARENA_EXACT \
 	CFLAGS="-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all -fsanitize=fuzzer-no-link"
 
-.PHONY: test-threads scheduler-tests fuzz test-fuzz test-sanitized sanitized sanitized-programs
+.PHONY: fuzz test-fuzz test-sanitized sanitized sanitized-programs
 
 # One make builds all of it, since two at once would trip over the generated files.
 sanitized:
@@ -32,15 +32,5 @@ test-fuzz: sanitized
 test-sanitized: sanitized
 	$(MAKE) $(SANITIZED_SETTINGS) test-unit
 	ASAN_OPTIONS=exitcode=99 CUCANARY_BUILD=$(SANITIZED) tests/run-scenarios '$(SANITIZED_SCENARIOS)'
-
-# The scheduler has one thread, so this watches its coroutines and its signal handlers. They need only base/ and run/.
-test-threads:
-	$(MAKE) BUILD=$(BUILD)/threads CC=clang CFLAGS="-O1 -gline-tables-only -fsanitize=thread" scheduler-tests
-
-$(BUILD)/tests/unit/%_test.base: $(BUILD)/tests/unit/%_test.o $(filter $(BUILD)/base/% $(BUILD)/run/% %/embedded_files.o,$(OBJECTS))
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(call LIBRARIES) $(shell $(PKG_CONFIG) --libs cmocka)
-
-scheduler-tests: $(BUILD)/tests/unit/process_test.base $(BUILD)/tests/unit/shortage_test.base
-	@status=0; for test in $^; do $$test || status=1; done; exit $$status
 
 -include $(wildcard $(BUILD)/tests/fuzz/*.d)

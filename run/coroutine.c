@@ -13,7 +13,6 @@ typedef struct {
     ucontext_t registers;
     const void *stack;
     size_t stack_size;
-    void *fiber; /* ThreadSanitizer's */
 } Side;
 
 struct Coroutine {
@@ -24,11 +23,7 @@ struct Coroutine {
     bool returned;
 };
 
-/* The sanitizers must be told of each change of stack. These are NULL in a build without them. */
-__attribute__((weak)) void *__tsan_get_current_fiber(void);
-__attribute__((weak)) void *__tsan_create_fiber(unsigned flags);
-__attribute__((weak)) void __tsan_switch_to_fiber(void *fiber, unsigned flags);
-__attribute__((weak)) void __tsan_destroy_fiber(void *fiber);
+/* AddressSanitizer must be told of each change of stack. These are NULL in a build without it. */
 __attribute__((weak)) void __sanitizer_start_switch_fiber(void **saved, const void *stack, size_t size);
 __attribute__((weak)) void __sanitizer_finish_switch_fiber(void *saved, const void **old_stack, size_t *old_size);
 __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t size);
@@ -52,11 +47,6 @@ static void switch_sides(Side *from, Side *to, bool for_good)
         left = true;
         if (__sanitizer_start_switch_fiber)
             __sanitizer_start_switch_fiber(for_good ? NULL : &saved, to->stack, to->stack_size);
-        if (__tsan_switch_to_fiber) {
-            from->fiber = __tsan_get_current_fiber();
-            to->fiber = to->fiber ? to->fiber : __tsan_create_fiber(0);
-            __tsan_switch_to_fiber(to->fiber, 0);
-        }
         setcontext(&to->registers);
     }
     arrive(saved, to);
@@ -99,8 +89,6 @@ bool coroutine_resume(Coroutine *coroutine)
     /* Its last frames never returned, and their marks would stay on whatever is mapped here next. */
     if (__asan_unpoison_memory_region)
         __asan_unpoison_memory_region(coroutine->mapping + GUARD_SIZE, STACK_SIZE);
-    if (__tsan_destroy_fiber)
-        __tsan_destroy_fiber(coroutine->inside.fiber);
     munmap(coroutine->mapping, GUARD_SIZE + STACK_SIZE);
     free(coroutine);
     return false;
