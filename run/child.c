@@ -165,7 +165,7 @@ static void end_the_wait(int signal_number)
 }
 
 /* SIGCHLD gets through only inside ppoll, so a child that ends just after has_ended still cuts the wait short. */
-static void wait_for_news(Child *const *children, size_t count, struct pollfd *pipes, size_t pipe_count)
+static void wait_for_output_or_end(Child *const *children, size_t count, struct pollfd *pipes, size_t pipe_count)
 {
     sigset_t only_child, usual, waiting;
     struct sigaction previous;
@@ -183,7 +183,7 @@ static void wait_for_news(Child *const *children, size_t count, struct pollfd *p
     sigprocmask(SIG_SETMASK, &usual, NULL);
 }
 
-static void read_news(Child *const *children, size_t count)
+static void read_output(Child *const *children, size_t count)
 {
     Arena *arena = arena_new();
     struct pollfd *pipes = arena_alloc(arena, count * STREAMS * sizeof *pipes);
@@ -197,7 +197,7 @@ static void read_news(Child *const *children, size_t count)
             streams[open++] = stream;
         }
     }
-    wait_for_news(children, count, pipes, open);
+    wait_for_output_or_end(children, count, pipes, open);
     for (size_t i = 0; i < open; i++)
         if (pipes[i].revents)
             capture_read(streams[i]);
@@ -207,7 +207,7 @@ static void read_news(Child *const *children, size_t count)
 void children_watch(Child *const *children, size_t count)
 {
     const double before = clock_now();
-    read_news(children, count);
+    read_output(children, count);
     /* A wait that took much longer than a tick means that we were stopped, as by Ctrl-Z or a suspended batch job. The
      * child may have been stopped too, or blocked on a full pipe, so that time is not held against it. */
     const double passed = clock_now() - before, watched = passed < 2 * tick_seconds ? passed : 2 * tick_seconds;

@@ -13,13 +13,13 @@ typedef struct {
     ucontext_t registers;
     const void *stack;
     size_t stack_size;
-} Side;
+} StackState;
 
 struct Coroutine {
     void (*function)(void *context);
     void *context;
     char *mapping;
-    Side inside, outside;
+    StackState inside, outside;
     bool returned;
 };
 
@@ -31,14 +31,14 @@ __attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *st
 /* makecontext cannot pass a pointer portably. */
 static Coroutine *resumed;
 
-static void arrive(void *saved, Side *from)
+static void arrive(void *saved, StackState *from)
 {
     if (__sanitizer_finish_switch_fiber)
         __sanitizer_finish_switch_fiber(saved, &from->stack, &from->stack_size);
 }
 
 /* Not swapcontext, which AddressSanitizer intercepts with a warning on standard error. */
-static void switch_sides(Side *from, Side *to, bool for_good)
+static void switch_stacks(StackState *from, StackState *to, bool for_good)
 {
     void *saved = NULL;
     volatile bool left = false;
@@ -58,7 +58,7 @@ static void begin(void)
     arrive(NULL, &coroutine->outside);
     coroutine->function(coroutine->context);
     coroutine->returned = true;
-    switch_sides(&coroutine->inside, &coroutine->outside, true);
+    switch_stacks(&coroutine->inside, &coroutine->outside, true);
 }
 
 static void prepare(ucontext_t *registers, void *stack)
@@ -83,10 +83,11 @@ Coroutine *coroutine_new(void (*function)(void *context), void *context)
 bool coroutine_resume(Coroutine *coroutine)
 {
     resumed = coroutine;
-    switch_sides(&coroutine->outside, &coroutine->inside, false);
+    switch_stacks(&coroutine->outside, &coroutine->inside, false);
     if (!coroutine->returned)
         return true;
-    /* Its last frames never returned, and their marks would stay on whatever is mapped here next. */
+    /* The last frames never returned, so AddressSanitizer's marks on them would stay on whatever is mapped here next.
+     */
     if (__asan_unpoison_memory_region)
         __asan_unpoison_memory_region(coroutine->mapping + GUARD_SIZE, STACK_SIZE);
     munmap(coroutine->mapping, GUARD_SIZE + STACK_SIZE);
@@ -96,5 +97,5 @@ bool coroutine_resume(Coroutine *coroutine)
 
 void coroutine_pause(Coroutine *coroutine)
 {
-    switch_sides(&coroutine->inside, &coroutine->outside, false);
+    switch_stacks(&coroutine->inside, &coroutine->outside, false);
 }

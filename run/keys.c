@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Nothing tells us when the command starts to read, so we look. */
+/* No event says that the command has started to read, so it is polled at these intervals. */
 enum { IDLE_MILLISECONDS = 50, PAGER_MILLISECONDS = 10 };
 static const double unclaimed_seconds = 0.3;
 
@@ -73,7 +73,7 @@ static bool has_reader(int terminal)
     return read(terminal, &nothing, 0) < 0 && errno == EAGAIN;
 }
 
-/* A program that waits in poll() is no reader yet. It gets a key that nobody else has taken for a while. */
+/* has_reader cannot see a pager that waits in poll(), so a key that nobody has read for a while is moved too. */
 static bool key_is_wanted(Keys *keys, bool by_line)
 {
     const bool is_waiting = has_input(keys->real) && !has_input(keys->pseudo);

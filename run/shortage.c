@@ -55,7 +55,7 @@ static bool says(const Run *run, const char *words)
     return strcasestr(run->output, words) || strcasestr(run->errors, words);
 }
 
-/* A command that is not there, floods or was interrupted has a cause already. */
+/* False for a command that is missing, printed too much or was interrupted: no limit is to blame for those. */
 static bool failed_by_itself(const Run *run)
 {
     return !run_passed(run) && (run->end == RUN_EXITED || run->end == RUN_KILLED || run->end == RUN_TIMED_OUT);

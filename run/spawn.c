@@ -25,7 +25,7 @@ static void restore_signals(void)
     signal(SIGXFSZ, SIG_DFL);
 }
 
-/* The spare first word runs a script that has no #! line, as a shell would. */
+/* With /bin/sh in front, which `execute` uses only for a script that has no #! line, as a shell would. */
 static char **shell_and_arguments(Arena *arena, StrList arguments)
 {
     StrList words = STRLIST(arena, "/bin/sh");

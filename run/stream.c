@@ -88,8 +88,8 @@ bool stream_pass_on(Stream *stream, Capture *kept)
     return count <= 0 || stream->reads >= 0;
 }
 
-/* It has a session of its own, to last as long as a job under nohup. It holds nothing else open, since $(...) waits for
- * every holder of standard output, and a lock for every holder of its file. */
+/* This process has its own session, so that it lasts as long as a job under nohup. It holds nothing else open, since
+ * $(...) waits for every holder of standard output, and a lock for every holder of its file. */
 _Noreturn static void pass_on_to_the_end(Arena *arena, Stream *stream)
 {
     setsid();

@@ -12,7 +12,7 @@ typedef struct {
 /* On failure errno is the cause. */
 bool stream_open(Stream *stream);
 void stream_copy_window_size(const Stream *stream);
-/* Once the command has that end. */
+/* Call this after the fork, when the command holds its own copy of the writing end. */
 void stream_close_writing_end(Stream *stream);
 /* Reads once, and closes the stream at its end. `kept` may be NULL. False when nobody reads ours any more. */
 bool stream_pass_on(Stream *stream, Capture *kept);

@@ -67,7 +67,7 @@ typedef struct {
     void *context;
 } Queue;
 
-static void work_off(void *context)
+static void work_through_queue(void *context)
 {
     Queue *queue = context;
     while (queue->next < queue->count && workspace_is_sound(queue->workspace, NULL))
@@ -79,7 +79,7 @@ void workspace_each(Workspace *workspace, size_t count, void (*work)(void *conte
     Queue queue = {workspace, 0, count, work, context};
     VEC(Task *) workers = {0};
     while (workers.count < count && workers.count <= (size_t)workspace->jobs)
-        VEC_PUSH(workspace->arena, &workers, task_start(workspace->scheduler, "queue", 0, work_off, &queue));
+        VEC_PUSH(workspace->arena, &workers, task_start(workspace->scheduler, "queue", 0, work_through_queue, &queue));
     VEC_EACH (worker, workers)
         task_wait(*worker);
 }

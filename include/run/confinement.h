@@ -19,21 +19,21 @@ typedef struct Confinement {
     Guards guards;
     const char *folder; /* an empty one, without links in its path. Remove it afterwards */
     StrList hidden;     /* real files and folders that the command is not to see */
-    /* Is asked, in the tracer's process, when a program has ended. True ends the run. May be NULL. */
+    /* The tracer calls this each time that a program ends, and stops the run if it returns true. May be NULL. */
     bool (*has_seen_enough)(void *context, const Program *ended);
     void *context;
     Interceptor interceptor; /* may be zero */
     const char *earlier;     /* the folder of an earlier run, whose new files this one starts with; may be NULL */
 } Confinement;
 
-/* Tries the kernel with a small command, in a new folder at this path. */
+/* Finds out which guards this kernel honours, by confining a small command. `folder` is made and removed for that. */
 Guards guards_available(Arena *arena, Env env, const char *folder);
-/* As the report spells it. */
+/* The report's `confinement`, such as "ptrace+landlock". */
 const char *guards_name(Guards guards);
 
-/* After the run. */
+/* Loads the recording of a run that has ended. */
 Recording confinement_recording(Arena *arena, const Confinement *confinement);
 /* Where the run's own version of a file lies, if it wrote one. */
 const char *confinement_own_file(Arena *arena, const Confinement *confinement, const char *path);
-/* That, for the run in this folder, or else the real file. `folder` may be NULL. */
+/* Where to read `path` as the run in `folder` left it: its own version, or else the real file. `folder` may be NULL. */
 const char *confinement_file_left(Arena *arena, const char *folder, const char *path);

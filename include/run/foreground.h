@@ -17,8 +17,8 @@ typedef struct {
     bool used_input;  /* it took from a pipe on standard input, which a second run would find empty */
 } Foreground;
 
-/* A file on standard input is read from the same place by each call. From then on, running out of memory ends this
- * program with the command's status. */
+/* With `cucanary build <answers.txt`, each call gives the command that file from the same offset. After the call,
+ * running out of memory ends this program with the command's status. */
 Foreground foreground_run(Arena *arena, StrList argv, Env env);
 /* Whether standard input is a regular file. `*offset` is then where the first run began to read it, or will. */
 bool foreground_input_file(off_t *offset);

@@ -10,10 +10,10 @@ typedef struct {
     const char *errors; /* what its standard error is, as /dev/null or pipe:[123] */
     struct WriteLayer *layer;
 
-    /* The decision. One that is left out ends at once, with status 0. The recording keeps the words as they were. */
+    /* The decision. A program that is left out ends at once, with status 0. The recording keeps the original argv. */
     Handling handling;
     StrList altered_argv; /* for PROGRAM_ALTERED; may be empty */
-    StrList stands_for;   /* files, which are recorded as FILE_SEEN */
+    StrList stands_for;   /* the sources that a program which is left out lacks; recorded as FILE_SEEN */
     bool is_not_recorded;
     StrList written; /* by interception_write */
 } Interception;

@@ -14,13 +14,13 @@ typedef struct {
     Env env;
     const char *folder; /* NULL: the current one */
     const char *input;  /* a file for standard input; NULL: /dev/null */
-    double timeout;     /* seconds of being watched: time in which this program is stopped or busy is free */
+    double timeout;     /* seconds; the time in which cucanary is stopped, as by Ctrl-Z, does not count */
     size_t output_kept; /* 0: PROCESS_OUTPUT_KEPT */
     bool split_streams; /* standard error goes to Run.errors instead of Run.output, and NUL bytes are kept */
     /* How a program that must stop is asked to, and how long it has before it is killed. 0: SIGTERM, and a moment. */
     int stop_signal;
     double stop_seconds;
-    bool runs_once; /* it acts on other machines, so its failure says nothing of our limits and is not tried again */
+    bool runs_once; /* such as srun or a trial: if it fails, it is not run again to rule out a lack of resources */
     const char *echo_prefix; /* starts the lines in which it echoes its steps, as "+ " for sh -x; may be NULL */
     const struct Confinement *confinement; /* see run/confinement.h; may be NULL */
     long input_offset;
@@ -44,7 +44,7 @@ typedef struct {
     double started, seconds;
     double timeout;          /* as in the command */
     const char *echo_prefix; /* as in the command */
-    char hung_in[16];        /* the program that it slept in when it timed out, or empty */
+    char hung_in[16];        /* the program that was asleep at the timeout, such as "ssh"; or empty */
 } Run;
 
 /* Blocks, so a task calls scheduler_run instead. Never NULL. */

@@ -23,14 +23,14 @@ enum { PROGRAM_UNFINISHED = -1 };
 /* See run/interception.h. */
 typedef enum { PROGRAM_AS_ASKED, PROGRAM_ALTERED, PROGRAM_LEFT_OUT } Handling;
 
-/* A wrapper that becomes another program with exec is that one's parent, and gets its status. */
+/* When a wrapper script ends with `exec gcc`, the wrapper is the parent of gcc, and gets its status. */
 typedef struct Program Program;
 struct Program {
     const Program *parent; /* NULL for the command itself */
     const char *path;      /* of a script, the script's */
     const char *folder;
     StrList argv;
-    Env env;    /* kept only for one that failed */
+    Env env;    /* kept only if the program failed */
     int status; /* as a shell's $? */
     double started, ended;
     Handling handling;
@@ -43,8 +43,8 @@ enum { RECORDING_LIMIT = 1000 * 1000 };
 
 typedef struct {
     VEC(Program *) programs; /* in the order in which they started */
-    bool saw_enough;         /* so the run was ended early */
-    bool filled_the_disk;    /* the same */
+    bool saw_enough;         /* the run was stopped by Confinement.has_seen_enough */
+    bool filled_the_disk;    /* the run was stopped because the temporary folder was nearly full */
 } Recording;
 
 /* Whether `program` is `ancestor`, or was started by it, however indirectly. */

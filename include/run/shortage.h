@@ -10,7 +10,7 @@
 
 #include <stdint.h>
 
-/* Whether the system refused to start it for lack of something. */
+/* Whether the system refused to start the command, as with EAGAIN from fork or EMFILE from pipe. */
 bool shortage_kept_from_starting(const Run *run);
 /* Whether a command that was one of `jobs` deserves another try alone. */
 bool shortage_suspected(Arena *arena, const Run *run, size_t jobs);
@@ -20,7 +20,7 @@ bool shortage_ruled_out(Arena *arena, const Run *run, Error *error);
 /* `kills_before` is what machine_memory_kills gave before the command. */
 bool shortage_kill_ruled_out(Arena *arena, const Run *run, uint64_t kills_before, Error *error);
 
-/* Fails alike unless a command can be started and still leave this program the descriptors for its own reads. */
+/* Fails with ERROR_SYSTEM if starting a command would leave this program no descriptor to read a file with. */
 bool shortage_leaves_descriptors(Arena *arena, Error *error);
-/* At most `jobs`, and at least 1. */
+/* How many jobs the limit on processes has room for: at most `jobs`, and at least 1. */
 size_t shortage_jobs_that_fit(Arena *arena, size_t jobs);

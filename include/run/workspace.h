@@ -22,14 +22,14 @@ typedef struct {
     bool knows_guards;
     Guards guards;    /* of the trials of a build */
     int trials;       /* runs of a failed step, in search of its cause */
-    StrList culprits; /* VARIABLE=entry, of those that trials have found: the next search tries them first */
+    StrList culprits; /* what trials have found, such as CPATH=/opt/old; the next search tries these first */
     StrList sources_written;
     Env scanned_versions; /* PATH=VERSION, for programs that are read rather than run */
-    Error error;          /* the scratch folder failed us, so no result can be trusted */
+    Error error;          /* a write to the scratch folder failed, so no result can be trusted */
 } Workspace;
 
 bool workspace_open(Workspace *workspace, Arena *arena, Env env, int jobs, double timeout, Error *error);
-/* Safe on a zeroed or a closed one. */
+/* Does nothing to a workspace that is zeroed or closed. */
 void workspace_close(Workspace *workspace);
 /* A path in the scratch folder that has not been used yet. */
 const char *workspace_new_path(Workspace *workspace, const char *label);

@@ -94,7 +94,7 @@ static void create(Request *request, PathArgument *argument)
     write_to(request, argument, write_layer_prepare_to_create(request->layer, request->arena, &argument->location));
 }
 
-/* The copy in the layer is ours, so what the real file would refuse is refused here. */
+/* The kernel would let us write our own copy of /etc/hosts, so the real file's permissions are checked here. */
 static void change(Request *request, PathArgument *argument, bool keeps_content)
 {
     Location *location = &argument->location;

@@ -24,7 +24,8 @@ typedef struct {
 Program *recorder_new_program(Recorder *recorder, const Program *parent, const char *path, const char *folder,
                               StrList argv);
 void recorder_start_program(Recorder *recorder, Program *program);
-/* Both, for a process that has just become a new program. `spelled` is the path as it gave that to exec. */
+/* Makes and starts the program of a process that has just done an exec. `spelled` is the path as it gave that to exec.
+ */
 Program *recorder_add_program(Recorder *recorder, pid_t process, const Program *parent, const char *path,
                               const char *spelled, const char *folder);
 /* `environment` is as /proc gives it. */

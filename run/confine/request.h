@@ -28,7 +28,7 @@ typedef struct {
     long answer;
     StatusPatch patch;
     const char *executes, *executes_as; /* the program's path, and how exec was told it */
-    Program *intercepted; /* that program, not yet in the recording, if it does not run as it was asked to */
+    Program *intercepted; /* that program, if the interceptor alters it or leaves it out; not yet recorded */
     bool exits;           /* the process ends with status 0 in place of this call */
 } Request;
 

@@ -89,8 +89,7 @@ static bool is_this_machine(Address address)
 
 static int refusal_to_reach(const Request *request, StrList own, const Address *address)
 {
-    /* A line has the local address and port, the other end, the state (0A listens, 07 is UDP's), and later the inode.
-     */
+    /* A line of /proc/net/tcp has our address and port, the peer's, the state (0A listens, 07 is UDP), the inode. */
     static const char pattern[] = "^ *\\d+: \\w+:%04X \\S+ 0[A7](?: +\\S+){5} +(\\d+) ";
     switch (address->any.sa_family) {
     case AF_UNSPEC:
@@ -125,7 +124,7 @@ static void decide_for_file(Request *request, const Address *address)
     int error = !location.type ? ENOENT : location.origin == ORIGIN_OWN ? 0 : ECONNREFUSED;
     if (binds)
         error = write_layer_prepare_to_create(request->layer, request->arena, &location);
-    /* Each program that looks up a user's name knocks there, and does without. */
+    /* getpwuid and syslog try these sockets in most programs, and go on without them. */
     if (error == ECONNREFUSED && !str_fits(location.path, "*/nscd/* */sss/* */userdb/* */journal/* /dev/log"))
         cut_off(request, error);
     if (request_check(request, error == EEXIST ? EADDRINUSE : error))

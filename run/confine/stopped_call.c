@@ -73,7 +73,7 @@ bool call_restore(const StoppedCall *call)
     return transfer(PTRACE_SETREGSET, call->thread, &registers) && registers.at[RESULT] == 0;
 }
 
-/* Makes it another call, and gives one register a value. */
+/* Turns the stopped call into the system call `number`, and sets one register. */
 static bool replace_call(pid_t thread, int number, int place, long value)
 {
     Registers registers = {{0}};
@@ -104,7 +104,7 @@ bool memory_read(pid_t thread, uint64_t address, void *bytes, size_t size)
     return syscall(SYS_process_vm_readv, (long)thread, &ours, 1L, theirs, 1L, 0L) == (long)size;
 }
 
-/* Where one call does not do, word by word, since only ptrace makes a stack grow. */
+/* process_vm_writev fails below the mapped part of a stack. PTRACE_POKEDATA makes the stack grow, a word at a time. */
 bool memory_write(pid_t thread, uint64_t address, const void *bytes, size_t size)
 {
     const uint64_t ours[] = {(uintptr_t)bytes, size}, theirs[] = {address, size};

@@ -21,11 +21,11 @@
 
 enum { SIGNAL_STATUS = 128, EVENT_SHIFT = 16, END_OF_CALL = SIGTRAP | 0x80, TICK_MICROSECONDS = 200 * 1000 };
 
-/* A program that a process has become. */
+/* One exec of a process. A wrapper script that ends with `exec gcc` has two, and both end with the process. */
 typedef struct {
     Program *program;
     Buf environment;
-} Incarnation;
+} ExecutedProgram;
 
 typedef struct {
     pid_t id; /* 0: this slot is free */
@@ -33,10 +33,10 @@ typedef struct {
     /* A new thread may stop before its parent has told us of it. It goes on when both have happened. */
     bool is_announced, has_stopped;
     Program *program; /* after a fork, the parent's */
-    VEC(Incarnation) incarnations;
+    VEC(ExecutedProgram) executed;
     const char *executes, *executes_as;
-    Program *intercepted; /* what it is about to become, if that is not as it asked */
-    StoppedCall call;     /* that it is in, if that was changed */
+    Program *intercepted; /* the program of the pending exec, if the interceptor has altered it */
+    StoppedCall call;     /* the current system call, whose changed registers are restored when it ends */
     StatusPatch patch;
 } Thread;
 
@@ -139,7 +139,7 @@ static bool begin_call(Tracer *tracer, Thread *thread)
     }
     if (request.exits && request.intercepted) {
         recorder_start_program(&tracer->recorder, request.intercepted);
-        VEC_PUSH(thread->arena, &thread->incarnations, {request.intercepted});
+        VEC_PUSH(thread->arena, &thread->executed, {request.intercepted});
     }
     thread->call = request.call;
     thread->patch = request.patch;
@@ -181,7 +181,7 @@ static void note_program(Tracer *tracer, Thread *thread)
                                                  caller->executes ? caller->executes : "", caller->executes_as,
                                                  folder ? write_layer_seen_as(&tracer->layer, folder) : "/");
     caller->intercepted = NULL;
-    VEC_PUSH(arena, &thread->incarnations, {thread->program, process_file(arena, thread->id, "environ")});
+    VEC_PUSH(arena, &thread->executed, {thread->program, process_file(arena, thread->id, "environ")});
     if (caller != thread)
         forget(caller);
 }
@@ -190,9 +190,9 @@ static void note_end(Tracer *tracer, Thread *thread, int status)
 {
     const Confinement *confinement = tracer->confinement;
     const int code = WIFSIGNALED(status) ? SIGNAL_STATUS + WTERMSIG(status) : WEXITSTATUS(status);
-    VEC_EACH (incarnation, thread->incarnations) {
-        recorder_end_program(&tracer->recorder, incarnation->program, code, &incarnation->environment);
-        if (confinement->has_seen_enough && confinement->has_seen_enough(confinement->context, incarnation->program))
+    VEC_EACH (each, thread->executed) {
+        recorder_end_program(&tracer->recorder, each->program, code, &each->environment);
+        if (confinement->has_seen_enough && confinement->has_seen_enough(confinement->context, each->program))
             tracer->recorder.recording.saw_enough = true;
     }
     forget(thread);
@@ -212,7 +212,7 @@ static void attend(Tracer *tracer, Thread *thread, int status)
         if (call_restore(&thread->call) && thread->patch.address)
             status_patch_apply(thread->id, &thread->patch);
     } else if (signal == SIGSTOP) {
-        /* Each new thread starts with one that is only for us, and look_around sends more. */
+        /* This is not passed on: ptrace sends it to each new thread, and on_tick sends it for Ctrl-Z. */
         thread->has_stopped = true;
     } else {
         passed_on = signal;
@@ -231,7 +231,7 @@ static bool parent_is_stopped(void)
 }
 
 /* While cucanary is stopped, as by Ctrl-Z, so is the trial: a thread waits at any signal until we attend to it. */
-static void look_around(Tracer *tracer)
+static void on_tick(Tracer *tracer)
 {
     if (parent_is_stopped()) {
         VEC_EACH (thread, tracer->threads)
@@ -273,7 +273,7 @@ static int follow(Tracer *tracer, pid_t command)
         if (id == command && !WIFSTOPPED(status))
             return status;
         if (has_ticked)
-            look_around(tracer);
+            on_tick(tracer);
     }
     return SIGKILL;
 }

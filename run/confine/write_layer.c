@@ -48,7 +48,7 @@ static bool reach(WriteLayer *layer, Arena *arena, const char *folder)
            add_partial(layer, arena, folder);
 }
 
-/* The copy is ours, so its owner's bits must give what the real one gives us. */
+/* We own the copy, so its owner's bits get our rights to the real file: root's rw-r--r-- becomes r--r--r--. */
 static bool copy_status(const char *real, const char *own)
 {
     struct stat status;
@@ -68,7 +68,7 @@ static bool copy_link(Arena *arena, const char *real, const char *own)
     return target && symlink(target, own) == 0 && copy_status(real, own);
 }
 
-static bool stand_in_for(WriteLayer *layer, Arena *arena, const char *real, unsigned char type)
+static bool mirror_entry(WriteLayer *layer, Arena *arena, const char *real, unsigned char type)
 {
     struct stat status;
     if (type == DT_UNKNOWN && lstat(real, &status) == 0)
@@ -97,7 +97,7 @@ static int make_own(WriteLayer *layer, Arena *arena, const char *folder)
         if (layer->placeholders.count > MOST_PLACEHOLDERS)
             error = ENOSPC;
         else if (!str_fits(entry->d_name, ". ..") &&
-                 !stand_in_for(layer, arena, path_join(arena, folder, entry->d_name), entry->d_type))
+                 !mirror_entry(layer, arena, path_join(arena, folder, entry->d_name), entry->d_type))
             error = errno;
     closedir(stream);
     if (error)

@@ -37,7 +37,7 @@ typedef struct {
     int error;   /* the way to it is barred, as by a missing folder */
     /* The first name that the last part of the path came to, before any link there was followed. */
     const char *named;
-    bool is_diverted; /* the kernel would not find it by the program's own words */
+    bool is_diverted; /* the call must get `stored`, since the program's own path leads elsewhere */
 } Location;
 
 bool write_layer_open(WriteLayer *layer, Arena *arena, const char *top);
@@ -56,7 +56,7 @@ int write_layer_prepare_to_remove(WriteLayer *layer, Arena *arena, Location *loc
 /* The same, for all that is inside it too. */
 int write_layer_prepare_to_move(WriteLayer *layer, Arena *arena, Location *location);
 int write_layer_prepare_to_change(WriteLayer *layer, Arena *arena, Location *location, bool keeps_content);
-/* This one does nothing to a folder whose real entries are all that it has. */
+/* Leaves a folder alone unless the run has added an entry to it. */
 int write_layer_prepare_to_list(WriteLayer *layer, Arena *arena, Location *location);
 int write_layer_hide(WriteLayer *layer, Arena *arena, const char *path);
 /* Takes in what was written below `folder` in the layer at `other_top`, as far as it can. Nothing is removed. */
