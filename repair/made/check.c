@@ -83,6 +83,12 @@ static Demand demand_of(const Build *build)
     return (Demand){here || build->job->delivery.strict, here || elsewhere, gpu_targets(arena, named, nodes)};
 }
 
+static bool policy_ignores(const Build *build, FindingId id)
+{
+    const Policy *policy = build->shell->examiner->policy;
+    return policy && strlist_has(policy->ignore, catalogue_rule(id)->name);
+}
+
 static void add_causes(Findings *findings, const MadeFiles *made)
 {
     const char *failure = absent_ignored_failure(made);
@@ -110,11 +116,9 @@ Findings made_check(Build *build, const Foreground *run)
     absent_judge(&all, &made, &report->inspection, demand.anywhere);
     if (made.met_limit)
         VEC_PUSH(arena, &report->inspection.skipped, {made.top, "it is too large to be searched to the end"});
-    const Policy *policy = build->shell->examiner->policy;
     VEC_EACH (each, all.list) {
         Finding *finding = *each;
-        if ((policy && strlist_has(policy->ignore, catalogue_rule(finding->id)->name)) ||
-            (finding->severity != SEVERITY_ERROR && !stops_it_here(finding)))
+        if (policy_ignores(build, finding->id) || (finding->severity != SEVERITY_ERROR && !stops_it_here(finding)))
             continue;
         const bool fails = demand.here || (demand.anywhere && finding->severity == SEVERITY_ERROR);
         finding->severity = fails ? SEVERITY_ERROR : SEVERITY_WARNING;
@@ -162,6 +166,8 @@ Findings made_foresee(Build *build, const Recording *rehearsal)
 {
     Arena *arena = build->arena;
     Findings findings = {arena};
+    if (policy_ignores(build, FINDING_NO_KERNEL_IMAGE))
+        return findings;
     const Demand demand = demand_of(build);
     const ArchList archs = archs_compiled(arena, rehearsal);
     VEC_EACH (gpu, demand.gpus) {
