@@ -85,11 +85,18 @@ bool step_has_its_inputs(Arena *arena, const Program *step, const char *files)
     return files || path_is_folder(step->folder) || step_source(step);
 }
 
-bool step_counts(Arena *arena, const Program *program)
+bool program_is_part_of_a_step(const Program *program)
 {
     for (const Program *outer = program->parent; outer; outer = outer->parent)
         if (step_kind(outer))
-            return false;
+            return true;
+    return false;
+}
+
+bool step_counts(Arena *arena, const Program *program)
+{
+    if (program_is_part_of_a_step(program))
+        return false;
     switch (step_kind(program)) {
     case STEP_COMPILATION:
         return path_is_file(path_from(arena, program->folder, step_source(program)));

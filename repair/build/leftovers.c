@@ -110,13 +110,6 @@ static void add_file(const Inventory *inventory, const Program *program, const U
         add_set_aside(arena, &leftovers->caches, file->path);
 }
 
-static bool is_inside_a_step(const Program *program)
-{
-    while (program && !step_kind(program))
-        program = program->parent;
-    return program;
-}
-
 /* The files that a build tool looks at, and that nothing writes. CMake and Meson renew their own with the cache. */
 static void add_up_to_date(const Build *build, const Recording *recording, Leftovers *leftovers)
 {
@@ -128,7 +121,7 @@ static void add_up_to_date(const Build *build, const Recording *recording, Lefto
                 ((file->uses & FILE_READ) && is_make(*program) && !str_ends(file->path, ".o")))
                 json_object_set_new_nocheck(settled, file->path, json_null());
     VEC_EACH (program, recording->programs) {
-        if (is_inside_a_step(*program))
+        if (step_kind(*program) || program_is_part_of_a_step(*program))
             continue;
         VEC_EACH (file, (*program)->files) {
             const bool is_object = str_ends(file->path, ".o");

@@ -8,14 +8,6 @@
 
 #include <sys/stat.h>
 
-static bool is_outermost_step(const Program *program)
-{
-    for (const Program *outer = program->parent; outer; outer = outer->parent)
-        if (step_kind(outer))
-            return false;
-    return true;
-}
-
 const char *rehearsal_source_of(Arena *arena, const Program *step)
 {
     const char *source = path_from(arena, step->folder, step_source(step));
@@ -35,10 +27,10 @@ Coverage rehearsal_coverage(Arena *arena, const Recording *recording)
             VEC_EACH (file, program->files)
                 if (file->uses == FILE_SEEN)
                     strlist_push_new(arena, &coverage.their_sources, file->path);
-        } else if (kind == STEP_LINK && is_outermost_step(program)) {
+        } else if (kind == STEP_LINK && !program_is_part_of_a_step(program)) {
             coverage.links++;
             coverage.linked += program->handling != PROGRAM_LEFT_OUT;
-        } else if (kind == STEP_COMPILATION && is_outermost_step(program) &&
+        } else if (kind == STEP_COMPILATION && !program_is_part_of_a_step(program) &&
                    !str_fits(step_output(arena, program), "*.d *.depend /dev/*")) {
             coverage.compilations++;
             coverage.compiled += !program->handling;
@@ -105,7 +97,8 @@ static bool reads_what_came_of_stand_ins(Arena *arena, const Recording *recordin
             if ((*program)->handling && (file->uses & FILE_WRITTEN) && !str_ends(file->path, ".d"))
                 set_add(stand_ins, file->path);
             else if (!reader && (file->uses & FILE_READ) && json_object_get(stand_ins, file->path) &&
-                     is_outermost_step(*program) && !str_fits(path_name((*program)->path), "ar *-ar cp install"))
+                     !program_is_part_of_a_step(*program) &&
+                     !str_fits(path_name((*program)->path), "ar *-ar cp install"))
                 reader = *program;
     VEC_EACH (program, recording->programs)
         VEC_EACH (file, (*program)->files)

@@ -6,7 +6,7 @@
 #include "search/rehearsal/stand_in.h"
 #include "search/step.h"
 
-static bool is_part_of_a_step(const Program *program)
+static bool is_started_by_a_compiler_or_step(const Program *program)
 {
     for (const Program *outer = program->parent; outer; outer = outer->parent)
         if (program_is_compiler(outer->argv.items[0]) || step_kind(outer))
@@ -18,7 +18,7 @@ static bool is_part_of_a_step(const Program *program)
 static void decide_for_shell(Director *director, Interception *shell)
 {
     Interception inner = *shell;
-    if (!compiler_in_shell(&inner) || is_part_of_a_step(&inner.program))
+    if (!compiler_in_shell(&inner) || is_started_by_a_compiler_or_step(&inner.program))
         return;
     const CompilerCall call = compiler_call_read(&inner);
     if (call.product == MAKES_OBJECT && leave_out_compilation(director, &call, (StrList){0}, true))
@@ -37,7 +37,7 @@ static void decide(void *context, Interception *interception)
         /* CMake's makefiles start CMake for each line of progress, which takes longer than all else for a source. */
         interception->handling = PROGRAM_LEFT_OUT;
         interception->is_not_recorded = true;
-    } else if (program_is_compiler(program->argv.items[0]) && !is_part_of_a_step(program)) {
+    } else if (program_is_compiler(program->argv.items[0]) && !is_started_by_a_compiler_or_step(program)) {
         const CompilerCall call = compiler_call_read(interception);
         if (call.product == MAKES_LINK)
             decide_for_link(director, &call);
