@@ -1,9 +1,6 @@
 #include "formats/object.h"
 
-#include "base/file.h"
-
-#include <fcntl.h>
-#include <gelf.h>
+#include <elf.h>
 #include <string.h>
 
 /* ADDRESS is the relocation that stores a symbol's address in eight bytes. */
@@ -16,26 +13,6 @@ enum { MACHINE = EM_PPC64, ADDRESS = R_PPC64_ADDR64 };
 #else
 #error "add this processor's numbers"
 #endif
-
-ObjectSymbols object_symbols(Arena *arena, const char *path)
-{
-    ObjectSymbols symbols = {0};
-    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(file, ELF_C_READ, NULL);
-    GElf_Shdr header;
-    GElf_Sym symbol;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
-        Elf_Data *data = header.sh_type == SHT_SYMTAB ? elf_getdata(section, NULL) : NULL;
-        for (int i = (int)header.sh_info; data && gelf_getsym(data, i, &symbol); i++)
-            if (symbol.st_shndx != SHN_UNDEF || GELF_ST_BIND(symbol.st_info) == STB_GLOBAL)
-                STRLIST_ADD(arena, symbol.st_shndx == SHN_UNDEF ? &symbols.needed : &symbols.defined,
-                            str_copy(arena, elf_strptr(elf, header.sh_link, symbol.st_name)));
-    }
-    elf_end(elf);
-    file_close_after(file, false);
-    return symbols;
-}
 
 enum { NO_SECTION, TEXT, REFERENCES, RELOCATIONS, COMMENTS, STACK_NOTE, SYMBOLS, NAMES, SECTIONS };
 enum { WORD = sizeof(Elf64_Addr) };

@@ -22,8 +22,14 @@ static int compare_hashes(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* Either result may be NULL. */
-static void read_table(Arena *arena, const char *path, StrList *needed, SymbolSet *defined)
+/* Where to put what a table holds. Each may be NULL. */
+typedef struct {
+    StrList *needed, *defined;
+    SymbolSet *defined_hashes;
+} SymbolLists;
+
+/* `table` is SHT_DYNSYM or SHT_SYMTAB. */
+static void read_table(Arena *arena, const char *path, GElf_Word table, SymbolLists lists)
 {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     elf_version(EV_CURRENT);
@@ -32,14 +38,18 @@ static void read_table(Arena *arena, const char *path, StrList *needed, SymbolSe
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         GElf_Shdr header;
         GElf_Sym symbol;
-        Elf_Data *data =
-            gelf_getshdr(section, &header) && header.sh_type == SHT_DYNSYM ? elf_getdata(section, NULL) : NULL;
+        Elf_Data *data = gelf_getshdr(section, &header) && header.sh_type == table ? elf_getdata(section, NULL) : NULL;
         for (int i = 1; data && gelf_getsym(data, i, &symbol); i++) {
             const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
-            if (name && defined && symbol.st_shndx != SHN_UNDEF)
-                VEC_PUSH(arena, defined, hash_of(name));
-            else if (name && needed && symbol.st_shndx == SHN_UNDEF && GELF_ST_BIND(symbol.st_info) == STB_GLOBAL)
-                strlist_push(arena, needed, str_copy(arena, name));
+            const bool is_defined = symbol.st_shndx != SHN_UNDEF;
+            if (!name || GELF_ST_BIND(symbol.st_info) == STB_LOCAL)
+                continue;
+            if (is_defined && lists.defined_hashes)
+                VEC_PUSH(arena, lists.defined_hashes, hash_of(name));
+            if (is_defined && lists.defined)
+                strlist_push(arena, lists.defined, str_copy(arena, name));
+            if (!is_defined && lists.needed && GELF_ST_BIND(symbol.st_info) == STB_GLOBAL)
+                strlist_push(arena, lists.needed, str_copy(arena, name));
         }
     }
     elf_end(elf);
@@ -50,14 +60,14 @@ static void read_table(Arena *arena, const char *path, StrList *needed, SymbolSe
 StrList symbols_needed(Arena *arena, const char *path)
 {
     StrList needed = {0};
-    read_table(arena, path, &needed, NULL);
+    read_table(arena, path, SHT_DYNSYM, (SymbolLists){.needed = &needed});
     return needed;
 }
 
 SymbolSet symbols_defined(Arena *arena, const char *path)
 {
     SymbolSet set = {0};
-    read_table(arena, path, NULL, &set);
+    read_table(arena, path, SHT_DYNSYM, (SymbolLists){.defined_hashes = &set});
     if (set.count)
         qsort(set.items, set.count, sizeof *set.items, compare_hashes);
     return set;
@@ -73,4 +83,11 @@ StrList symbols_without(StrList names, SymbolSet set)
     }
     names.count = kept;
     return names;
+}
+
+ObjectSymbols object_symbols(Arena *arena, const char *path)
+{
+    ObjectSymbols symbols = {0};
+    read_table(arena, path, SHT_SYMTAB, (SymbolLists){&symbols.needed, &symbols.defined});
+    return symbols;
 }

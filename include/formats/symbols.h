@@ -1,4 +1,5 @@
-/* The dynamic symbols of a linked file, by name alone: their versions are not compared. */
+/* The dynamic symbols of a linked file, and the global symbols of an object, by name alone: their versions are not
+ * compared. */
 #pragma once
 
 #include "base/str.h"
@@ -13,3 +14,10 @@ StrList symbols_needed(Arena *arena, const char *path);
 SymbolSet symbols_defined(Arena *arena, const char *path);
 /* The names that the set lacks. The list is changed in place. */
 StrList symbols_without(StrList names, SymbolSet set);
+
+typedef struct {
+    StrList defined, needed; /* a weak reference is no need */
+} ObjectSymbols;
+
+/* None for a file with no symbol table. */
+ObjectSymbols object_symbols(Arena *arena, const char *path);

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "formats/dryrun.h"
-#include "formats/object.h"
+#include "formats/symbols.h"
 #include "search/rehearsal/stand_in.h"
 
 #include <fcntl.h>
