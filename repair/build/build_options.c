@@ -156,6 +156,25 @@ const Change *build_option_set(const Failure *failure, const BuildOption *option
     return kept(failure, (Change){CHANGE_REPLACE_WORD, option->word, .words = STRLIST(arena, word)}, NULL);
 }
 
+const Change *build_option_redirect(const Failure *failure, const BuildOption *option, const char *from, const char *to)
+{
+    enum { MOST_LEVELS_UP = 2 };
+    Arena *arena = failure->arena;
+    /* PREFIX=/usr would find the compiler, and install there. */
+    if (variable_has(option->name, VARIABLE_STAYS))
+        return NULL;
+    /* A program that is missing can be compared by its name only. */
+    const bool by_name = !path_exists(from);
+    const char *held = str_capture(arena, option->value, "^(/.*?)/*$");
+    for (int up = 0; up <= MOST_LEVELS_UP; up++) {
+        if (by_name ? str_equal(from, held) : path_same_file(from, option->value))
+            return build_option_set(failure, option, to);
+        from = path_parent(arena, from);
+        to = path_parent(arena, to);
+    }
+    return NULL;
+}
+
 const char *build_text_origin(const Failure *failure, const char *text)
 {
     Arena *arena = failure->arena;

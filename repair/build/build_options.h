@@ -18,6 +18,10 @@ typedef VEC(BuildOption) BuildOptions;
 BuildOptions build_options_read(const Failure *failure);
 /* Each gives NULL where this command cannot be given it. */
 const Change *build_option_set(const Failure *failure, const BuildOption *option, const char *value);
+/* For an option that holds the program `from`, its folder or the folder above: makes it hold that part of `to`. With
+ * /old/bin/nvcc and /new/bin/nvcc, CUDA=/old becomes CUDA=/new. NULL for any other option. */
+const Change *build_option_redirect(const Failure *failure, const BuildOption *option, const char *from,
+                                    const char *to);
 /* For a name that may not have been set yet, by whichever of CMake, Meson and make the build uses. */
 const Change *build_option_supply(const Failure *failure, const char *name, const char *value);
 /* FILE:LINE of a makefile, a CMake file or Python's own settings that has this text; or NULL. */

@@ -6,7 +6,6 @@
 #include "fixups/fetched.h"
 #include "formats/dryrun.h"
 #include "formats/releases.h"
-#include "formats/variables.h"
 #include "repair/build/build_options.h"
 #include "repair/build/causes.h"
 #include "repair/build/missing_file.h"
@@ -193,18 +192,13 @@ static bool extend_for_next_error(Failure *failure, Supply *supply, Changes chan
 /* With CUDA=/usr/local/cuda, a makefile goes past the nvcc on PATH. NULL if no option holds the toolkit that failed. */
 static const Change *option_for_fetched_toolkit(const Failure *failure, const Supply *supply)
 {
-    Arena *arena = failure->arena;
     const char *used = failure->step ? failure->step->argv.items[step_compiler_place(failure->step)] : NULL;
     const bool has_new_toolkit = fixes_fetched(supply->job.given, WANT_TOOLKIT) && str_fits(used, "/*/nvcc");
     const BuildOptions options = has_new_toolkit ? build_options_read(failure) : (BuildOptions){0};
     VEC_EACH (option, options) {
-        const char *named = used, *fetched = supply->job.now->stack.nvcc;
-        for (int up = 0; up < 2 && !path_same_file(named, option->value); up++) {
-            named = path_parent(arena, named);
-            fetched = path_parent(arena, fetched);
-        }
-        if (path_same_file(named, option->value) && !variable_has(option->name, VARIABLE_STAYS))
-            return build_option_set(failure, option, fetched);
+        const Change *change = build_option_redirect(failure, option, used, supply->job.now->stack.nvcc);
+        if (change)
+            return change;
     }
     return NULL;
 }

@@ -2,7 +2,6 @@
 #include "repair/build/proposer.h"
 
 #include "base/path.h"
-#include "formats/variables.h"
 #include "repair/build/build_options.h"
 #include "repair/build/missing_file.h"
 
@@ -24,17 +23,7 @@ static void propose_missing_program(Failure *failure, Candidates *candidates)
     const char *present = missing ? stand_in_for(failure, missing) : NULL;
     const BuildOptions options = present ? build_options_read(failure) : (BuildOptions){0};
     VEC_EACH (option, options) {
-        const char *value = present;
-        const char *named = missing, *held = str_capture(arena, option->value, "^(/.*?)/*$");
-        /* The variable may hold the program, its bin, or the top of its installation. */
-        for (int up = 0; up < 2 && !str_equal(named, held); up++) {
-            named = path_parent(arena, named);
-            value = path_parent(arena, value);
-        }
-        /* PREFIX=/usr would find the compiler, and install there. */
-        const Change *change = str_equal(named, held) && !variable_has(option->name, VARIABLE_STAYS)
-                                   ? build_option_set(failure, option, value)
-                                   : NULL;
+        const Change *change = build_option_redirect(failure, option, missing, present);
         if (change)
             candidates_add(failure, candidates, changes_of(arena, change), TRY_AS_A_LINE);
     }
