@@ -1,6 +1,7 @@
 #include "base/path.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -117,6 +118,15 @@ FileId path_id(const char *path)
 bool file_id_equal(FileId a, FileId b)
 {
     return (a.device || a.inode) && a.device == b.device && a.inode == b.inode;
+}
+
+bool path_birth_time(const char *path, struct timespec *born)
+{
+    struct statx status;
+    if (statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_BTIME, &status) != 0 || !(status.stx_mask & STATX_BTIME))
+        return false;
+    *born = (struct timespec){status.stx_btime.tv_sec, status.stx_btime.tv_nsec};
+    return true;
 }
 
 bool path_same_file(const char *a, const char *b)

@@ -4,6 +4,7 @@
 #include "base/str.h"
 
 #include <stdint.h>
+#include <time.h>
 
 /* Tells files apart, whatever their names. Zero for one that is absent. */
 typedef struct {
@@ -34,6 +35,8 @@ bool path_is_file(const char *path);
 bool path_is_program(const char *path);
 /* Whether every user can reach and read it, by its mode and its folders'. */
 bool path_is_open_to_all(Arena *arena, const char *path);
+/* When it was created. Follows no link. False, with `born` untouched, where the file system does not keep that. */
+bool path_birth_time(const char *path, struct timespec *born);
 bool path_same_file(const char *a, const char *b);
 /* By name alone; a folder is inside itself. */
 bool path_is_inside(const char *path, const char *folder);

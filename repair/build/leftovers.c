@@ -5,24 +5,25 @@
 #include "search/step.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
-/* A folder is new if all in it is. Where the file system keeps no time of birth, that of the last change has to do. */
+/* Whether the user's run created it, and for a folder all that is in it. What is new may be renamed, so unlike
+ * made_is_new this gives nothing the benefit of the doubt. Without a time of birth, ctime has to do. */
 static bool is_new_within(Arena *arena, const Build *build, const char *path, size_t *names_left)
 {
-    struct statx status;
-    if (!*names_left ||
-        statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_TYPE | STATX_CTIME | STATX_BTIME, &status) != 0)
+    struct stat status;
+    if (!*names_left || lstat(path, &status) != 0)
         return false;
-    const struct statx_timestamp time = status.stx_mask & STATX_BTIME ? status.stx_btime : status.stx_ctime;
+    struct timespec time;
+    if (!path_birth_time(path, &time))
+        time = status.st_ctim;
     if (time.tv_sec < build->started.tv_sec ||
         (time.tv_sec == build->started.tv_sec && time.tv_nsec < build->started.tv_nsec))
         return false;
     --*names_left;
-    const StrList names = S_ISDIR(status.stx_mode) ? path_list(arena, path) : (StrList){0};
+    const StrList names = S_ISDIR(status.st_mode) ? path_list(arena, path) : (StrList){0};
     VEC_EACH (name, names)
         if (!is_new_within(arena, build, path_join(arena, path, *name), names_left))
             return false;

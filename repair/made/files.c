@@ -44,13 +44,19 @@ bool text_speaks_of(const char *text, const char *name)
     return false;
 }
 
-/* By the time of the last change, since `install -p` and `cp -p` keep the other. Lustre keeps whole seconds. */
+/* Lustre keeps whole seconds, so there the second in which the run started counts too. */
+static bool is_of_the_run(const MadeFiles *made, uid_t owner, struct timespec time)
+{
+    const struct timespec started = made->build->started;
+    const bool may_be_ours = owner == geteuid() || !owner || !geteuid();
+    return may_be_ours && (time.tv_sec != started.tv_sec ? time.tv_sec > started.tv_sec
+                                                         : !time.tv_nsec || time.tv_nsec >= started.tv_nsec);
+}
+
+/* By ctime, since `install -p` and `cp -p` keep the old mtime. */
 static bool is_new(const MadeFiles *made, const struct stat *status)
 {
-    const struct timespec changed = status->st_ctim, started = made->build->started;
-    const bool may_be_ours = status->st_uid == geteuid() || !status->st_uid || !geteuid();
-    return may_be_ours && (changed.tv_sec != started.tv_sec ? changed.tv_sec > started.tv_sec
-                                                            : !changed.tv_nsec || changed.tv_nsec >= started.tv_nsec);
+    return is_of_the_run(made, status->st_uid, status->st_ctim);
 }
 
 bool made_is_new(const MadeFiles *made, const char *path)
@@ -61,11 +67,9 @@ bool made_is_new(const MadeFiles *made, const char *path)
 
 bool made_was_born(const MadeFiles *made, const char *path)
 {
-    struct statx status;
-    return statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_BTIME | STATX_UID, &status) == 0 &&
-           (status.stx_mask & STATX_BTIME) &&
-           is_new(made, &(struct stat){.st_uid = status.stx_uid,
-                                       .st_ctim = {status.stx_btime.tv_sec, status.stx_btime.tv_nsec}});
+    struct stat status;
+    struct timespec born;
+    return lstat(path, &status) == 0 && path_birth_time(path, &born) && is_of_the_run(made, status.st_uid, born);
 }
 
 static bool may_be_product(const char *name, const struct stat *status)
