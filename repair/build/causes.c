@@ -327,9 +327,14 @@ Findings causes_of(const Failure *failure, const FailureAnswer *answer)
     return findings;
 }
 
+Findings causes_without_answer(const Failure *failure)
+{
+    return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
+}
+
 void tell_the_likely_cause(const Failure *failure)
 {
-    const Findings causes = causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
+    const Findings causes = causes_without_answer(failure);
     if (!causes.list.count)
         return;
     const Finding *first = causes.list.items[0];

@@ -129,7 +129,9 @@ static bool is_told(const Findings *told, const Finding *finding)
     return findings_match(told, finding);
 }
 
-Findings choice_propose(Failure *failure, FailureAnswer answer)
+/* Sets the result's proposal, unless the build is seen to fail all the same. Where the line uncovers another failure,
+ * that is searched too, and its cure joins the line. Returns the causes of all those failures. */
+static Findings choice_propose(Failure *failure, FailureAnswer answer)
 {
     Build *build = failure->build;
     Arena *arena = build->arena;
@@ -182,4 +184,17 @@ Findings choice_propose(Failure *failure, FailureAnswer answer)
                 VEC_PUSH(arena, &all.list, *cause);
     }
     return all;
+}
+
+bool answer_carry_out(Failure *failure, const FailureAnswer *answer, Findings *causes)
+{
+    if (!workspace_is_sound(failure->build->workspace, NULL))
+        *causes = causes_without_answer(failure);
+    else if (answer->kind == ANSWER_IS_CHOICE)
+        *causes = choice_propose(failure, *answer);
+    else if (answer->kind == ANSWER_IS_REPAIR && repairs_put_in_effect(failure, answer))
+        return true;
+    else
+        *causes = causes_of(failure, answer);
+    return false;
 }

@@ -131,7 +131,7 @@ static bool bears_on(const Failure *failure, const Finding *foreseen, const Lack
 Lacks lacks_of_failure(const Failure *failure)
 {
     const Observation *observation = machine_of(failure);
-    const Finding *because = causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE}).list.items[0];
+    const Finding *because = causes_without_answer(failure).list.items[0];
     const LogCause *cause = failure_cause(failure);
     Lacks lacks = lacks_none(failure->arena, observation);
     Finding *logged = finding_add(&(Findings){failure->arena}, cause->rule->id, SEVERITY_ERROR, "%s", because->summary);

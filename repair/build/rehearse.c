@@ -6,11 +6,8 @@
 #include "repair/build/causes.h"
 #include "repair/build/choices.h"
 #include "repair/build/line.h"
-#include "repair/build/repairs.h"
 #include "repair/made/check.h"
 #include "search/step.h"
-
-#include <string.h>
 
 static Rehearsal *rehearsal_new(const Build *build)
 {
@@ -183,7 +180,7 @@ static Findings rehearse_until_settled(Build *build)
     int repairs = 0;
     for (; build->result->status && !build->result->rehearsed.obstacle; repairs++) {
         if (trial.run->end == RUN_NOT_STARTED) {
-            build_say(build, "cannot run '%s': %s", build->job->command.items[0], strerror(trial.run->code));
+            build_say_not_started(build, trial.run);
             return (Findings){build->arena};
         }
         Failure *failure = failure_new(build, trial.run, build->result->status, (Changes){0}, trial.files);
@@ -191,11 +188,10 @@ static Findings rehearse_until_settled(Build *build)
         const FailureAnswer answer = build->job->may_retry && repairs < MOST_REPAIRS
                                          ? failure_answer(failure, &trial.recording)
                                          : (FailureAnswer){ANSWER_IS_NONE};
-        if (answer.kind == ANSWER_IS_CHOICE && workspace_is_sound(build->workspace, NULL))
-            return choice_propose(failure, answer);
         const Delivery delivered = build->result->delivery;
-        if (answer.kind != ANSWER_IS_REPAIR || !repairs_put_in_effect(failure, &answer))
-            return causes_of(failure, &answer);
+        Findings causes;
+        if (!answer_carry_out(failure, &answer, &causes))
+            return causes;
         Changes set_aside = {0};
         VEC_EACH (change, answer.changes)
             if ((*change)->kind == CHANGE_SET_ASIDE)
@@ -203,7 +199,7 @@ static Findings rehearse_until_settled(Build *build)
         trial = rehearse(build, set_aside);
         if (build->result->status && failure_is_the_same(failure, trial.run, build->result->status)) {
             build->result->delivery = delivered;
-            return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
+            return causes_without_answer(failure);
         }
     }
     return end_without_failure(build, &trial, repairs > 0);

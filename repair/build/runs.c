@@ -3,11 +3,8 @@
 #include "repair/build/causes.h"
 #include "repair/build/choices.h"
 #include "repair/build/rehearse.h"
-#include "repair/build/repairs.h"
 #include "repair/deliver/common.h"
 #include "repair/made/check.h"
-
-#include <string.h>
 
 static Foreground run_command(Build *build)
 {
@@ -17,7 +14,7 @@ static Foreground run_command(Build *build)
     build->result->status = foreground_status(&run);
     build->result->runs++;
     if (run.run.end == RUN_NOT_STARTED)
-        build_say(build, "cannot run '%s': %s", build->job->command.items[0], strerror(run.run.code));
+        build_say_not_started(build, &run.run);
     return run;
 }
 
@@ -79,19 +76,15 @@ static Findings run_and_repair(Build *build)
     while (build->result->status && !run.was_stopped && run.run.end != RUN_NOT_STARTED) {
         Failure *failure = failure_new(build, &run.run, build->result->status, (Changes){0}, NULL);
         if (!may_search(build, &run))
-            return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
+            return causes_without_answer(failure);
         tell_the_likely_cause(failure);
         if (build->result->runs == 1)
             tell_of_trials(build);
         const FailureAnswer answer = failure_answer(failure, NULL);
-        if (!workspace_is_sound(build->workspace, NULL))
-            return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
-        if (answer.kind == ANSWER_IS_CHOICE)
-            return choice_propose(failure, answer);
-        const Build before = *build;
         const Delivery delivered = build->result->delivery;
-        if (answer.kind != ANSWER_IS_REPAIR || !repairs_put_in_effect(failure, &answer))
-            return causes_of(failure, &answer);
+        Findings causes;
+        if (!answer_carry_out(failure, &answer, &causes))
+            return causes;
         const bool is_ready = leftovers_set_aside(build, changes_joined(build->arena, failure->base, answer.changes));
         if (is_ready) {
             build_say(build, "Running it again that way ...");
@@ -104,9 +97,8 @@ static Findings run_and_repair(Build *build)
             build_say(build, "It passed.");
         } else if (failure_is_the_same(failure, &run.run, build->result->status)) {
             build_say(build, "It failed as before, so that was not the cause.");
-            build->repairs = before.repairs;
             build->result->delivery = delivered;
-            return causes_of(failure, &(FailureAnswer){ANSWER_IS_NONE});
+            return causes_without_answer(failure);
         }
     }
     return build->result->status ? (Findings){build->arena} : made_check(build, &run);

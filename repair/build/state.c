@@ -5,6 +5,8 @@
 #include "repair/fetch/supply.h"
 #include "repair/toolchain/staging.h"
 
+#include <string.h>
+
 void build_say(Build *build, const char *format, ...)
 {
     va_list arguments;
@@ -15,6 +17,11 @@ void build_say(Build *build, const char *format, ...)
     build->last_said = clock_now();
     if (build->job->say)
         build->job->say(line);
+}
+
+void build_say_not_started(Build *build, const Run *run)
+{
+    build_say(build, "cannot run '%s': %s", build->job->command.items[0], strerror(run->code));
 }
 
 void build_show_progress(Build *build)

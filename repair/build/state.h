@@ -26,6 +26,8 @@ typedef struct {
 
 /* Adds a line to the story. */
 void build_say(Build *build, const char *format, ...) PRINTF_LIKE(2);
+/* For a run that ended with RUN_NOT_STARTED. */
+void build_say_not_started(Build *build, const Run *run);
 /* Says that the search goes on, if nothing was said for a while. That is no part of the story. */
 void build_show_progress(Build *build);
 /* What the fix folder holds now, or would hold. It has no toolkit if the run was cut short. */
