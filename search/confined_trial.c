@@ -113,6 +113,8 @@ ConfinedTrial trial_confined(Arena *arena, Budget *budget, const TrialPlan *plan
         ((kind == STEP_COMPILATION || kind == STEP_LINK) && step_write_to(arena, &program, confinement.folder)))
         trial.run = run_program(budget, plan, &program, &confinement);
     trial.recording = confinement_recording(arena, &confinement);
+    if (plan->rehearsal)
+        trial.coverage = rehearsal_coverage(arena, &trial.recording);
     compare_remade(arena, &confinement, plan->remade, &trial);
     trial.wanted_text = plan->wanted ? file_text(arena, confinement_own_file(arena, &confinement, plan->wanted)) : NULL;
     if (plan->keeps_files && trial.run && trial.run->end == RUN_EXITED && trial.run->code &&

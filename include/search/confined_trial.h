@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     const Run *run; /* NULL if it could not be run harmlessly */
     Recording recording;
+    Coverage coverage;                    /* if the plan has a rehearsal */
     bool is_unfinished;                   /* for lack of time or room */
     StrList not_remade, remade_otherwise; /* of the plan's `remade` */
     const char *wanted_text;

@@ -32,4 +32,4 @@ Coverage rehearsal_coverage(Arena *arena, const Recording *recording);
 /* A compilation's source, as `compiled` must name it. */
 const char *rehearsal_source_of(Arena *arena, const Program *step);
 /* For a rehearsal that failed: why the real build may not, as "it needs the network". NULL if it will. */
-const char *rehearsal_doubt(Arena *arena, const Recording *recording, const char *output);
+const char *rehearsal_doubt(Arena *arena, const Recording *recording, const Coverage *coverage, const char *output);

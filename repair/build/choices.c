@@ -52,7 +52,7 @@ bool fails_in_a_step(const Build *build, const ConfinedTrial *trial)
 {
     Arena *arena = build->arena;
     if (!trial->run || run_passed(trial->run) || trial->run->end != RUN_EXITED || trial->is_unfinished ||
-        (build->rehearsal && rehearsal_doubt(arena, &trial->recording, trial->run->output)))
+        (build->rehearsal && rehearsal_doubt(arena, &trial->recording, &trial->coverage, trial->run->output)))
         return false;
     const Program *step = step_that_failed(arena, &trial->recording, trial->run->output);
     return step && (step_kind(step) || step_counts(arena, step) || missing_program(arena, trial->run->output));

@@ -43,7 +43,7 @@ static bool compile_from_now_on(Build *build, StrList sources)
 static StrList sources_that_would_settle(Arena *arena, const ConfinedTrial *trial)
 {
     enum { MOST_FOR_GENERATORS = 16 };
-    const Coverage coverage = rehearsal_coverage(arena, &trial->recording);
+    const Coverage coverage = trial->coverage;
     const Program *step =
         run_passed(trial->run) ? NULL : step_that_failed(arena, &trial->recording, trial->run->output);
     if (step && step->handling && step_source(step) && !str_capture(arena, trial->run->output, "fatal error|#error"))
@@ -64,7 +64,7 @@ ConfinedTrial rehearse_thoroughly(Build *build, const TrialPlan *plan)
          round++)
         trial = trial_confined(arena, &build->budget, plan);
     /* Under make -j another source may come first next time, and trials are compared by what their steps read. */
-    compile_from_now_on(build, rehearsal_coverage(arena, &trial.recording).compiled_sources);
+    compile_from_now_on(build, trial.coverage.compiled_sources);
     const Program *step = trial.run ? step_that_failed(arena, &trial.recording, trial.run->output) : NULL;
     compile_from_now_on(build, STRLIST(arena, step && step_source(step) ? rehearsal_source_of(arena, step) : NULL));
     return trial;
@@ -75,7 +75,7 @@ void rehearsed_proposal_adjust(Build *build, Changes changes, const ConfinedTria
     Arena *arena = build->arena;
     ProposedLine *proposal = &build->result->proposal;
     const char *scratch = build->workspace->scratch;
-    const bool is_exact = rehearsal_coverage(arena, &trial->recording).is_exact;
+    const bool is_exact = trial->coverage.is_exact;
     const bool needs_folder = str_contains(proposal->command, scratch);
     if (run_passed(trial->run) && (!is_exact || needs_folder)) {
         proposal->tried = false;
@@ -124,7 +124,9 @@ static const char *obstacle_of(const Build *build, const ConfinedTrial *trial)
         return "this machine forbids ptrace, so nothing can confine the command";
     if (trial->run->end != RUN_EXITED && trial->run->end != RUN_NOT_STARTED)
         return str_format(build->arena, "the rehearsal ended early: %s", run_ending(build->arena, trial->run));
-    return run_passed(trial->run) ? NULL : rehearsal_doubt(build->arena, &trial->recording, trial->run->output);
+    return run_passed(trial->run)
+               ? NULL
+               : rehearsal_doubt(build->arena, &trial->recording, &trial->coverage, trial->run->output);
 }
 
 static ConfinedTrial rehearse(Build *build, Changes set_aside)
@@ -136,7 +138,7 @@ static ConfinedTrial rehearse(Build *build, Changes set_aside)
     plan.keeps_files = true;
     const ConfinedTrial trial = rehearse_thoroughly(build, &plan);
     Rehearsed *rehearsed = &build->result->rehearsed;
-    *rehearsed = (Rehearsed){rehearsal_coverage(arena, &trial.recording), .obstacle = obstacle_of(build, &trial)};
+    *rehearsed = (Rehearsed){trial.coverage, .obstacle = obstacle_of(build, &trial)};
     build->result->status = trial.run ? foreground_status(&(Foreground){*trial.run}) : 0;
     VEC_EACH (name, rehearsed->coverage.programs_not_run)
         strlist_push(arena, &rehearsed->not_reached,

@@ -111,25 +111,24 @@ static bool reads_what_came_of_stand_ins(Arena *arena, const Recording *recordin
     return false;
 }
 
-const char *rehearsal_doubt(Arena *arena, const Recording *recording, const char *output)
+const char *rehearsal_doubt(Arena *arena, const Recording *recording, const Coverage *coverage, const char *output)
 {
     const Program *step = step_that_failed(arena, recording, output);
     if (!step)
         return NULL;
     const Program *download = download_in_the_way(arena, recording, step, output);
-    const Coverage coverage = rehearsal_coverage(arena, recording);
     const StepKind kind = step_kind(step);
     if (download)
         return str_format(arena, "%s needs the network or a server, which a rehearsal does not have",
                           path_name(download->argv.items[0]));
     if (changes_its_user(step))
         return str_format(arena, "%s cannot become another user in a rehearsal", path_name(step->path));
-    if (coverage.is_exact)
+    if (coverage->is_exact)
         return NULL;
     if (kind == STEP_LINK && str_capture(arena, output, "cannot find -l|unable to find library"))
         return NULL;
-    if (coverage.programs_not_run.count)
-        return str_format(arena, "%s was not built whole, and so did not run", coverage.programs_not_run.items[0]);
+    if (coverage->programs_not_run.count)
+        return str_format(arena, "%s was not built whole, and so did not run", coverage->programs_not_run.items[0]);
     const bool is_sure =
         kind == STEP_COMPILATION || kind == STEP_LINK
             ? !((kind == STEP_LINK || step->handling) && stand_ins_may_fail_the_link(arena, recording, output)) &&
