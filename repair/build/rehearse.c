@@ -155,24 +155,28 @@ static ConfinedTrial rehearse(Build *build, Changes set_aside)
     return trial;
 }
 
-static Findings end_without_failure(Build *build, const ConfinedTrial *trial, bool is_repaired)
+/* With no verdict, the findings of the examination are all there is to go by. */
+static Findings likely_causes(const Build *build)
 {
-    Findings foreseen = made_foresee(build, &trial->recording);
-    tell_what_was_tried(build);
-    if (!build->result->rehearsed.obstacle) {
-        if (foreseen.list.count)
-            return foreseen;
-        /* The plain command may need even a CUDA_HOME that `build` supplies. */
-        const bool is_helped =
-            is_repaired || changes_between(build->arena, build->job->delivery.now->stack.env, build->env).count;
-        build_say(build, "No failure is foreseen%s.",
-                  is_helped ? " if you run it through `cucanary build`, which gives it the same environment" : "");
-        return foreseen;
-    }
-    foreseen.list.count = 0;
+    Findings likely = {build->arena};
     VEC_EACH (finding, build->machine->findings.list)
         if (finding_may_stop_a_build(*finding))
-            VEC_PUSH(build->arena, &foreseen.list, *finding);
+            VEC_PUSH(build->arena, &likely.list, *finding);
+    return likely;
+}
+
+static Findings end_without_failure(Build *build, const ConfinedTrial *trial, bool is_repaired)
+{
+    tell_what_was_tried(build);
+    if (build->result->rehearsed.obstacle)
+        return likely_causes(build);
+    const Findings foreseen = made_foresee(build, &trial->recording);
+    /* The plain command may need even a CUDA_HOME that `build` supplies. */
+    const bool is_helped =
+        is_repaired || changes_between(build->arena, build->job->delivery.now->stack.env, build->env).count;
+    if (!foreseen.list.count)
+        build_say(build, "No failure is foreseen%s.",
+                  is_helped ? " if you run it through `cucanary build`, which gives it the same environment" : "");
     return foreseen;
 }
 
