@@ -71,14 +71,13 @@ static FailureAnswer answer_from(Failure *failure, const Candidate *candidate)
     Prover *prover = candidate->changes.count ? prover_for(failure, candidate) : NULL;
     if (!prover)
         return (FailureAnswer){ANSWER_IS_NONE};
-    const Proof proof = (candidate->may_go_too_far ? prover_prove_part : prover_prove)(prover, candidate->changes);
+    const Proof proof = candidate->may_go_too_far ? prover_prove_part(prover, candidate->changes)
+                                                  : prover_prove(prover, candidate->changes);
+    const Changes needed = candidate->stays_whole ? candidate->changes : proof.changes;
     switch (proof.end) {
     case PROOF_HOLDS:
-        /* CUDA=/store/entry may build by itself, but only the fix folder gives programs an rpath there. */
-        if (candidate->changes.items[0]->supply)
-            return checked_on_whole_command(failure, candidate->changes, prover == &failure->of_command);
-        return is_for_the_step ? delivered(failure, proof.changes)
-                               : checked_on_whole_command(failure, proof.changes, prover == &failure->of_command);
+        return is_for_the_step ? delivered(failure, needed)
+                               : checked_on_whole_command(failure, needed, prover == &failure->of_command);
     case PROOF_NEEDLESS:
         /* By itself the step passes, so something that the command does first makes it fail. */
         failure->step_runs_alone = false;

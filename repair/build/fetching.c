@@ -221,7 +221,8 @@ static void add_supply(Failure *failure, Supply supply, Lacks lacks, Candidates 
     const Change *option = tries_command ? option_for_fetched_toolkit(failure, &supply) : NULL;
     if (option && prover_try(&failure->of_command, changes) == TRIAL_FAILS_ALIKE) {
         changes = changes_joined(failure->arena, changes, changes_of(failure->arena, option));
-        VEC_PUSH(failure->arena, candidates, {changes, scope, .is_needed_anyway = true});
+        /* CUDA=/store/entry may build by itself, but only the fix folder gives programs an rpath there. */
+        VEC_PUSH(failure->arena, candidates, {changes, scope, .is_needed_anyway = true, .stays_whole = true});
         return;
     }
     for (int i = 1; tries_command && i < MOST_ERRORS && extend_for_next_error(failure, &supply, changes); i++)

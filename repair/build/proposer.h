@@ -17,6 +17,7 @@ typedef struct {
     TrialScope scope;
     bool may_go_too_far;   /* see prover_prove_part */
     bool is_needed_anyway; /* so if it only changes the error, the step has a second fault */
+    bool stays_whole;      /* all its changes are kept, even if the prover finds that fewer would do */
 } Candidate;
 typedef VEC(Candidate) Candidates;
 
