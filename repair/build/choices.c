@@ -1,6 +1,5 @@
 #include "repair/build/choices.h"
 
-#include "formats/secrets.h"
 #include "repair/build/causes.h"
 #include "repair/build/fetching.h"
 #include "repair/build/line.h"
@@ -120,6 +119,26 @@ static ConfinedTrial try_shortest_line(const Failure *failure, Changes changes, 
     return try_line(failure, changes, *line);
 }
 
+/* A dry run's fix folder lies in scratch and goes with it, so a line that uses it gives way to `cucanary build`. */
+static ProposedLine for_a_dry_run(Build *build, ProposedLine rehearsed, Changes changes, const ConfinedTrial *trial)
+{
+    const char *scratch = build->workspace->scratch, *summary = rehearsed.summary;
+    const bool needs_folder = str_contains(rehearsed.command, scratch);
+    if (trial->coverage.is_exact && !needs_folder)
+        return rehearsed;
+    if (run_passed(trial->run))
+        summary = str_format(build->arena, "%s; a rehearsal passed with that", summary);
+    if (!needs_folder)
+        return (ProposedLine){rehearsed.command, summary};
+    const char *line = line_through_cucanary(build, changes);
+    /* Only a real run writes what a choice needs in the fix folder. */
+    if (!str_contains(line, scratch) && !build->has_chosen_fixes)
+        return (ProposedLine){line, summary};
+    build_say(build, "A line that builds needs a fix folder, which a dry run does not write; %s. To get both: %s",
+              summary, line_through_cucanary(build, (Changes){0}));
+    return (ProposedLine){NULL, summary};
+}
+
 /* What an early stage foresaw, a later one may meet. */
 static bool is_told(const Findings *told, const Finding *finding)
 {
@@ -156,13 +175,10 @@ static Findings choice_propose(Failure *failure, FailureAnswer answer)
         if (!failure_is_recorded(failure) && !answer.is_untried && !run_passed(trial.run))
             trial = (ConfinedTrial){0};
         if (!fails_in_a_step(build, &trial)) {
-            /* A line that has to be masked cannot be typed as it is printed. */
-            const bool tried =
-                run_passed(trial.run) && !may_mix_objects && secrets_masked(arena, line, build->env) == line;
-            build->result->proposal =
-                (ProposedLine){line, summary_of(arena, losses, may_mix_objects, trial.run), tried};
-            if (build->rehearsal)
-                rehearsed_proposal_adjust(build, changes, &trial);
+            const ProposedLine proposal = {line, summary_of(arena, losses, may_mix_objects, trial.run),
+                                           run_passed(trial.run) && !may_mix_objects &&
+                                               line_is_shown_whole(build, line)};
+            build->result->proposal = build->rehearsal ? for_a_dry_run(build, proposal, changes, &trial) : proposal;
             break;
         }
         if (answer.is_untried && failures_are_alike(failure->run.output, trial.run->output)) {

@@ -97,32 +97,15 @@ static const char *with_its_input(Arena *arena, const char *command)
     return file ? str_format(arena, "%s <%s", command, text_shell_word(arena, near_name(arena, file))) : command;
 }
 
-const char *line_through_cucanary(const Build *build, Changes changes)
+/* The line runs `argv` in `env` with the changes made. `folder` is the fix folder whose env.sh gives `env`, or NULL. */
+static const char *line_of(const Build *build, StrList argv, Env env, const char *folder, Changes changes)
 {
     Arena *arena = build->arena;
-    BuildJob job = *build->job;
-    Build plain = *build;
-    plain.job = &job;
-    plain.result = &(BuildResult){0};
-    plain.env = job.delivery.now->stack.env;
-    job.command = strlist_copy(arena, job.real_run);
-    strlist_extend(arena, &job.command, command_with(arena, build->job->command, changes));
-    Changes others = {0};
-    VEC_EACH (change, changes)
-        if ((*change)->kind != CHANGE_ADD_OPTION && (*change)->kind != CHANGE_REPLACE_WORD)
-            VEC_PUSH(arena, &others, *change);
-    return line_for(&plain, others);
-}
-
-const char *line_for(const Build *build, Changes changes)
-{
-    Arena *arena = build->arena;
-    const char *folder = changes_have(changes, CHANGE_OWN_ENVIRONMENT) ? NULL : build->result->delivery.folder;
-    Env shell = folder ? build->env : build->job->delivery.now->stack.env;
+    Env shell = folder ? env : build->job->delivery.now->stack.env;
     StrList steps = {0}, unset = {0}, set = {0};
     if (folder)
         steps = STRLIST(arena, str_format(arena, ". %s", text_shell_word(arena, path_join(arena, folder, "env.sh"))));
-    Env wanted = changes_apply(arena, changes, changes_have(changes, CHANGE_OWN_ENVIRONMENT) ? shell : build->env);
+    Env wanted = changes_apply(arena, changes, env);
     VEC_EACH (change, changes)
         if ((*change)->stack) {
             steps = STRLIST(arena, (*change)->stack->line);
@@ -138,8 +121,7 @@ const char *line_for(const Build *build, Changes changes)
     StrList first = {0};
     add_set_aside(arena, changes, &first);
     strlist_extend(arena, &first, changes_lines_to_run(arena, changes));
-    const char *command =
-        with_its_input(arena, text_shell_line(arena, command_with(arena, build->job->command, changes)));
+    const char *command = with_its_input(arena, text_shell_line(arena, argv));
     if (!steps.count && !changes_lines_to_run(arena, changes).count) {
         StrList words =
             STRLIST(arena, unset.count ? str_format(arena, "env -u %s", strlist_join(arena, unset, " -u ")) : NULL);
@@ -156,4 +138,24 @@ const char *line_for(const Build *build, Changes changes)
     strlist_extend(arena, &steps, first);
     strlist_push(arena, &steps, command);
     return str_format(arena, changes_the_shell ? "(%s)" : "%s", strlist_join(arena, steps, " && "));
+}
+
+const char *line_for(const Build *build, Changes changes)
+{
+    const StrList argv = command_with(build->arena, build->job->command, changes);
+    if (changes_have(changes, CHANGE_OWN_ENVIRONMENT))
+        return line_of(build, argv, build->job->delivery.now->stack.env, NULL, changes);
+    return line_of(build, argv, build->env, build->result->delivery.folder, changes);
+}
+
+const char *line_through_cucanary(const Build *build, Changes changes)
+{
+    StrList argv = strlist_copy(build->arena, build->job->real_run);
+    strlist_extend(build->arena, &argv, command_with(build->arena, build->job->command, changes));
+    return line_of(build, argv, build->job->delivery.now->stack.env, NULL, changes);
+}
+
+bool line_is_shown_whole(const Build *build, const char *line)
+{
+    return secrets_masked(build->arena, line, build->env) == line;
 }

@@ -5,7 +5,6 @@
 #include "diagnose/log/confirm.h"
 #include "repair/build/causes.h"
 #include "repair/build/choices.h"
-#include "repair/build/line.h"
 #include "repair/made/check.h"
 #include "search/step.h"
 
@@ -68,28 +67,6 @@ ConfinedTrial rehearse_thoroughly(Build *build, const TrialPlan *plan)
     const Program *step = trial.run ? step_that_failed(arena, &trial.recording, trial.run->output) : NULL;
     compile_from_now_on(build, STRLIST(arena, step && step_source(step) ? rehearsal_source_of(arena, step) : NULL));
     return trial;
-}
-
-void rehearsed_proposal_adjust(Build *build, Changes changes, const ConfinedTrial *trial)
-{
-    Arena *arena = build->arena;
-    ProposedLine *proposal = &build->result->proposal;
-    const char *scratch = build->workspace->scratch;
-    const bool is_exact = trial->coverage.is_exact;
-    const bool needs_folder = str_contains(proposal->command, scratch);
-    if (run_passed(trial->run) && (!is_exact || needs_folder)) {
-        proposal->tried = false;
-        proposal->summary = str_format(arena, "%s; a rehearsal passed with that", proposal->summary);
-    }
-    if (!needs_folder)
-        return;
-    proposal->command = line_through_cucanary(build, changes);
-    /* Only a real run writes what a choice needs in the fix folder. */
-    if (str_contains(proposal->command, scratch) || build->has_chosen_fixes) {
-        proposal->command = NULL;
-        build_say(build, "A line that builds needs a fix folder, which a dry run does not write; %s. To get both: %s",
-                  proposal->summary, line_through_cucanary(build, (Changes){0}));
-    }
 }
 
 static const char *counted(Arena *arena, size_t tried, size_t all, const char *noun)

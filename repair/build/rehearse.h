@@ -7,5 +7,3 @@
 Findings rehearse_and_repair(Build *build);
 /* Runs the plan, and again where a few more sources settle it, such as those of a generator that the build runs. */
 ConfinedTrial rehearse_thoroughly(Build *build, const TrialPlan *plan);
-/* The result's proposal has only been rehearsed, by this trial, and its fix folder lies in scratch. */
-void rehearsed_proposal_adjust(Build *build, Changes changes, const ConfinedTrial *trial);

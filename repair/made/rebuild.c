@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "formats/secrets.h"
 #include "project/build_folder.h"
 #include "repair/build/build_options.h"
 #include "repair/build/choices.h"
@@ -554,7 +553,7 @@ void rebuild_propose(const MadeFiles *made, const Findings *findings, const Run 
             continue;
         }
         line = end == LINE_CURES ? line : line_for(build, afresh(&rebuild, idea, false));
-        const bool tried = end == LINE_CURES && secrets_masked(arena, line, build->env) == line;
+        const bool tried = end == LINE_CURES && line_is_shown_whole(build, line);
         build->result->proposal = (ProposedLine){
             line, tried ? idea->summary : str_format(arena, "%s; it could not be tried", idea->summary), tried};
         return;
