@@ -79,3 +79,13 @@ json_t *tree_kept_by(Arena *arena, json_t *tree)
     arena_own(arena, tree, release);
     return tree;
 }
+
+json_t *tree_set_new(Arena *arena)
+{
+    return tree_kept_by(arena, json_object());
+}
+
+bool tree_set_add(json_t *set, const char *text)
+{
+    return !json_object_get(set, text) && json_object_set_new_nocheck(set, text, json_null()) == 0;
+}

@@ -11,20 +11,11 @@ static bool has_cures(const Cell *cell)
     return findings_fail(&cell->result->findings, false);
 }
 
-/* Whether its MPI is known to work: from a stack that passes with it, or from its own examination. */
-static bool has_sound_mpi(Cells cells, const Cell *cell)
+/* Whether a stack that passes has the same CUDA half, or the same MPI half. */
+static bool passes_elsewhere(Cells cells, const Cell *cell, Half half)
 {
     VEC_EACH (other, cells)
-        if (str_equal((*other)->halves[HALF_MPI], cell->halves[HALF_MPI]) &&
-            examination_verdict((*other)->result, false) == VERDICT_PASS)
-            return true;
-    return cell->offered.stack.no_mpi;
-}
-
-static bool has_sound_cuda(Cells cells, const Cell *cell)
-{
-    VEC_EACH (other, cells)
-        if (str_equal((*other)->halves[HALF_CUDA], cell->halves[HALF_CUDA]) &&
+        if (str_equal((*other)->halves[half], cell->halves[half]) &&
             examination_verdict((*other)->result, false) == VERDICT_PASS)
             return true;
     return false;
@@ -37,8 +28,10 @@ static const char *failure_of(Arena *arena, Cells cells, const Cell *cell)
     StrList parts = {0};
     if (!cell->halves[HALF_CUDA])
         return cell->offered.line;
-    STRLIST_ADD(arena, &parts, has_sound_cuda(cells, cell) ? NULL : cell->halves[HALF_CUDA]);
-    STRLIST_ADD(arena, &parts, has_sound_mpi(cells, cell) ? NULL : cell->halves[HALF_MPI]);
+    if (!passes_elsewhere(cells, cell, HALF_CUDA))
+        STRLIST_ADD(arena, &parts, cell->halves[HALF_CUDA]);
+    if (!cell->offered.stack.no_mpi && !passes_elsewhere(cells, cell, HALF_MPI))
+        STRLIST_ADD(arena, &parts, cell->halves[HALF_MPI]);
     if (!parts.count)
         return cell->offered.line;
     VEC_EACH (finding, cell->result->findings.list)

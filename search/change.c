@@ -10,9 +10,30 @@ const Change *change_new(Arena *arena, Change change)
     return kept;
 }
 
+Change change_appending(Arena *arena, Env env, const char *variable, const char *words)
+{
+    const char *was = env_get(env, variable);
+    return (Change){CHANGE_SET, variable, str_is_empty(was) ? words : str_format(arena, "%s %s", was, words)};
+}
+
+bool change_takes_a_setting(const Change *change)
+{
+    return change->kind == CHANGE_UNSET || change->kind == CHANGE_DROP_ENTRY || change->kind == CHANGE_DROP_FLAG;
+}
+
+bool change_edits_a_variable(const Change *change)
+{
+    return change->kind == CHANGE_SET || change_takes_a_setting(change);
+}
+
 Changes changes_of(Arena *arena, const Change *change)
 {
-    return changes_joined(arena, (Changes){0}, (Changes){&change, 1});
+    return changes_copy(arena, (Changes){&change, 1});
+}
+
+Changes changes_copy(Arena *arena, Changes changes)
+{
+    return changes_joined(arena, changes, (Changes){0});
 }
 
 Changes changes_joined(Arena *arena, Changes first, Changes second)
@@ -67,7 +88,7 @@ Env changes_apply(Arena *arena, Changes changes, Env env)
     json_t *values = json_object(), *value;
     VEC_EACH (listed, changes) {
         const Change *change = *listed;
-        if (change->kind > CHANGE_DROP_FLAG)
+        if (!change_edits_a_variable(change))
             continue;
         value = json_object_get(values, change->variable);
         const char *was = value ? json_string_value(value) : env_get(env, change->variable);

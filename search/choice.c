@@ -42,7 +42,7 @@ bool change_may_repair(Arena *arena, const Change *change, const char *output)
 bool change_spares_objects(Arena *arena, const Change *change, const char *output)
 {
     return change->kind == CHANGE_SET_ASIDE || change->kind == CHANGE_CLEAN ||
-           (change->kind <= CHANGE_DROP_FLAG &&
+           (change_edits_a_variable(change) &&
             (variable_has(change->variable, VARIABLE_LATE) ||
              (change->kind == CHANGE_DROP_FLAG &&
               (option_has(change->value, OPTION_LATE) || is_refused(arena, change, output)))));
@@ -51,11 +51,11 @@ bool change_spares_objects(Arena *arena, const Change *change, const char *outpu
 /* The names, without their folders, of the files that a run found. */
 static json_t *names_found(Arena *arena, const Recording *recording)
 {
-    json_t *names = tree_kept_by(arena, json_object());
+    json_t *names = tree_set_new(arena);
     VEC_EACH (program, recording->programs)
         VEC_EACH (file, (*program)->files)
             if (file->uses & (FILE_SEEN | FILE_READ))
-                json_object_set_new_nocheck(names, path_name(file->path), json_null());
+                tree_set_add(names, path_name(file->path));
     return names;
 }
 

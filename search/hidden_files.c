@@ -1,16 +1,14 @@
 #include "search/hidden_files.h"
 
+#include "base/json.h"
 #include "base/path.h"
 
-#include <jansson.h>
 #include <string.h>
 
 static void add_once(Arena *arena, json_t *known, StrList *list, const char *path)
 {
-    if (json_object_get(known, path))
-        return;
-    json_object_set_new_nocheck(known, path, json_null());
-    strlist_push(arena, list, path);
+    if (tree_set_add(known, path))
+        strlist_push(arena, list, path);
 }
 
 StepFiles step_files(Arena *arena, const Recording *recording, const Program *step)

@@ -28,7 +28,7 @@ static TrialResult try_again(Prover *prover, Changes changes)
 
 void prover_remember(Prover *prover, Changes changes, TrialResult result)
 {
-    VEC_PUSH(prover->arena, &prover->memory, {changes_joined(prover->arena, changes, (Changes){0}), result});
+    VEC_PUSH(prover->arena, &prover->memory, {changes_copy(prover->arena, changes), result});
 }
 
 TrialResult prover_try(Prover *prover, Changes changes)

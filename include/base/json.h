@@ -23,3 +23,8 @@ StrList tree_array_texts(Arena *arena, const json_t *array);
 const char *tree_dump(Arena *arena, const json_t *tree);
 /* Hands a reference to the arena, which releases it. Accepts NULL. */
 json_t *tree_kept_by(Arena *arena, json_t *tree);
+
+/* An object that serves as a set of texts, and that the arena releases. json_object_get tells whether it has one. */
+json_t *tree_set_new(Arena *arena);
+/* Returns whether the text is new to the set. */
+bool tree_set_add(json_t *set, const char *text);

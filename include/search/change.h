@@ -51,7 +51,15 @@ typedef struct {
 typedef VEC(const Change *) Changes;
 
 const Change *change_new(Arena *arena, Change change);
+/* The CHANGE_SET that adds these words at the end of a variable such as CFLAGS. */
+Change change_appending(Arena *arena, Env env, const char *variable, const char *words);
+/* CHANGE_UNSET, CHANGE_DROP_ENTRY or CHANGE_DROP_FLAG. */
+bool change_takes_a_setting(const Change *change);
+/* One of those, or CHANGE_SET. */
+bool change_edits_a_variable(const Change *change);
+
 Changes changes_of(Arena *arena, const Change *change);
+Changes changes_copy(Arena *arena, Changes changes);
 Changes changes_joined(Arena *arena, Changes first, Changes second);
 bool changes_have(Changes changes, ChangeKind kind);
 /* The `value` of each change of this kind, once. */

@@ -107,7 +107,7 @@ static bool includes_any(Changes changes, Changes others)
 static bool may_have_a_repair(const FailureAnswer *choice)
 {
     VEC_EACH (change, choice->changes)
-        if (((*change)->is_chosen && (*change)->kind <= CHANGE_DROP_FLAG) || (*change)->kind == CHANGE_DROP_ENTRY ||
+        if (((*change)->is_chosen && change_edits_a_variable(*change)) || (*change)->kind == CHANGE_DROP_ENTRY ||
             ((*change)->kind == CHANGE_UNSET && variable_facts((*change)->variable).effect))
             return true;
     return false;

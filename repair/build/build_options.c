@@ -101,12 +101,6 @@ BuildOptions build_options_read(const Failure *failure)
     return options;
 }
 
-static Change appended(const Failure *failure, const char *variable, const char *word)
-{
-    const char *was = env_get(failure->env, variable);
-    return (Change){CHANGE_SET, variable, str_is_empty(was) ? word : str_format(failure->arena, "%s %s", was, word)};
-}
-
 /* The kind is CHANGE_UNSET where there is no way. */
 static Change supplied(const Failure *failure, const char *name, const char *value, bool to_make)
 {
@@ -121,11 +115,12 @@ static Change supplied(const Failure *failure, const char *name, const char *val
         return (Change){CHANGE_RUN_FIRST, .value = text_shell_line(arena, STRLIST(arena, "cmake", definition, folder))};
     /* scikit-build and many a script hand this on. */
     if (!to_make && has_run(failure, "cmake"))
-        return appended(failure, "CMAKE_ARGS", text_shell_word(arena, definition));
+        return change_appending(arena, failure->env, "CMAKE_ARGS", text_shell_word(arena, definition));
     if (command_runs(arena, command, "make"))
         return (Change){CHANGE_ADD_OPTION, "make", assignment};
-    return has_run(failure, "make gmake") ? appended(failure, "MAKEFLAGS", str_replace(arena, assignment, " ", "\\ "))
-                                          : (Change){CHANGE_UNSET};
+    return has_run(failure, "make gmake")
+               ? change_appending(arena, failure->env, "MAKEFLAGS", str_replace(arena, assignment, " ", "\\ "))
+               : (Change){CHANGE_UNSET};
 }
 
 static const Change *kept(const Failure *failure, Change change, const char *origin)

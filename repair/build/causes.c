@@ -14,11 +14,6 @@
 
 #include <unistd.h>
 
-static bool takes_a_setting(const Change *change)
-{
-    return change->kind == CHANGE_UNSET || change->kind == CHANGE_DROP_ENTRY || change->kind == CHANGE_DROP_FLAG;
-}
-
 static void blame(const Failure *failure, Finding *finding, const Change *setting, bool is_a_choice)
 {
     Culprit culprit = culprit_of_setting(failure->arena, failure->env, setting);
@@ -43,7 +38,7 @@ Fixes fixes_for(const Failure *failure, const FailureAnswer *answer)
     VEC_EACH (change, answer->changes) {
         if ((*change)->fix)
             VEC_PUSH(arena, &fixes, *(*change)->fix);
-        if (!takes_a_setting(*change) || answer->kind != ANSWER_IS_REPAIR)
+        if (!change_takes_a_setting(*change) || answer->kind != ANSWER_IS_REPAIR)
             continue;
         const Fixes cures = cures_propose(arena, failure->build->machine->observation,
                                           add_culprit(failure, *change, false, &(Findings){arena}));
@@ -56,12 +51,6 @@ Fixes fixes_for(const Failure *failure, const FailureAnswer *answer)
         strlist_push(arena, &fix->proven_by, PROOF_BY_STEP);
     }
     return fixes;
-}
-
-static bool says_little(const Finding *finding)
-{
-    return finding->id == FINDING_UNRECOGNISED || finding->id == FINDING_NOT_TOOLCHAIN ||
-           catalogue_rule(finding->id)->is_broad;
 }
 
 static Finding *logged_finding(const Failure *failure, const LogCause *cause)
@@ -115,7 +104,7 @@ static bool is_about_the_missing_file(const Failure *failure, const Finding *fin
 static void add_foreseen(const Failure *failure, Findings *findings)
 {
     const Finding *logged = findings->list.items[0];
-    const bool leads = says_little(logged), is_in_the_source = logged->id == FINDING_NOT_TOOLCHAIN;
+    const bool leads = cause_is_vague(logged->id), is_in_the_source = logged->id == FINDING_NOT_TOOLCHAIN;
     Findings all = {findings->arena};
     VEC_EACH (finding, failure->build->machine->findings.list)
         if (findings_find(findings, (*finding)->id))
@@ -138,7 +127,7 @@ static void name_culprits(const Failure *failure, Changes settings, bool is_a_ch
 {
     Finding *known = findings->list.items[0];
     const char *remedy = known->remedy;
-    if (!says_little(known) && settings.count == 1) {
+    if (!cause_is_vague(known->id) && settings.count == 1) {
         blame(failure, known, settings.items[0], is_a_choice);
         finding_remedy(known, "%s\nor: %s", remedy, known->remedy);
         return;
@@ -153,7 +142,7 @@ static void name_culprits(const Failure *failure, Changes settings, bool is_a_ch
 static void put_first(Findings *findings, Findings first)
 {
     VEC_EACH (finding, findings->list)
-        if ((*finding)->id != FINDING_UNRECOGNISED && (*finding)->id != FINDING_NOT_TOOLCHAIN)
+        if (!cause_is_unnamed((*finding)->id))
             VEC_PUSH(first.arena, &first.list, *finding);
     *findings = first;
 }
@@ -202,7 +191,7 @@ static void name_the_cure(const Failure *failure, const FailureAnswer *answer, F
     VEC_EACH (listed, changes) {
         const Change *change = *listed;
         if (change->kind == CHANGE_SET_ASIDE || change->kind == CHANGE_RENEW || change->stack ||
-            takes_a_setting(change))
+            change_takes_a_setting(change))
             continue;
         if (failure->step)
             finding_evidence(first, "%s %s with a change that %s", step_label(arena, failure->step),
@@ -287,8 +276,7 @@ static void add_answer(const Failure *failure, const FailureAnswer *answer, Find
                                               failure_cause(failure)->rule->id != FINDING_UNRECOGNISED))
         finding_remedy(first, "start from the first error above");
     /* A source that builds with another setting or stack is not simply wrong. */
-    if (answer->changes.count && (first->id == FINDING_UNRECOGNISED || first->id == FINDING_NOT_TOOLCHAIN) &&
-        !drops_a_definition(answer)) {
+    if (answer->changes.count && cause_is_unnamed(first->id) && !drops_a_definition(answer)) {
         first->id = changes_have(answer->changes, CHANGE_CLEAN) ? FINDING_STALE_BUILD_FOLDER : FINDING_MISSING_SETTING;
         first->summary = changes_have(answer->changes, CHANGE_CLEAN)
                              ? "files that an earlier build left are out of date"
@@ -316,7 +304,7 @@ Findings causes_of(const Failure *failure, const FailureAnswer *answer)
     }
     Changes settings = {0};
     VEC_EACH (change, answer->changes)
-        if (takes_a_setting(*change))
+        if (change_takes_a_setting(*change))
             VEC_PUSH(failure->arena, &settings, *change);
     if (settings.count)
         name_culprits(failure, settings, answer->kind == ANSWER_IS_CHOICE, &findings);
@@ -339,7 +327,7 @@ void tell_the_likely_cause(const Failure *failure)
         return;
     const Finding *first = causes.list.items[0];
     const char *news = failure->build->rehearsal ? "The build would fail" : "The command failed";
-    if (first->id == FINDING_UNRECOGNISED || first->id == FINDING_NOT_TOOLCHAIN)
+    if (cause_is_unnamed(first->id))
         build_say(failure->build, "%s: %s", news,
                   text_shorten(failure->arena, failure_cause(failure)->text, SHOWN_LINE_LIMIT));
     else

@@ -39,7 +39,7 @@ static ConfinedTrial try_line(const Failure *failure, Changes changes, const cha
     plan.patience = build->budget.seconds_left;
     if (!changes_have(changes, CHANGE_STACK)) {
         plan.program.argv = STRLIST(build->arena, "/bin/sh", "-c", line);
-        plan.program.env = build->job->delivery.now->stack.env;
+        plan.program.env = build_user_env(build);
         plan.hidden = (StrList){0};
         plan.input = NULL;
         plan.input_offset = 0;
@@ -94,7 +94,7 @@ static Changes unused_supplies(const Failure *failure)
 {
     const Build *build = failure->build;
     Arena *arena = build->arena;
-    const Env shell = build->job->delivery.now->stack.env;
+    const Env shell = build_user_env(build);
     const Changes supplied = changes_between(arena, shell, build->result->delivery.folder ? shell : build->env);
     Changes unused = {0};
     VEC_EACH (change, supplied)

@@ -18,9 +18,14 @@ static void release_passing_trial(void *resource)
     arena_free(((PassingTrial *)resource)->arena);
 }
 
-static bool rule_is_vague(const Rule *rule)
+bool cause_is_unnamed(FindingId id)
 {
-    return rule->id == FINDING_UNRECOGNISED || rule->id == FINDING_NOT_TOOLCHAIN || rule->is_broad;
+    return id == FINDING_UNRECOGNISED || id == FINDING_NOT_TOOLCHAIN;
+}
+
+bool cause_is_vague(FindingId id)
+{
+    return cause_is_unnamed(id) || catalogue_rule(id)->is_broad;
 }
 
 /* Output such as an archive's bytes is no log, and has no causes. */
@@ -48,7 +53,7 @@ Failure *failure_new(Build *build, const Run *run, int status, Changes base, con
     failure->explanation = explanation_of(arena, run->output, run->output_size, status);
     const char *more = failure_cause_is_vague(failure) ? pointed_log(arena, run->output, files) : NULL;
     const Explanation deeper = more ? explanation_of(arena, more, strlen(more), status) : (Explanation){0};
-    if (deeper.causes.count && !rule_is_vague(deeper.causes.items[0].rule))
+    if (deeper.causes.count && !cause_is_vague(deeper.causes.items[0].rule->id))
         failure->explanation = deeper;
     if (more) {
         failure->run.output = str_format(arena, "%s\n%s", run->output, more);
@@ -69,7 +74,7 @@ const char *failure_file(const Failure *failure, const char *path)
 
 bool failure_cause_is_vague(const Failure *failure)
 {
-    return !failure->explanation.causes.count || rule_is_vague(failure_cause(failure)->rule);
+    return !failure->explanation.causes.count || cause_is_vague(failure_cause(failure)->rule->id);
 }
 
 StrList failure_command(const Failure *failure)
@@ -172,7 +177,7 @@ TrialResult failure_try_command(Failure *failure, Changes changes, StrList remad
     if (tally_is_met_by(arena, failure->tally, &trial.recording) &&
         (ended_by_itself(&trial) || !trial.not_remade.count)) {
         arena_free(failure->passed.arena);
-        failure->passed = (PassingTrial){arena, changes_joined(arena, changes, (Changes){0}), trial};
+        failure->passed = (PassingTrial){arena, changes_copy(arena, changes), trial};
         return TRIAL_PASSES;
     }
     const bool is_alike = ended_by_itself(&trial) && step_failed_in(arena, failure, &trial.recording) &&

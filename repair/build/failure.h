@@ -66,7 +66,11 @@ Failure *failure_new(Build *build, const Run *run, int status, Changes base, con
 const char *failure_file(const Failure *failure, const char *path);
 /* The root cause that the log gives; never NULL. */
 const LogCause *failure_cause(const Failure *failure);
-/* Whether that is no more than a class of errors, or none. */
+/* Whether no rule knows the error, or it lies in the user's source. */
+bool cause_is_unnamed(FindingId id);
+/* The same, or the rule names only a class of errors. */
+bool cause_is_vague(FindingId id);
+/* The same for the failure's root cause. */
 bool failure_cause_is_vague(const Failure *failure);
 /* Whether a later run has failed for the same cause. */
 bool failure_is_the_same(const Failure *before, const Run *run, int status);

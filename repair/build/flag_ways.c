@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "formats/options.h"
 #include "repair/build/build_options.h"
+#include "repair/build/proposer.h"
 #include "search/complaints.h"
 #include "search/step.h"
 
@@ -124,8 +125,7 @@ static const Change *wrapper_for(const Failure *failure, Changes changes)
                               text_shell_word(arena, real), "ADDED", text_shell_line(arena, added)));
     const char *folder = str_format(arena, "flags-%.8s", text_sha256(arena, script)),
                *origin = changes.items[0]->origin;
-    Finding *finding = finding_add(&(Findings){arena}, FINDING_HOST_FLAG_REFUSED, SEVERITY_ERROR, "%s",
-                                   catalogue_rule(FINDING_HOST_FLAG_REFUSED)->title);
+    Finding *finding = finding_of_rule(arena, FINDING_HOST_FLAG_REFUSED);
     Fix *fix = ARENA_NEW(arena, Fix);
     *fix = (Fix){finding->id,
                  added.count ? str_format(arena, "give %s %s", tool, text_shell_line(arena, added))

@@ -1,5 +1,6 @@
 #include "repair/build/leftovers.h"
 
+#include "base/json.h"
 #include "base/path.h"
 #include "project/build_folder.h"
 #include "search/step.h"
@@ -120,7 +121,7 @@ static void add_up_to_date(const Build *build, const Recording *recording, Lefto
         VEC_EACH (file, (*program)->files)
             if ((file->uses & FILE_WRITTEN) ||
                 ((file->uses & FILE_READ) && is_make(*program) && !str_ends(file->path, ".o")))
-                json_object_set_new_nocheck(settled, file->path, json_null());
+                tree_set_add(settled, file->path);
     VEC_EACH (program, recording->programs) {
         if (step_kind(*program) || program_is_part_of_a_step(*program))
             continue;
@@ -129,7 +130,7 @@ static void add_up_to_date(const Build *build, const Recording *recording, Lefto
             if ((file->uses & (FILE_SEEN | FILE_IS_FOLDER)) != FILE_SEEN || !(is_object || is_make(*program)) ||
                 json_object_get(settled, file->path) || !path_is_file(file->path))
                 continue;
-            json_object_set_new_nocheck(settled, file->path, json_null());
+            tree_set_add(settled, file->path);
             if (is_object)
                 strlist_push(arena, &leftovers->objects, file->path);
             else if (is_new(build, file->path) && !build_folder_around(arena, file->path))

@@ -101,7 +101,7 @@ static const char *with_its_input(Arena *arena, const char *command)
 static const char *line_of(const Build *build, StrList argv, Env env, const char *folder, Changes changes)
 {
     Arena *arena = build->arena;
-    Env shell = folder ? env : build->job->delivery.now->stack.env;
+    Env shell = folder ? env : build_user_env(build);
     StrList steps = {0}, unset = {0}, set = {0};
     if (folder)
         steps = STRLIST(arena, str_format(arena, ". %s", text_shell_word(arena, path_join(arena, folder, "env.sh"))));
@@ -144,7 +144,7 @@ const char *line_for(const Build *build, Changes changes)
 {
     const StrList argv = command_with(build->arena, build->job->command, changes);
     if (changes_have(changes, CHANGE_OWN_ENVIRONMENT))
-        return line_of(build, argv, build->job->delivery.now->stack.env, NULL, changes);
+        return line_of(build, argv, build_user_env(build), NULL, changes);
     return line_of(build, argv, build->env, build->result->delivery.folder, changes);
 }
 
@@ -152,7 +152,7 @@ const char *line_through_cucanary(const Build *build, Changes changes)
 {
     StrList argv = strlist_copy(build->arena, build->job->real_run);
     strlist_extend(build->arena, &argv, command_with(build->arena, build->job->command, changes));
-    return line_of(build, argv, build->job->delivery.now->stack.env, NULL, changes);
+    return line_of(build, argv, build_user_env(build), NULL, changes);
 }
 
 bool line_is_shown_whole(const Build *build, const char *line)

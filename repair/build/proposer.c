@@ -31,11 +31,16 @@ Changes changes_of_fixes(Arena *arena, Fixes fixes, Evidence evidence)
     return changes;
 }
 
+Finding *finding_of_rule(Arena *arena, FindingId id)
+{
+    return finding_add(&(Findings){arena}, id, SEVERITY_ERROR, "%s", catalogue_rule(id)->title);
+}
+
 void fixes_add_for(const FixSet *set, FindingId id, Cause cause, Fixes *fixes)
 {
     if (!set->toolkit)
         return;
-    Finding *finding = finding_add(&(Findings){set->arena}, id, SEVERITY_ERROR, "%s", catalogue_rule(id)->title);
+    Finding *finding = finding_of_rule(set->arena, id);
     finding->cause = cause;
     const Fixes cures = cures_propose(set->arena, set->toolkit, finding);
     VEC_EACH (cure, cures)

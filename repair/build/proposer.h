@@ -64,6 +64,8 @@ void candidates_add_one(const Failure *failure, Candidates *candidates, Change c
 void candidates_add_likeliest(const Failure *failure, Candidates *candidates, Changes changes, TrialScope scope);
 /* Each fix as a change. */
 Changes changes_of_fixes(Arena *arena, Fixes fixes, Evidence evidence);
+/* For a fix to name, where no examination has found its fault. The summary is the title of the rule. */
+Finding *finding_of_rule(Arena *arena, FindingId id);
 /* Adds the cures of a fault that no examination has found. */
 void fixes_add_for(const FixSet *set, FindingId id, Cause cause, Fixes *fixes);
 /* The same, for a folder that a search path lacks. */

@@ -149,8 +149,7 @@ static Findings end_without_failure(Build *build, const ConfinedTrial *trial, bo
         return likely_causes(build);
     const Findings foreseen = made_foresee(build, &trial->recording);
     /* The plain command may need even a CUDA_HOME that `build` supplies. */
-    const bool is_helped =
-        is_repaired || changes_between(build->arena, build->job->delivery.now->stack.env, build->env).count;
+    const bool is_helped = is_repaired || changes_between(build->arena, build_user_env(build), build->env).count;
     if (!foreseen.list.count)
         build_say(build, "No failure is foreseen%s.",
                   is_helped ? " if you run it through `cucanary build`, which gives it the same environment" : "");

@@ -16,7 +16,7 @@ static void tell(const Failure *failure, Changes changes)
         build_say(build, "The command passes:");
     VEC_EACH (listed, changes) {
         const Change *change = *listed;
-        const bool is_a_setting = change->kind <= CHANGE_DROP_FLAG && change->kind != CHANGE_SET;
+        const bool is_a_setting = change_takes_a_setting(change);
         if (change->fix)
             build_say(build, "  with this change: %s", change->fix->summary);
         else if (change->kind == CHANGE_OWN_ENVIRONMENT)
@@ -79,7 +79,7 @@ bool repairs_put_in_effect(const Failure *failure, const FailureAnswer *answer)
         tell(failure, answer->changes);
     if (answer->kind == ANSWER_IS_REPAIR && changes_have(answer->changes, CHANGE_OWN_ENVIRONMENT)) {
         delivery_of_examination(trial_run(build->job->delivery.now, DEPTH_QUICK), &build->result->delivery);
-        build->env = build->job->delivery.now->stack.env;
+        build->env = build_user_env(build);
         return true;
     }
     const Fixes more = fixes_for(failure, answer);

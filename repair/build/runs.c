@@ -24,8 +24,7 @@ static void tell_what_is_foreseen(Build *build)
     VEC_EACH (fix, delivery->repair.set.fixes)
         if (fix->finding)
             build_say(build, "Before the build: %s, because %s.", fix->summary, fix->finding->summary);
-    const char *home = env_get(build->job->delivery.now->stack.env, "CUDA_HOME"),
-               *given = env_get(build->env, "CUDA_HOME");
+    const char *home = env_get(build_user_env(build), "CUDA_HOME"), *given = env_get(build->env, "CUDA_HOME");
     if (!str_is_empty(home) && given && !str_equal(home, given))
         build_say(build, "CUDA_HOME=%s does not hold all of the toolkit in use, so the build gets %s.", home, given);
     else if (str_is_empty(home) && given && delivery->folder && !delivery->repair.set.fixes.count)
@@ -39,7 +38,7 @@ static void tell_what_is_foreseen(Build *build)
                            : system == BUILD_CMAKE ? CMAKE_ARCH_VARIABLE
                                                    : NULL;
     const char *archs = variable ? env_get(build->env, variable) : NULL;
-    if (archs && !str_equal(archs, env_get(build->job->delivery.now->stack.env, variable)))
+    if (archs && !str_equal(archs, env_get(build_user_env(build), variable)))
         build_say(build, "The build gets %s=%s, for the GPUs that you asked for.", variable, archs);
     VEC_EACH (finding, delivery->examination->findings.list)
         if (finding_may_stop_a_build(*finding))

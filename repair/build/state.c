@@ -33,6 +33,11 @@ void build_show_progress(Build *build)
     build->job->say(str_format(build->arena, "Still searching, for at most %.0f s more.", build->budget.seconds_left));
 }
 
+Env build_user_env(const Build *build)
+{
+    return build->job->delivery.now->stack.env;
+}
+
 FixSet build_fix_set(const Build *build)
 {
     const Delivery *delivery = &build->result->delivery;
@@ -54,7 +59,7 @@ static Env environment_of_supply(const Build *build, const Supply *supply)
 
 Env build_environment_with(const Build *build, Arena *arena, Changes changes)
 {
-    Env env = changes_have(changes, CHANGE_OWN_ENVIRONMENT) ? build->job->delivery.now->stack.env : build->env;
+    Env env = changes_have(changes, CHANGE_OWN_ENVIRONMENT) ? build_user_env(build) : build->env;
     FixSet set = changes_have(changes, CHANGE_FIX) ? build_fix_set(build) : (FixSet){0};
     VEC_EACH (change, changes)
         if ((*change)->supply)

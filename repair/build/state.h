@@ -30,6 +30,8 @@ void build_say(Build *build, const char *format, ...) PRINTF_LIKE(2);
 void build_say_not_started(Build *build, const Run *run);
 /* Says that the search goes on, if nothing was said for a while. That is no part of the story. */
 void build_show_progress(Build *build);
+/* The environment of the user's shell, without what `build` adds. */
+Env build_user_env(const Build *build);
 /* What the fix folder holds now, or would hold. It has no toolkit if the run was cut short. */
 FixSet build_fix_set(const Build *build);
 /* The environment of a trial. New fixes are put in a folder in scratch. */

@@ -39,15 +39,14 @@ void window_fit_arch(Arena *arena, ReleaseWindow *window, Arch arch)
     window_narrow(arena, window, arch_name(arena, arch), range.first, range.last);
 }
 
-bool window_fit_name(Arena *arena, ReleaseWindow *window, const char *name)
+void window_fit_name(Arena *arena, ReleaseWindow *window, const char *name)
 {
     const NameChange *change = name ? cuda_name_change(name) : NULL;
     if (!change)
-        return false;
+        return;
     const Version release = version_of(change->release / 100, change->release % 100);
     window_narrow(arena, window, name, change->added ? release : no_bound,
                   change->added ? no_bound : release_before(release));
-    return true;
 }
 
 /* A driver runs the cubins of every release of its own major version. */
@@ -95,7 +94,7 @@ void window_fit_project(Arena *arena, ReleaseWindow *window, const Project *proj
     }
 }
 
-bool window_has(const ReleaseWindow *window, Version release)
+static bool window_has(const ReleaseWindow *window, Version release)
 {
     return version_compare(release, window->lowest) >= 0 && version_compare(release, window->highest) <= 0;
 }

@@ -20,8 +20,8 @@ void window_fit_project(Arena *arena, ReleaseWindow *window, const Project *proj
 /* `who` needs a release within these bounds. */
 void window_narrow(Arena *arena, ReleaseWindow *window, const char *who, Version lowest, Version highest);
 void window_fit_arch(Arena *arena, ReleaseWindow *window, Arch arch);
-/* Returns whether anything is known of this function, member or constant. */
-bool window_fit_name(Arena *arena, ReleaseWindow *window, const char *name);
-bool window_has(const ReleaseWindow *window, Version release);
+/* For a function, member or constant that some releases lack. A name that is not known changes nothing. */
+void window_fit_name(Arena *arena, ReleaseWindow *window, const char *name);
+
 /* Those of `releases` that are within it, best first. */
 Releases window_rank(Arena *arena, const ReleaseWindow *window, Releases releases);

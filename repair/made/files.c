@@ -112,9 +112,8 @@ static void add_named_folder(Walk *walk, const char *path)
 {
     Arena *arena = walk->made->arena;
     const char *folder = path_is_folder(path) ? path_real(arena, path) : NULL;
-    if (!folder || json_object_get(walk->visited, folder))
+    if (!folder || !tree_set_add(walk->visited, folder))
         return;
-    json_object_set_new_nocheck(walk->visited, folder, json_null());
     if (is_shared(walk->made, folder))
         strlist_push(arena, &walk->shared, folder);
     else if (!str_contains(folder, "/CMakeFiles/"))
@@ -192,7 +191,7 @@ static void note_file(Walk *walk, const Folder *folder, const char *name)
         return;
     } else if (str_fits(name, "*.c *.cc *.cpp *.cxx *.cu *.[fF]90")) {
         if (is_projects)
-            json_object_set_new_nocheck(walk->source_stems, stem_of(arena, name), json_null());
+            tree_set_add(walk->source_stems, stem_of(arena, name));
         if (is_projects && str_ends(name, ".cu"))
             strlist_push(arena, &made->cuda_sources, path);
     } else if (str_fits(name, "[Mm]akefile* GNUmakefile *.mk [Mm]ake.* *.sh build.ninja CMakeLists.txt setup.py")) {
@@ -307,10 +306,9 @@ MadeFiles made_files_find(Build *build, const char *log)
         if (str_fits(*word, "*.sh *.py ./*") && !str_ends(*word, "setup.py"))
             strlist_push(arena, &scripts, *word);
     made.said = str_format(arena, "%s\n%s%s", strlist_join(arena, made.words, " "), texts_of(arena, scripts), log);
-    Walk walk = {&made, .visited = tree_kept_by(arena, json_object()),
-                 .source_stems = tree_kept_by(arena, json_object())};
+    Walk walk = {&made, .visited = tree_set_new(arena), .source_stems = tree_set_new(arena)};
     /* TMPDIR may lie in the project, and canaries may have been built there since the start. */
-    json_object_set_new_nocheck(walk.visited, path_real(arena, build->workspace->scratch), json_null());
+    tree_set_add(walk.visited, path_real(arena, build->workspace->scratch));
     add_named_folders(&walk);
     const double deadline = clock_now() + MOST_SECONDS;
     for (size_t i = 0; i < walk.queue.count && !made.met_limit; i++) {

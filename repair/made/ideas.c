@@ -182,10 +182,8 @@ static void offer_architectures(Rebuild *rebuild)
         if (!rebuild->ideas.count && rebuild->has_older)
             VEC_PUSH(arena, &rebuild->ideas, {{0}, "it compiles again what an earlier build left for other GPUs"});
     }
-    const char *flags = env_get(env, "NVCC_APPEND_FLAGS");
-    StrList words = STRLIST(arena, str_is_empty(flags) ? NULL : flags);
-    strlist_extend(arena, &words, arch_gencodes(arena, archs));
-    offer(rebuild, setting(rebuild, "NVCC_APPEND_FLAGS", strlist_join(arena, words, " ")),
+    const char *flags = strlist_join(arena, arch_gencodes(arena, archs), " ");
+    offer(rebuild, change_new(arena, change_appending(arena, env, "NVCC_APPEND_FLAGS", flags)),
           rebuild->finding->id == FINDING_DLINK_ARCH_MISMATCH
               ? str_format(arena, "it gives %s to each run of nvcc, the device link too", names_of(arena, archs))
               : adds);
@@ -271,7 +269,7 @@ static void offer_torchs_toolkit(Rebuild *rebuild)
         const Change *changes[] = {setting(rebuild, "CUDA_HOME", home), setting(rebuild, "CUDACXX", nvcc),
                                    setting(rebuild, "PATH", str_format(arena, "%s:%s", bin, env_get(env, "PATH")))};
         VEC_PUSH(arena, &rebuild->ideas,
-                 {changes_joined(arena, (Changes){changes, COUNT_OF(changes)}, (Changes){0}),
+                 {changes_copy(arena, (Changes){changes, COUNT_OF(changes)}),
                   str_format(arena, "it builds with %s, a toolkit of PyTorch's release", home)});
         return;
     }

@@ -60,11 +60,11 @@ static void add_prefixes(const MadeFiles *made, StrList *places)
 static void add_shared(MadeFiles *made, StrList places)
 {
     Arena *arena = made->arena;
-    json_t *names = tree_kept_by(arena, json_object());
+    json_t *names = tree_set_new(arena);
     const StrList own[] = {made->in_trees, made->older};
     for (size_t i = 0; i < COUNT_OF(own); i++)
         VEC_EACH (path, own[i])
-            json_object_set_new_nocheck(names, path_name(*path), json_null());
+            tree_set_add(names, path_name(*path));
     const char *makefile = file_text(arena, "Makefile");
     VEC_EACH (place, places) {
         const StrList paths = path_glob(arena, *place, "{,bin/,sbin/,lib/,lib64/,libexec/,lib/*-linux-gnu/}*");

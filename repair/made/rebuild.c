@@ -43,7 +43,7 @@ static Changes needless_supplies(const Rebuild *rebuild)
                                  strcasestr(made->said, "mpi") ? NULL : "MPI_HOME"};
     Changes changes = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (names[i] && !build->result->delivery.folder && !env_get(build->job->delivery.now->stack.env, names[i]))
+        if (names[i] && !build->result->delivery.folder && !env_get(build_user_env(build), names[i]))
             VEC_PUSH(made->arena, &changes, change_new(made->arena, (Change){CHANGE_UNSET, names[i]}));
     return changes;
 }
@@ -133,12 +133,11 @@ static LineEnd try_line(Rebuild *rebuild, Changes changes, const char *line)
         const char *wheel = str_capture(arena, (*file)->path, "^(.*\\.(?:whl|egg))/");
         strlist_push_new(arena, &argv, path_is_file(wheel) ? wheel : (*file)->path);
     }
-    const TrialPlan plan = {
-        {.folder = path_absolute(arena, "."), .argv = argv, .env = build->job->delivery.now->stack.env},
-        "the line to propose",
-        build->budget.seconds_left,
-        .remade = changes_have(changes, CHANGE_CLEAN) ? rebuild->stale : (StrList){0},
-        .wanted = report};
+    const TrialPlan plan = {{.folder = path_absolute(arena, "."), .argv = argv, .env = build_user_env(build)},
+                            "the line to propose",
+                            build->budget.seconds_left,
+                            .remade = changes_have(changes, CHANGE_CLEAN) ? rebuild->stale : (StrList){0},
+                            .wanted = report};
     const ConfinedTrial trial = trial_confined(arena, &build->budget, &plan);
     if (trial.not_remade.count && trial.run && trial.run->end == RUN_EXITED) {
         StrList remade = {0};

@@ -121,12 +121,10 @@ static void offer_usual_names(const Retargeting *target, const char *complaints)
     if (failure_is_configured(failure) && !str_equal(named, "CMAKE_CUDA_ARCHITECTURES"))
         offer(target, NULL, build_option_supply(failure, "CMAKE_CUDA_ARCHITECTURES", number), true);
     /* Of two -arch options, nvcc takes the last. */
-    const char *flags = env_get(failure->env, "NVCC_APPEND_FLAGS");
+    const Change last =
+        change_appending(arena, failure->env, "NVCC_APPEND_FLAGS", str_format(arena, "-arch=sm_%s", number));
     if (str_contains(strlist_join(arena, failure->step->argv, " "), " -arch"))
-        offer(target, NULL,
-              &(Change){CHANGE_SET, "NVCC_APPEND_FLAGS",
-                        str_format(arena, "%s%s-arch=sm_%s", flags ? flags : "", flags ? " " : "", number)},
-              true);
+        offer(target, NULL, &last, true);
 }
 
 static void propose_architecture(Failure *failure, Candidates *candidates)

@@ -14,8 +14,7 @@ static Fixes other_compilers(const Failure *failure, const FixSet *set)
         fixes_add_for(set, FINDING_MIXED_CXX_COMPILERS, (Cause){CAUSE_BUILD_COMPILER}, &fixes);
     if (facts->host.chosen_by || facts->build.cxx.chosen_by || facts->build.cc.chosen_by)
         return fixes;
-    Finding *finding = finding_add(&(Findings){arena}, FINDING_MISSING_SETTING, SEVERITY_ERROR, "%s",
-                                   catalogue_rule(FINDING_MISSING_SETTING)->title);
+    Finding *finding = finding_of_rule(arena, FINDING_MISSING_SETTING);
     finding->cause = (Cause){CAUSE_HOST_COMPILER};
     const StrList others = compilers_installed(arena, failure->build->shell->stack.env, facts->nvcc.root);
     VEC_EACH (other, others)

@@ -42,7 +42,7 @@ static const Fix *fix_of_links(const Failure *failure, const MissingFile *missin
                   str_format(arena, "%s%s*", is_header ? "" : "lib", missing->stem ? missing->stem : missing->name));
     Fix *fix = ARENA_NEW(arena, Fix);
     *fix = (Fix){FINDING_MISSING_SETTING, str_format(arena, "take %s from %s", path_name(place->file), place->folder)};
-    fix->finding = finding_add(&(Findings){arena}, fix->id, SEVERITY_ERROR, "%s", catalogue_rule(fix->id)->title);
+    fix->finding = finding_of_rule(arena, fix->id);
     VEC_EACH (file, files)
         entries_add_link(arena, &fix->entries, path_join(arena, folder, path_name(*file)), *file);
     if (missing->kind == MISSING_LIBRARY && str_contains(path_name(place->file), ".so.") &&

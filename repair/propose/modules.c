@@ -38,7 +38,7 @@ static void offer_module(Failure *failure, const char *name, Candidates *candida
     const Build *build = failure->build;
     const char *folder = build->result->delivery.folder;
     OfferedStack *offered = ARENA_NEW(arena, OfferedStack);
-    offered->stack.env = folder ? build->env : build->job->delivery.now->stack.env;
+    offered->stack.env = folder ? build->env : build_user_env(build);
     offered->line = text_shell_line(arena, STRLIST(arena, "module", "load", name));
     if (folder)
         offered->line =

@@ -106,7 +106,7 @@ bool leave_out_compilation(Director *director, const CompilerCall *call, StrList
     }
     json_object_del(director->decided, key);
     if (!handling && call->product == MAKES_OBJECT && !strcasestr(call->kind, "pic"))
-        set_add(director->without_pic, interception_find(interception, call->output).path);
+        tree_set_add(director->without_pic, interception_find(interception, call->output).path);
     lacking = strlist_copy(arena, lacking);
     strlist_push(arena, &lacking, source.path);
     if (!handling || !write_stand_ins(director, call, lacking))
@@ -114,7 +114,7 @@ bool leave_out_compilation(Director *director, const CompilerCall *call, StrList
     if (call->product == MAKES_DEPENDENCIES)
         interception->is_not_recorded = true;
     else
-        set_add(director->left_out, source.path);
+        tree_set_add(director->left_out, source.path);
     interception->handling = handling;
     interception->altered_argv = handling == PROGRAM_ALTERED ? compiler_call_preprocessing(call) : (StrList){0};
     return true;

@@ -2,6 +2,7 @@
 #include "search/rehearsal/director.h"
 
 #include "base/file.h"
+#include "base/json.h"
 #include "formats/dryrun.h"
 #include "formats/symbols.h"
 #include "search/rehearsal/stand_in.h"
@@ -89,7 +90,7 @@ static void replace_real_objects(Director *director, const CompilerCall *call, S
         const ObjectSymbols symbols = object_symbols(arena, file.stored);
         VEC_PUSH(arena, &objects, {file, symbols.needed});
         VEC_EACH (symbol, symbols.defined)
-            set_add(director->notes.defined, *symbol);
+            tree_set_add(director->notes.defined, *symbol);
     }
     VEC_EACH (object, objects) {
         StrList needed = {0};

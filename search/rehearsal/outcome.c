@@ -90,12 +90,12 @@ static bool stand_ins_may_fail_the_link(Arena *arena, const Recording *recording
 /* As when nm lists the objects' symbols for a header. */
 static bool reads_what_came_of_stand_ins(Arena *arena, const Recording *recording, const Program *step)
 {
-    json_t *stand_ins = tree_kept_by(arena, json_object()), *later = tree_kept_by(arena, json_object());
+    json_t *stand_ins = tree_set_new(arena), *later = tree_set_new(arena);
     const Program *reader = NULL;
     VEC_EACH (program, recording->programs)
         VEC_EACH (file, (*program)->files)
             if ((*program)->handling && (file->uses & FILE_WRITTEN) && !str_ends(file->path, ".d"))
-                set_add(stand_ins, file->path);
+                tree_set_add(stand_ins, file->path);
             else if (!reader && (file->uses & FILE_READ) && json_object_get(stand_ins, file->path) &&
                      !program_is_part_of_a_step(*program) &&
                      !str_fits(path_name((*program)->path), "ar *-ar cp install"))
@@ -104,7 +104,7 @@ static bool reads_what_came_of_stand_ins(Arena *arena, const Recording *recordin
         VEC_EACH (file, (*program)->files)
             if (!program_is_within(*program, step) && reader && (*program)->ended > reader->started &&
                 (file->uses & FILE_WRITTEN))
-                set_add(later, file->path);
+                tree_set_add(later, file->path);
             else if (program_is_within(*program, step) && (file->uses & FILE_READ) &&
                      json_object_get(later, file->path) && !str_starts(file->path, "/dev/"))
                 return true;

@@ -1,6 +1,7 @@
 #include "search/rehearsal/sources.h"
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "formats/dryrun.h"
@@ -9,11 +10,6 @@
 #include <string.h>
 
 enum { DEEPEST = 64 };
-
-bool set_add(json_t *set, const char *text)
-{
-    return !json_object_get(set, text) && json_object_set_new_nocheck(set, text, json_null()) == 0;
-}
 
 /* A call has its arguments next, and then no body. Whatever else has the name may define it: WRAP(cuInit) does. */
 static bool is_only_called(const char *after_name)
@@ -37,7 +33,7 @@ static void note_names(SourceNotes *notes, Arena *arena, const char *text)
             (str_starts(at, "cu") || str_starts(at, "nccl") || str_starts(at, "nv") || str_starts(at, "npp") ||
              str_starts(at, "MPI_") || str_starts(at, "PMPI_")) &&
             !is_only_called(at + length)) {
-            set_add(notes->defined, str_slice(arena, at, length));
+            tree_set_add(notes->defined, str_slice(arena, at, length));
             notes->may_define_any |= str_starts(at + length + strspn(at + length, " "), "##");
         }
         at += length;
@@ -89,8 +85,8 @@ static void follow_include(IncludeWalk *walk, const char *folder, const char *na
 {
     Arena *arena = walk->arena;
     const Rehearsal *rehearsal = walk->notes->rehearsal;
-    if (!set_add(walk->notes->asked,
-                 str_format(arena, "%s\n%s\n%s\n%s", walk->kind, folder ? folder : "", name, condition)))
+    if (!tree_set_add(walk->notes->asked,
+                      str_format(arena, "%s\n%s\n%s\n%s", walk->kind, folder ? folder : "", name, condition)))
         return;
     const LayerFile beside = first_found(walk, STRLIST(arena, folder), name);
     const LayerFile file = beside.stored ? beside : first_found(walk, walk->folders, name);
@@ -105,15 +101,15 @@ static void follow_include(IncludeWalk *walk, const char *folder, const char *na
         return;
     const char *subject = is_found ? str_slice(arena, name, strcspn(name, "/")) : name;
     walk->needs_compiler |=
-        set_add(walk->notes->settled, str_format(arena, "%s\n%s\n%s", walk->kind, subject, condition));
+        tree_set_add(walk->notes->settled, str_format(arena, "%s\n%s\n%s", walk->kind, subject, condition));
 }
 
 static void walk_file(IncludeWalk *walk, LayerFile file, int depth)
 {
     Arena *arena = walk->arena;
-    const bool is_new = set_add(walk->notes->asked, str_format(arena, "%s\n%s", walk->kind, file.path));
+    const bool is_new = tree_set_add(walk->notes->asked, str_format(arena, "%s\n%s", walk->kind, file.path));
     const char *text = is_new && depth < DEEPEST ? file_text(arena, file.stored) : NULL;
-    if (text && set_add(walk->notes->read, file.path))
+    if (text && tree_set_add(walk->notes->read, file.path))
         note_names(walk->notes, arena, text);
     StrList conditions = STRLIST(arena, "");
     for (const char *at = text; at; at = str_after(at, "\n")) {
@@ -162,9 +158,9 @@ bool fortran_has_new_modules(SourceNotes *notes, const CompilerCall *call, Layer
     VEC_EACH (line, lines) {
         const char *start = str_lower(arena, *line + strspn(*line, " \t#"));
         if (str_fits(start, "module* submodule* use[!a-z_]* include*"))
-            has_new |= set_add(notes->settled,
-                               str_format(arena, "%s\n%.*s", call->kind,
-                                          (int)strcspn(start + strlen("use,"), ",!") + (int)strlen("use,"), start));
+            has_new |= tree_set_add(
+                notes->settled, str_format(arena, "%s\n%.*s", call->kind,
+                                           (int)strcspn(start + strlen("use,"), ",!") + (int)strlen("use,"), start));
     }
     return has_new;
 }

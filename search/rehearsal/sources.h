@@ -31,5 +31,3 @@ bool source_needs_preprocessing(SourceNotes *notes, const CompilerCall *call, La
 bool fortran_has_new_modules(SourceNotes *notes, const CompilerCall *call, LayerFile source);
 /* Whether it is a library's symbol that no source of the project seems to define. */
 bool symbol_must_be_linked_in(const SourceNotes *notes, Arena *arena, const char *symbol);
-/* Adds a text to a set, and returns whether it is new. */
-bool set_add(json_t *set, const char *text);

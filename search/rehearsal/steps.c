@@ -44,26 +44,21 @@ static void decide(void *context, Interception *interception)
         else if (call.product != MAKES_OTHER)
             leave_out_compilation(director, &call, (StrList){0}, false);
     } else if (str_fits(path_name(program->path), "make gmake") && interception->errors) {
-        set_add(director->build_logs, interception->errors);
+        tree_set_add(director->build_logs, interception->errors);
     } else {
         decide_for_shell(director, interception);
     }
 }
 
-static json_t *new_set(Arena *arena)
-{
-    return tree_kept_by(arena, json_object());
-}
-
 Interceptor rehearsal_interceptor(Arena *arena, const Rehearsal *rehearsal)
 {
     Director *director = ARENA_NEW(arena, Director);
-    *director = (Director){.notes = {rehearsal, .asked = new_set(arena), .settled = new_set(arena),
-                                     .read = new_set(arena), .defined = new_set(arena)},
-                           .kinds = new_set(arena),
-                           .left_out = new_set(arena),
-                           .decided = new_set(arena),
-                           .build_logs = new_set(arena),
-                           .without_pic = new_set(arena)};
+    *director = (Director){.notes = {rehearsal, .asked = tree_set_new(arena), .settled = tree_set_new(arena),
+                                     .read = tree_set_new(arena), .defined = tree_set_new(arena)},
+                           .kinds = tree_set_new(arena),
+                           .left_out = tree_set_new(arena),
+                           .decided = tree_set_new(arena),
+                           .build_logs = tree_set_new(arena),
+                           .without_pic = tree_set_new(arena)};
     return (Interceptor){decide, director};
 }
