@@ -92,7 +92,16 @@ static const char *file_lost_with(Arena *arena, const char *folder, const Compar
     return taken;
 }
 
-/* Another ld does the same job. Another pip installs into another Python. */
+/* The folder's program of the same name, if PATH leads there and no other copy would do; or NULL. Another ld does the
+ * same job, but another pip installs into another Python. */
+static const char *namesake_that_matters(Arena *arena, const char *folder, const Program *program, Env env)
+{
+    const char *name = path_name(program->path), *own = path_join(arena, folder, name);
+    const bool is_found_there = path_is_program(own) && path_same_file(env_which(arena, env, name), own);
+    return is_found_there && !program_is_interchangeable(own) ? own : NULL;
+}
+
+/* The name of a program that the build no longer gets when this folder leaves PATH, or NULL. */
 static const char *program_lost_with(Arena *arena, const char *folder, const Comparison *comparison)
 {
     if (!comparison->before) {
@@ -105,15 +114,17 @@ static const char *program_lost_with(Arena *arena, const char *folder, const Com
     const Program *command = comparison->before->programs.items[0];
     if (str_equal(path_parent(arena, command->path), folder))
         return path_name(command->path);
-    const Recording *const runs[] = {comparison->before, comparison->after};
-    for (size_t i = 0; i < COUNT_OF(runs); i++)
-        VEC_EACH (program, runs[i]->programs) {
-            const char *own = path_join(arena, folder, path_name((*program)->path));
-            if (!program_is_interchangeable(own) && path_is_program(own) &&
-                path_same_file(env_which(arena, comparison->env, path_name(own)), own) &&
-                (i == 0) == path_same_file((*program)->path, own))
-                return path_name(own);
-        }
+    VEC_EACH (program, comparison->before->programs) {
+        const char *own = namesake_that_matters(arena, folder, *program, comparison->env);
+        if (own && path_same_file((*program)->path, own))
+            return path_name(own);
+    }
+    /* The failed run may not have got as far as the program for which the trial took another copy. */
+    VEC_EACH (program, comparison->after->programs) {
+        const char *own = namesake_that_matters(arena, folder, *program, comparison->env);
+        if (own && !path_same_file((*program)->path, own))
+            return path_name(own);
+    }
     return NULL;
 }
 
@@ -149,7 +160,8 @@ static const char *lost_with_folder(Arena *arena, const Change *change, const Co
         return setting_label(arena, comparison->env, change);
     const char *lost =
         folder && str_equal(change->variable, "PATH") ? program_lost_with(arena, folder, comparison) : NULL;
-    lost = lost || !folder || !comparison->after ? lost : file_lost_with(arena, folder, comparison);
+    if (!lost && folder && comparison->after)
+        lost = file_lost_with(arena, folder, comparison);
     return lost ? str_format(arena, "the %s of %s", lost, folder) : NULL;
 }
 
@@ -181,12 +193,15 @@ static const char *word_lost(Arena *arena, Changes changes, const Program *befor
 {
     const bool has_fix = changes_have(changes, CHANGE_FIX) || changes_have(changes, CHANGE_OWN_ENVIRONMENT);
     const StrList was = words_that_matter(arena, before), is = words_that_matter(arena, after);
-    /* A flag that this step took is no flag that "the tool refuses", as -ffast-math in flags that nvcc gets too. */
-    VEC_EACH (word, was)
-        if (!strlist_has(is, *word) &&
-            (has_fix ? option_has(*word, OPTION_SELECTS) && !option_has(*word, OPTION_LATE)
-                     : !((before->status || changes_have(changes, CHANGE_DROP_WORD)) && is_dropped(changes, *word))))
+    /* nvcc refuses -ffast-math in flags that it shares with gcc. A step of gcc that passed with it does lose it. */
+    const bool may_drop = before->status || changes_have(changes, CHANGE_DROP_WORD);
+    VEC_EACH (word, was) {
+        if (strlist_has(is, *word))
+            continue;
+        if (has_fix ? option_has(*word, OPTION_SELECTS) && !option_has(*word, OPTION_LATE)
+                    : !(may_drop && is_dropped(changes, *word)))
             return *word;
+    }
     VEC_EACH (word, is)
         if (!has_fix && !changes_have(changes, CHANGE_ADD_FLAG) && !strlist_has(was, *word) &&
             option_has(*word, OPTION_SELECTS))
@@ -219,10 +234,13 @@ static const char *lost_in_steps(Arena *arena, Changes changes, const Comparison
                      after = compared_steps(arena, comparison->after);
     for (size_t i = 0; i < before.steps.count; i++) {
         const char *lost = NULL;
-        for (size_t j = 0; j < after.steps.count; j++)
-            if (str_equal(before.keys.items[i], after.keys.items[j]) &&
-                !(lost = word_lost(arena, changes, before.steps.items[i], after.steps.items[j])))
+        for (size_t j = 0; j < after.steps.count; j++) {
+            if (!str_equal(before.keys.items[i], after.keys.items[j]))
+                continue;
+            lost = word_lost(arena, changes, before.steps.items[i], after.steps.items[j]);
+            if (!lost)
                 break;
+        }
         if (lost)
             return str_format(arena, "%s in %s", lost, step_label(arena, before.steps.items[i]));
     }
@@ -262,6 +280,8 @@ const char *changes_give_up(Arena *arena, Changes changes, const Comparison *com
                          lost ? str_format(arena, "gives up %s", lost)
                               : change_effect(arena, *change, comparison->env));
     }
-    const char *lost = effects.count ? NULL : steps_lose(arena, changes, comparison);
-    return lost ? str_format(arena, "gives up %s", lost) : effects.count ? strlist_join(arena, effects, "; ") : NULL;
+    if (effects.count)
+        return strlist_join(arena, effects, "; ");
+    const char *lost = steps_lose(arena, changes, comparison);
+    return lost ? str_format(arena, "gives up %s", lost) : NULL;
 }

@@ -135,12 +135,12 @@ static const char *script_with(Arena *arena, const char *script, const Change *c
     const Words words = words_of(arena, script);
     for (size_t i = words.count; i-- > 0;) {
         const Word word = words.items[i];
-        if (str_equal(word.text, change->variable))
-            script =
-                spliced(arena, script,
-                        word.start - (!change->words.count && word.start && script[word.start - 1] == ' '), word.end,
-                        respelled(arena, str_slice(arena, script + word.start, word.end - word.start), word.text,
-                                  change->words));
+        if (!str_equal(word.text, change->variable))
+            continue;
+        const char *typed = str_slice(arena, script + word.start, word.end - word.start);
+        const bool drops_its_space = !change->words.count && word.start && script[word.start - 1] == ' ';
+        script = spliced(arena, script, drops_its_space ? word.start - 1 : word.start, word.end,
+                         respelled(arena, typed, word.text, change->words));
     }
     return script;
 }

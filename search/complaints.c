@@ -71,16 +71,20 @@ static void add_essence(Buf *essence, const char *line)
         for (; *at && *at != ' '; at++) {
             if (at[0] == '\033' && at[1] == '[') {
                 at += 2 + strspn(at + 2, "0123456789;");
-                at -= !*at;
+                if (!*at)
+                    at--;
                 continue;
             }
             varies |= *at == '/' || isdigit((unsigned char)*at);
             if (isalpha((unsigned char)*at))
                 buf_add_char(essence, *at);
         }
-        if (varies && essence->data)
-            essence->data[essence->length = start] = '\0';
-        at += *at == ' ';
+        if (varies && essence->data) {
+            essence->length = start;
+            essence->data[start] = '\0';
+        }
+        if (*at == ' ')
+            at++;
     }
 }
 

@@ -52,7 +52,8 @@ void find_hidden_file(Arena *arena, const StepFiles *files, const char *folder, 
             continue;
         const char *name = *file + strlen(real) + 1;
         setting->hidden = other_of_that_name(arena, siblings, *file, name);
-        setting->hidden = setting->hidden ? setting->hidden : other_of_that_name(arena, files->folders, *file, name);
+        if (!setting->hidden)
+            setting->hidden = other_of_that_name(arena, files->folders, *file, name);
         setting->hiding = setting->hidden ? *file : NULL;
     }
 }

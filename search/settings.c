@@ -28,11 +28,13 @@ typedef struct {
 
 const char *setting_folder(Arena *arena, Env env, const Change *setting)
 {
-    const char *folder = setting->kind == CHANGE_UNSET ? env_get(env, setting->variable)
-                         : setting->kind == CHANGE_DROP_FLAG
-                             ? str_capture(arena, setting->value, "^-(?:[ILB]|isystem) *(.+)")
-                         : setting->kind == CHANGE_DROP_ENTRY ? *setting->value ? setting->value : "."
-                                                              : NULL;
+    const char *folder = NULL;
+    if (setting->kind == CHANGE_UNSET)
+        folder = env_get(env, setting->variable);
+    else if (setting->kind == CHANGE_DROP_FLAG)
+        folder = str_capture(arena, setting->value, "^-(?:[ILB]|isystem) *(.+)");
+    else if (setting->kind == CHANGE_DROP_ENTRY)
+        folder = *setting->value ? setting->value : ".";
     return path_is_folder(folder) ? folder : NULL;
 }
 

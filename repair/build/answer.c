@@ -163,7 +163,7 @@ FailureAnswer failure_answer(Failure *failure, const Recording *recording)
     if (!best.kind && failure->first_of_two.count)
         return untried_choice(failure,
                               changes_joined(failure->arena, failure->first_of_two, failure->leftovers.caches));
-    return best.kind || (failure->build->budget.seconds_left > 0 && !failure->lacked_time)
-               ? best
-               : (FailureAnswer){ANSWER_IS_LATE};
+    if (!best.kind && (failure->build->budget.seconds_left <= 0 || failure->lacked_time))
+        best.kind = ANSWER_IS_LATE;
+    return best;
 }

@@ -100,22 +100,22 @@ static bool is_about_the_missing_file(const Failure *failure, const Finding *fin
                     str_contains(strlist_join(failure->arena, finding->evidence, "\n"), name));
 }
 
-/* What was foreseen says more than a log that names no cause, and a library that is missing too will be wanted next. */
+/* Adds the errors that the examination found before the build. They come first if the log names no cause. Otherwise
+ * they follow it: a second library that is missing will be wanted next. */
 static void add_foreseen(const Failure *failure, Findings *findings)
 {
     const Finding *logged = findings->list.items[0];
-    const bool leads = cause_is_vague(logged->id), is_in_the_source = logged->id == FINDING_NOT_TOOLCHAIN;
+    const bool is_vague = cause_is_vague(logged->id), is_in_the_source = logged->id == FINDING_NOT_TOOLCHAIN;
     Findings all = {findings->arena};
-    VEC_EACH (finding, failure->build->machine->findings.list)
+    VEC_EACH (finding, failure->build->machine->findings.list) {
         if (findings_find(findings, (*finding)->id))
             continue;
-        else if (finding_may_stop_a_build(*finding))
-            VEC_PUSH(all.arena,
-                     leads && (!is_in_the_source || is_about_the_missing_file(failure, *finding)) ? &all.list
-                                                                                                  : &findings->list,
-                     *finding);
-        else if (leads && !is_in_the_source && warns_of_the_failed_file(failure, *finding))
+        const bool may_stop = finding_may_stop_a_build(*finding);
+        if (may_stop && is_vague && (!is_in_the_source || is_about_the_missing_file(failure, *finding)))
+            VEC_PUSH(all.arena, &all.list, *finding);
+        else if (may_stop || (is_vague && !is_in_the_source && warns_of_the_failed_file(failure, *finding)))
             VEC_PUSH(all.arena, &findings->list, *finding);
+    }
     VEC_EACH (finding, findings->list)
         VEC_PUSH(all.arena, &all.list, *finding);
     *findings = all;

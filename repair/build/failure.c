@@ -165,7 +165,8 @@ TrialResult failure_try_command(Failure *failure, Changes changes, StrList remad
     plan.tally = &failure->tally;
     plan.least_seconds = drops_a_full_folder(arena, failure, changes) ? SECONDS_TO_LOOK_ON : 0;
     /* How long the objects took is not known: an earlier run may have made them. */
-    plan.patience = remade.count ? plan.patience + failure->build->budget.seconds_left / 2 : plan.patience;
+    if (remade.count)
+        plan.patience += failure->build->budget.seconds_left / 2;
     VEC_EACH (change, changes)
         if ((*change)->kind == CHANGE_CLEAN)
             plan.remade = (*change)->words;
@@ -214,8 +215,10 @@ static TrialResult try_step(void *context, Changes changes)
         step_make_folders(arena, &plan.program);
     const ConfinedTrial trial = trial_confined(arena, &failure->build->budget, &plan);
     arena_free(arena);
-    if (trial.is_unfinished || run_passed(trial.run))
-        return trial.is_unfinished ? TRIAL_UNFINISHED : TRIAL_PASSES;
+    if (trial.is_unfinished)
+        return TRIAL_UNFINISHED;
+    if (run_passed(trial.run))
+        return TRIAL_PASSES;
     return ended_by_itself(&trial) && failures_are_alike(failure->reference, trial.run->output) ? TRIAL_FAILS_ALIKE
                                                                                                 : TRIAL_FAILS_OTHERWISE;
 }
@@ -251,7 +254,7 @@ static RepeatEnd end_of_repeat(const Failure *failure, const ConfinedTrial *tria
         return REPEAT_PASSES;
     const char *was = failure->run.output, *is = trial->run->output;
     const bool is_alike = *was && *is ? failures_are_alike(was, is) || failure_recurs(was, is)
-                                      : *was == *is && trial->run->code == failure->run.code;
+                                      : !*was && !*is && trial->run->code == failure->run.code;
     return is_alike || ranks_fail_alike(failure, trial->run) ? REPEAT_FAILS_ALIKE : REPEAT_FAILS_OTHERWISE;
 }
 
@@ -267,15 +270,16 @@ static Changes more_to_set_aside(const Failure *failure, const Leftovers *found)
 }
 
 /* What the failed run left may change the next: its own `mkdir build` now fails. Each try may show one more such. */
-static void repeat_command(Failure *failure, bool has_another_way)
+static void repeat_command(Failure *failure, bool log_shows_the_step)
 {
     enum { MOST_TRIES = 6 };
     Arena *arena = failure->arena;
     Budget *budget = &failure->build->budget;
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         TrialPlan plan = failure_plan(failure, arena, (Changes){0});
-        plan.patience =
-            has_another_way && plan.patience > budget->seconds_left / 3 ? budget->seconds_left / 3 : plan.patience;
+        /* Leave time for trials of that step, in case the command is too slow. */
+        if (log_shows_the_step && plan.patience > budget->seconds_left / 3)
+            plan.patience = budget->seconds_left / 3;
         const ConfinedTrial trial = trial_confined(arena, budget, &plan);
         const Leftovers found = leftovers_find(failure->build, &trial.recording, NULL, failure->run.output);
         failure->repeat = end_of_repeat(failure, &trial);
@@ -287,8 +291,8 @@ static void repeat_command(Failure *failure, bool has_another_way)
         if (failure->repeat == REPEAT_FAILS_ALIKE) {
             failure->recording = trial.recording;
             failure->reference = str_format(arena, "%s\n%s", trial.run->output, failure->run.output);
-            failure->usual_seconds =
-                trial.run->seconds > failure->usual_seconds ? trial.run->seconds : failure->usual_seconds;
+            if (trial.run->seconds > failure->usual_seconds)
+                failure->usual_seconds = trial.run->seconds;
         }
         return;
     }
@@ -351,7 +355,7 @@ const Recording *failure_record_from_the_start(Failure *failure)
             strlist_push(failure->arena, &failure->rebuilt, *object);
     /* What the command did with the old objects says nothing now. */
     failure->of_command = prover_of_command(failure);
-    failure->usual_seconds =
-        trial->run->seconds > failure->usual_seconds ? trial->run->seconds : failure->usual_seconds;
+    if (trial->run->seconds > failure->usual_seconds)
+        failure->usual_seconds = trial->run->seconds;
     return &trial->recording;
 }

@@ -67,8 +67,8 @@ static void look_in(Lookout *lookout, const char *folder, bool is_meant)
     folder = path_absolute(arena, folder);
     is_meant &= !lookout->project_has_one;
     strlist_push(arena, &lookout->looked_in, folder);
-    VEC_PUSH(arena, is_meant ? &lookout->meant : &lookout->others,
-             {folder, path_absolute(arena, files.items[0]), is_meant});
+    FilePlaces *places = is_meant ? &lookout->meant : &lookout->others;
+    VEC_PUSH(arena, places, {folder, path_absolute(arena, files.items[0]), is_meant});
 }
 
 static void look_below(Lookout *lookout, const char *top, bool is_meant)

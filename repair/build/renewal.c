@@ -142,8 +142,10 @@ static const char *configure_line(const Renewal *renewal)
         STRLIST_ADD(arena, &words, !is_toolchains ? *word : value ? str_format(arena, "%s=%s", name, value) : NULL);
     }
     const char *line = text_shell_line(arena, words);
-    if (!tree || path_same_file(renewal->folder, "."))
-        return tree ? line : NULL;
+    if (!tree)
+        return NULL;
+    if (path_same_file(renewal->folder, "."))
+        return line;
     return str_format(arena, "(cd %s && %s)", text_shell_word(arena, renewal->folder), line);
 }
 

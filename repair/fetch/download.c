@@ -73,10 +73,9 @@ const StoreEntry *fetcher_get(Fetcher *fetcher, const Want *want)
 {
     const StoreEntry *entry = store_find(&fetcher->store, want);
     FetchPlan plan;
-    return !entry && may_download(fetcher, want, want_text(fetcher->store.arena, want)) &&
-                   plan_for(fetcher, want, &plan)
-               ? download(fetcher, &plan)
-               : entry;
+    if (entry || !may_download(fetcher, want, want_text(fetcher->store.arena, want)))
+        return entry;
+    return plan_for(fetcher, want, &plan) ? download(fetcher, &plan) : NULL;
 }
 
 const StoreEntry *fetcher_get_exact(Fetcher *fetcher, const Recipe *recipe)
@@ -85,10 +84,12 @@ const StoreEntry *fetcher_get_exact(Fetcher *fetcher, const Recipe *recipe)
     const char *what = want_text(fetcher->store.arena, &recipe->want);
     FetchPlan plan;
     Error error = {0};
-    return !entry && may_download(fetcher, &recipe->want, what) &&
-                   (store_plan_exact(&fetcher->store, recipe, &plan, &error) || give_up(fetcher, &error))
-               ? download(fetcher, &plan)
-               : entry;
+    if (entry || !may_download(fetcher, &recipe->want, what))
+        return entry;
+    if (store_plan_exact(&fetcher->store, recipe, &plan, &error))
+        return download(fetcher, &plan);
+    give_up(fetcher, &error);
+    return NULL;
 }
 
 static const StoreEntry *stored_toolkit(const Store *store, const ReleaseWindow *window, StrList libraries)
@@ -99,10 +100,12 @@ static const StoreEntry *stored_toolkit(const Store *store, const ReleaseWindow 
         if ((*entry)->recipe.want.kind == WANT_TOOLKIT)
             VEC_PUSH(store->arena, &stored, (*entry)->recipe.want.version);
     stored = window_rank(store->arena, window, stored);
-    const StoreEntry *found = NULL;
-    VEC_EACH (release, stored)
-        found = found ? found : store_find(store, &(Want){WANT_TOOLKIT, *release, libraries});
-    return found || !stored.count ? found : store_find(store, &(Want){WANT_TOOLKIT, stored.items[0]});
+    VEC_EACH (release, stored) {
+        const StoreEntry *found = store_find(store, &(Want){WANT_TOOLKIT, *release, libraries});
+        if (found)
+            return found;
+    }
+    return stored.count ? store_find(store, &(Want){WANT_TOOLKIT, stored.items[0]}) : NULL;
 }
 
 static Releases known_releases(Arena *arena)

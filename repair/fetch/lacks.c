@@ -43,7 +43,8 @@ bool lacks_any(const Lacks *lacks)
 
 static void note(Lacks *lacks, WantKind kind, const Finding *because)
 {
-    lacks->because[kind] = lacks->because[kind] ? lacks->because[kind] : because;
+    if (!lacks->because[kind])
+        lacks->because[kind] = because;
 }
 
 void lacks_add_library(Lacks *lacks, const CudaLibrary *library, const char *link, const Finding *because)
@@ -142,7 +143,8 @@ void lacks_add_for(Lacks *lacks, const Observation *observation, const Finding *
     case FINDING_CRT_HEADERS_MISSING:
     case FINDING_CUDADEVRT_MISSING:
         /* A whole copy of the same release. */
-        lacks->window.liked = version_is_known(lacks->window.liked) ? lacks->window.liked : facts->nvcc.version;
+        if (!version_is_known(lacks->window.liked))
+            lacks->window.liked = facts->nvcc.version;
         note(lacks, WANT_TOOLKIT, finding);
         break;
     case FINDING_NVCC_NOT_FOUND:

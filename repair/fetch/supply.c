@@ -176,7 +176,7 @@ static bool add_compiler(Supply *supply, const Observation *observation, const F
     const bool has_newest = host->compiler.vendor == VENDOR_GCC && host->compiler.version.major == host->newest_gcc &&
                             because->id != FINDING_LIBSTDCXX_TOO_OLD_AT_RUN && because->id != FINDING_LIBRARY_MISSING &&
                             because->id != FINDING_CC1PLUS_MISSING && because->id != FINDING_HOST_COMPILER_NOT_FOUND;
-    const Want want = {WANT_COMPILER, {host->newest_gcc - has_newest, .parts = 1}};
+    const Want want = {WANT_COMPILER, {has_newest ? host->newest_gcc - 1 : host->newest_gcc, .parts = 1}};
     if (!host->newest_gcc || host->chosen_by || fixes_fetched(supply->job.given, WANT_COMPILER) ||
         (has_newest && because->id == FINDING_COMPILER_TOO_OLD) ||
         !add(supply, fetcher_get(supply->job.fetcher, &want), because))

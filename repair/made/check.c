@@ -145,14 +145,15 @@ static ArchList archs_compiled(Arena *arena, const Recording *recording)
 {
     ArchList archs = {0};
     VEC_EACH (program, recording->programs) {
+        if (!str_equal(path_name((*program)->path), "fatbinary"))
+            continue;
         const Program *step = *program;
-        while (step->parent && !step_counts(arena, step) && str_equal(path_name((*program)->path), "fatbinary"))
+        while (step->parent && !step_counts(arena, step))
             step = step->parent;
+        if (step_kind(step) != STEP_COMPILATION || !step_counts(arena, step))
+            continue;
         VEC_EACH (word, (*program)->argv) {
-            const char *number =
-                step != *program && step_kind(step) == STEP_COMPILATION && step_counts(arena, step)
-                    ? str_capture(arena, *word, "^--image.*(?:sm=|profile=sm_|profile=compute_)(\\d+[af]?)")
-                    : NULL;
+            const char *number = str_capture(arena, *word, "^--image.*(?:sm=|profile=sm_|profile=compute_)(\\d+[af]?)");
             const bool is_ptx = str_contains(*word, "kind=ptx") || str_contains(*word, "=compute_");
             Arch arch;
             if (number && arch_parse_one(number, &arch))

@@ -233,7 +233,8 @@ static void read_folder(Walk *walk, Folder folder)
     folder.in_build_folder |= is_configured;
     /* Such as a data set. Asking for the time of each file would take seconds. */
     const bool is_idle = entries.count > MANY_FILES && !folder.is_named && !made_is_new(made, folder.path);
-    made->cmake_folder = is_cmakes && !made->cmake_folder ? folder.path : made->cmake_folder;
+    if (is_cmakes && !made->cmake_folder)
+        made->cmake_folder = folder.path;
     VEC_EACH (entry, entries) {
         const char *path = entry->is_folder ? path_join(arena, folder.path, entry->name) : NULL;
         if (!path && is_idle && !str_ends(entry->name, ".cu") && !str_ends(entry->name, ".o"))
@@ -286,7 +287,8 @@ static void keep_those_spoken_of(Walk *walk)
         const char *name = path_name(*path), *stem = stem_of(arena, name);
         bool is_ours = str_equal(name, "a.out") || python_is_wheel(name) || json_object_get(walk->source_stems, stem) ||
                        text_speaks_of(made->said, name) || text_speaks_of(made->said, stem);
-        described = is_ours || described ? described : texts_of(arena, walk->descriptions);
+        if (!is_ours && !described)
+            described = texts_of(arena, walk->descriptions);
         is_ours = is_ours || text_speaks_of(described, name) || text_speaks_of(described, stem);
         if (is_ours && !has_likelier_twin(walk, *path))
             strlist_push(arena, &made->in_trees, *path);

@@ -86,8 +86,10 @@ static void add_shared(MadeFiles *made, StrList places)
 static const char *python_of_command(const MadeFiles *made)
 {
     Arena *arena = made->arena;
-    if (made->build->shell->stack.python || made->command->python)
-        return made->build->shell->stack.python ? made->build->shell->stack.python : made->command->python;
+    if (made->build->shell->stack.python)
+        return made->build->shell->stack.python;
+    if (made->command->python)
+        return made->command->python;
     VEC_EACH (word, made->words) {
         const char *program = str_fits(path_name(*word), "python python[23]* pip pip3*")
                                   ? env_which(arena, made->build->env, *word)

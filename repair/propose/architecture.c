@@ -74,8 +74,8 @@ static void offer(const Retargeting *target, const Change *first, const Change *
     Change marked = *change;
     marked.evidence = EVIDENCE_SEEN;
     marked.guessed_gpu = target->is_a_guess && names_the_gpu ? target->gpu : 0;
-    const Changes changes = changes_joined(target->arena, (Changes){&first, first != NULL},
-                                           changes_of(target->arena, change_new(target->arena, marked)));
+    Changes changes = first ? changes_of(target->arena, first) : (Changes){0};
+    VEC_PUSH(target->arena, &changes, change_new(target->arena, marked));
     candidates_add(target->failure, target->candidates, changes, TRY_ON_COMMAND);
 }
 

@@ -27,7 +27,7 @@ static void propose_fewer_jobs(Failure *failure, Candidates *candidates)
         const char *option = str_capture(arena, words.items[i], "^(-j|--jobs=?|--parallel)(?:\\d|$|\\$)");
         const bool is_apart =
             str_equal(option, words.items[i]) && i + 1 < words.count && str_fits(words.items[i + 1], "[0-9$]*");
-        const char *word = words.items[i + is_apart],
+        const char *word = words.items[is_apart ? i + 1 : i],
                    *fewer = option ? fewer_than(arena, str_capture(arena, word, "(\\d+)$")) : NULL;
         const StrList replacement =
             is_apart ? STRLIST(arena, fewer) : STRLIST(arena, str_format(arena, "-j%s", fewer ? fewer : ""));

@@ -56,12 +56,14 @@ static void propose_modules(Failure *failure, Candidates *candidates)
     const bool uses_cmake = failure_is_configured(failure) || str_contains(failure->run.output, "cmake");
     const bool may_be_cmakes =
         uses_cmake && (failure->blame != BLAME_SOURCE || step_kind(failure->step) != STEP_COMPILATION);
-    const char *const stems[] = {missing_file_of(failure).stem, may_be_cmakes ? "cmake" : NULL};
-    for (size_t i = 0; i < COUNT_OF(stems) && !changes_have(failure->base, CHANGE_STACK); i++) {
-        const StrList names = modules_called(arena, failure->env, stems[i]);
-        for (size_t j = 0; j < names.count && j < (i ? 1 : MOST_OF_A_NAME); j++)
-            offer_module(failure, names.items[j], candidates);
-    }
+    if (changes_have(failure->base, CHANGE_STACK))
+        return;
+    const StrList libraries = modules_called(arena, failure->env, missing_file_of(failure).stem);
+    for (size_t i = 0; i < libraries.count && i < MOST_OF_A_NAME; i++)
+        offer_module(failure, libraries.items[i], candidates);
+    const StrList cmakes = may_be_cmakes ? modules_called(arena, failure->env, "cmake") : (StrList){0};
+    if (cmakes.count)
+        offer_module(failure, cmakes.items[0], candidates);
 }
 
 const Proposer modules_proposer = {propose_modules, TURN_MODULES, .also_for = BLAME_SOURCE | BLAME_TOOLKIT,

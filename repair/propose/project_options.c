@@ -65,6 +65,16 @@ static bool may_go_whole(const Failure *failure, const BuildOption *option)
            !(has_several_flags && failure->step_runs_alone);
 }
 
+/* The options of the command that the evidence shows, or those that it does not. */
+static void offer_to_drop(Failure *failure, Candidates *candidates, BuildOptions options, const char *evidence,
+                          bool shown)
+{
+    VEC_EACH (option, options)
+        if (may_go_whole(failure, option) && (shows(evidence, option->name) || shows(evidence, option->value)) == shown)
+            offer(failure, candidates,
+                  change_new(failure->arena, (Change){CHANGE_REPLACE_WORD, option->word, .evidence = EVIDENCE_SEEN}));
+}
+
 static void propose_project_options(Failure *failure, Candidates *candidates)
 {
     Arena *arena = failure->arena;
@@ -80,13 +90,10 @@ static void propose_project_options(Failure *failure, Candidates *candidates)
         if (option->is_boolean && !is_a_switch(option->name) && shows(evidence, option->name))
             offer(failure, candidates,
                   build_option_set(failure, option, str_fits(option->value, "ON On on TRUE 1") ? "OFF" : "ON"));
-    /* A typo is not worth a new configuration for each option, unless the step shows that option. */
-    for (int is_shown = 1; is_shown >= (kind == STEP_COMPILATION); is_shown--)
-        VEC_EACH (option, options)
-            if (may_go_whole(failure, option) &&
-                (shows(evidence, option->name) || shows(evidence, option->value)) == is_shown)
-                offer(failure, candidates,
-                      change_new(arena, (Change){CHANGE_REPLACE_WORD, option->word, .evidence = EVIDENCE_SEEN}));
+    offer_to_drop(failure, candidates, options, evidence, true);
+    /* A typo is not worth a new configuration for each option that the step does not even show. */
+    if (kind != STEP_COMPILATION)
+        offer_to_drop(failure, candidates, options, evidence, false);
 }
 
 const Proposer project_options_proposer = {propose_project_options, TURN_PROJECT_OPTIONS, .also_for = BLAME_SOURCE,

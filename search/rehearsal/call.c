@@ -53,7 +53,8 @@ static StrList with_response_files(const Interception *interception)
                                                                         : NULL;
         const char *text = name ? file_text(arena, interception_find(interception, name).stored) : NULL;
         strlist_extend(arena, &words, text ? text_shell_split(arena, text) : STRLIST(arena, word));
-        at += text && is_apart;
+        if (text && is_apart)
+            at++;
     }
     return words;
 }

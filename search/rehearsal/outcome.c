@@ -111,13 +111,30 @@ static bool reads_what_came_of_stand_ins(Arena *arena, const Recording *recordin
     return false;
 }
 
+/* Whether the step's error is of a sort that stand-ins cannot cause. */
+static bool fails_for_real(Arena *arena, const Recording *recording, const Program *step, const char *output)
+{
+    switch (step_kind(step)) {
+    case STEP_LINK:
+        return !stand_ins_may_fail_the_link(arena, recording, output);
+    case STEP_COMPILATION:
+        return !(step->handling && stand_ins_may_fail_the_link(arena, recording, output)) &&
+               !reads_what_came_of_stand_ins(arena, recording, step);
+    case STEP_OTHER:
+        return str_capture(arena, output,
+                           "No rule to make target .*\\.(?:c|cc|cpp|cu|h|hpp|cuh|a|so)\\b|: (?:[Cc]ommand )?not found|"
+                           "^g?make\\S*: (?:\\*+ )?\\S+: No such file|Permission denied|Read-only file");
+    default:
+        return false;
+    }
+}
+
 const char *rehearsal_doubt(Arena *arena, const Recording *recording, const Coverage *coverage, const char *output)
 {
     const Program *step = step_that_failed(arena, recording, output);
     if (!step)
         return NULL;
     const Program *download = download_in_the_way(arena, recording, step, output);
-    const StepKind kind = step_kind(step);
     if (download)
         return str_format(arena, "%s needs the network or a server, which a rehearsal does not have",
                           path_name(download->argv.items[0]));
@@ -125,17 +142,11 @@ const char *rehearsal_doubt(Arena *arena, const Recording *recording, const Cove
         return str_format(arena, "%s cannot become another user in a rehearsal", path_name(step->path));
     if (coverage->is_exact)
         return NULL;
-    if (kind == STEP_LINK && str_capture(arena, output, "cannot find -l|unable to find library"))
+    if (step_kind(step) == STEP_LINK && str_capture(arena, output, "cannot find -l|unable to find library"))
         return NULL;
     if (coverage->programs_not_run.count)
         return str_format(arena, "%s was not built whole, and so did not run", coverage->programs_not_run.items[0]);
-    const bool is_sure =
-        kind == STEP_COMPILATION || kind == STEP_LINK
-            ? !((kind == STEP_LINK || step->handling) && stand_ins_may_fail_the_link(arena, recording, output)) &&
-                  (kind == STEP_LINK || !reads_what_came_of_stand_ins(arena, recording, step))
-            : !kind && str_capture(
-                           arena, output,
-                           "No rule to make target .*\\.(?:c|cc|cpp|cu|h|hpp|cuh|a|so)\\b|: (?:[Cc]ommand )?not found|"
-                           "^g?make\\S*: (?:\\*+ )?\\S+: No such file|Permission denied|Read-only file");
-    return is_sure ? NULL : str_format(arena, "%s may need the code that was left out", step_label(arena, step));
+    if (fails_for_real(arena, recording, step, output))
+        return NULL;
+    return str_format(arena, "%s may need the code that was left out", step_label(arena, step));
 }

@@ -19,7 +19,8 @@ static bool is_only_called(const char *after_name)
         return false;
     for (int depth = 0; *at && (depth += (*at == '(') - (*at == ')')) > 0;)
         at++;
-    at += strspn(at + (*at != '\0'), " \t\r\n") + (*at != '\0');
+    if (*at)
+        at += 1 + strspn(at + 1, " \t\r\n");
     return *at != '{' && *at != '_' && !isalpha((unsigned char)*at);
 }
 
