@@ -23,7 +23,7 @@ static bool passes_elsewhere(Cells cells, const Cell *cell, Half half)
 
 /* A key that stacks share when one search can answer for them all, as for one broken toolkit beside three sound MPIs.
  * It names their errors, and their CUDA or MPI half unless a stack that passes has that half too. */
-static const char *failure_of(Arena *arena, Cells cells, const Cell *cell)
+static const char *failure_key(Arena *arena, Cells cells, const Cell *cell)
 {
     StrList parts = {0};
     if (!cell->halves[HALF_CUDA])
@@ -61,7 +61,7 @@ bool cells_find_fixable(Workspace *workspace, Cells cells, Error *error)
     Cells searched = {0};
     StrList failures = {0};
     VEC_EACH (cell, cells) {
-        const char *failure = has_cures(*cell) ? failure_of(arena, cells, *cell) : NULL;
+        const char *failure = has_cures(*cell) ? failure_key(arena, cells, *cell) : NULL;
         if (failure && !strlist_has(failures, failure))
             VEC_PUSH(arena, &searched, *cell);
         strlist_push(arena, &failures, failure);

@@ -227,7 +227,7 @@ static KeyedSteps compared_steps(Arena *arena, const Recording *recording)
     return keyed;
 }
 
-/* Each step that ran before must have a twin that has lost nothing. */
+/* A step that ran before loses nothing if any step with the same key in the trial has all its words. */
 static const char *lost_in_steps(Arena *arena, Changes changes, const Comparison *comparison)
 {
     const KeyedSteps before = compared_steps(arena, comparison->before),

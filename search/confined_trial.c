@@ -26,7 +26,8 @@ typedef struct {
     double not_before;
 } EarlyEnd;
 
-/* A compiler creates its output long before it has finished, so these are looked for when one ends. */
+/* A compiler creates its output long before it has finished, so a file counts as made again only when its program has
+ * ended. */
 static bool has_seen_enough(void *context, const Program *ended)
 {
     EarlyEnd *end = context;

@@ -184,7 +184,8 @@ static Group without_harmful(const Bisection *bisection, Group pool)
             else
                 unlike = cut;
         }
-        /* It may be the cure itself: once a bad header is gone, the compiler misses one that an earlier change took. */
+        /* The change that alters the failure may be the cure itself: once a bad header is gone, the compiler misses one
+         * that an earlier change took. */
         if (try_group(bisection, slice(pool, alike, unlike)) == TRIAL_PASSES)
             return slice(pool, alike, unlike);
         left_out = joined(bisection, left_out, slice(pool, alike, unlike));
@@ -201,9 +202,9 @@ static size_t repeats_for(const Prover *prover, Changes changes)
     return prover->repeats == REPEAT_ONCE ? 1 : 0;
 }
 
-/* A flaky step would let any change be blamed, so the deciding trials are repeated. One that passes every other time
- * cannot fail twice in a row, and one that passes every third time cannot pass twice. `done` of these repeats have been
- * run already. */
+/* A flaky step would let any change be blamed, so the deciding trials are repeated. A step that passes every other time
+ * cannot fail twice in a row, and one that passes every third time cannot pass twice in a row. `done` of these repeats
+ * have been run already. */
 static bool is_confirmed(Prover *prover, Changes changes, size_t done)
 {
     static const bool with_changes[] = {false, false, true, true, false};

@@ -56,10 +56,10 @@ static Setting *add(SettingsReader *reader, Change made, bool is_named, StrList 
     if (change->hidden && str_equal(change->variable, "PATH") &&
         !paths_have(siblings, path_parent(arena, change->hidden)))
         change->hiding = change->hidden = NULL;
-    const bool is_idle_folder = folder && change->kind != CHANGE_UNSET;
-    change->evidence = is_named || change->hidden         ? EVIDENCE_SEEN
-                       : is_documented && !is_idle_folder ? EVIDENCE_DOCUMENTED
-                                                          : EVIDENCE_NONE;
+    const bool is_one_of_many_folders = folder && change->kind != CHANGE_UNSET;
+    change->evidence = is_named || change->hidden                 ? EVIDENCE_SEEN
+                       : is_documented && !is_one_of_many_folders ? EVIDENCE_DOCUMENTED
+                                                                  : EVIDENCE_NONE;
     const Rank rank = variable_has(change->variable, VARIABLE_MAY_GO) ? RANK_MAY_GO : RANK_USUAL;
     VEC_PUSH(arena, &reader->settings, {change, rank, folder && (change->kind != CHANGE_UNSET || !is_documented)});
     return &reader->settings.items[reader->settings.count - 1];

@@ -35,7 +35,7 @@ static bool configures(StrList argv)
     return str_equal(str_fits(name, "sh bash dash") ? path_name(first) : name, "configure");
 }
 
-/* The words that are neither options nor their values. */
+/* The first word that fits, leaving out the values of options such as -o a.o. */
 static const char *first_operand(StrList argv, const char *patterns)
 {
     for (size_t at = 1; at < argv.count; at += option_length(argv, at))

@@ -6,7 +6,7 @@
 #include "repair/deliver.h"
 #include "search/rehearsal.h"
 
-/* What `proven_by` calls the two proofs that are no canaries. */
+/* `proven_by` lists the canaries that proved a fix. These stand for the failed step and for the whole command. */
 #define PROOF_BY_STEP "failing-step"
 #define PROOF_BY_COMMAND "command"
 
@@ -17,7 +17,7 @@ typedef struct {
     double budget;      /* seconds, for all searches together */
     Depth deepest;      /* of the checks that a search may run */
     bool may_retry;
-    bool only_rehearses; /* and changes nothing */
+    bool only_rehearses; /* --dry-run */
     StrList real_run;    /* cucanary's words for the same job without --dry-run, up to the command */
     /* Tells a person what is going on. It is called with NULL before each run of the command. May be NULL. */
     void (*say)(const char *line);
@@ -39,7 +39,7 @@ typedef struct {
     bool was_checked;
     Inspection inspection;
     GpuTargets gpus;
-    bool cannot_run; /* where it was asked to */
+    bool cannot_run; /* on a GPU or machine that the user asked for */
 } MadeReport;
 
 /* What the last rehearsal of a dry run covered. */
@@ -57,7 +57,7 @@ typedef struct {
     MadeReport made;
     VEC(Renaming) set_aside;
     Rehearsed rehearsed;
-    StrList story; /* all that was said */
+    StrList story; /* the lines that were told to the user */
 } BuildResult;
 
 /* Fails only before the command has run. */

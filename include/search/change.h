@@ -9,7 +9,7 @@ typedef enum {
     CHANGE_SET,        /* `variable` to `value` */
     CHANGE_DROP_ENTRY, /* `value` from the colon-separated list `variable` */
     CHANGE_DROP_FLAG,  /* `value`, spelled as it is there, from the flags in `variable` */
-    /* To the failed step alone. A build gets them by some other change. */
+    /* To the failed step alone. To reach a build they must become another change, such as one to CFLAGS. */
     CHANGE_ADD_FLAG,  /* `value` */
     CHANGE_DROP_WORD, /* `value`, which may be an option and its value */
     /* To the command's words. */
@@ -26,7 +26,7 @@ typedef enum {
     CHANGE_OWN_ENVIRONMENT, /* leave out what cucanary has added */
 } ChangeKind;
 
-/* Why a change is thought to help. The less there is, the more trials must agree. */
+/* Why a change is thought to help. The weaker the evidence, the more often the prover repeats its trials. */
 typedef enum {
     EVIDENCE_NONE,
     EVIDENCE_DOCUMENTED, /* a tool's manual says that it reads this */
@@ -41,10 +41,10 @@ typedef struct {
     Evidence evidence;
     const struct Supply *supply; /* for a CHANGE_FIX of fetched packages: all that comes with it */
     StrList words;
-    const char *origin;          /* FILE:LINE, where what it changes was set; or NULL */
+    const char *origin;          /* FILE:LINE that sets the option or flag; or NULL */
     int guessed_gpu;             /* the architecture that it names, if no GPU is known; or 0 */
     bool is_chosen;              /* it is the user's choice, whatever the tables say of its kind */
-    const char *hiding, *hidden; /* a file that the step read through it, and another of that name; or NULL */
+    const char *hiding, *hidden; /* a file that the step read through this setting, and its namesake; or NULL */
 } Change;
 
 /* Changes are told apart by their address, so a list may be matched with the array that it was made from. */

@@ -5,7 +5,7 @@
 
 /* The end of the output, without the commands that it echoes, which name every flag. */
 const char *complaints_in(Arena *arena, const char *output);
-/* Whether they hold this text, as a whole name. A text of under four characters would be found by chance. */
+/* Whether the complaints hold this text, as a whole name. A text of under four characters would be found by chance. */
 bool complaints_name(const char *complaints, const char *text);
 /* Tools often quote only a part: "bogus" of -march=bogus, or "--bogus" of -Wl,--bogus. */
 bool complaints_name_flag(Arena *arena, const char *complaints, const char *flag);

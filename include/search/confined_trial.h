@@ -16,15 +16,16 @@ typedef struct {
     double patience;   /* seconds, after which it counts as a failure */
     const char *input; /* a file for standard input, read from `input_offset`; may be NULL */
     long input_offset;
-    StrList hidden;
+    StrList hidden; /* files and folders that the run does not see */
     StrList remade; /* hidden too, and expected to be made again */
-    /* With one, the run is ended once these steps have passed, `remade` is there, and `least_seconds` are over. */
+    /* May be NULL. Otherwise the run is ended once these steps have passed, `remade` is there, and `least_seconds` are
+     * over. */
     const StepTally *tally;
     double least_seconds;
     const char *wanted;         /* a file that the run writes, and whose text is to be kept; may be NULL */
-    const Rehearsal *rehearsal; /* with one, most steps are left out */
+    const Rehearsal *rehearsal; /* may be NULL; otherwise most steps are left out */
     const char *earlier;        /* the `files` of an earlier trial, to start with; may be NULL */
-    bool keeps_files;           /* if it fails */
+    bool keeps_files;           /* what the run wrote, if it fails: see ConfinedTrial.files */
 } TrialPlan;
 
 typedef struct {
@@ -32,7 +33,7 @@ typedef struct {
     Recording recording;
     Coverage coverage;                    /* if the plan has a rehearsal */
     bool is_unfinished;                   /* for lack of time or room */
-    StrList not_remade, remade_otherwise; /* of the plan's `remade` */
+    StrList not_remade, remade_otherwise; /* of the plan's `remade`: not made, and made with other bytes */
     const char *wanted_text;
     const char *files; /* for confinement_file_left; NULL unless they were kept */
 } ConfinedTrial;

@@ -29,7 +29,7 @@ typedef struct {
 /* How often the deciding trials are run again, so that a flaky step gets nothing blamed. */
 typedef enum {
     REPEAT_BY_EVIDENCE,
-    REPEAT_ONCE,  /* only the unchanged trial: for one whose failures are dear, such as a launch that hangs */
+    REPEAT_ONCE,  /* only the trial without changes: for slow failures, such as a launch that hangs */
     REPEAT_NEVER, /* for a trial that gives the same result each time, such as compiling a canary */
 } Repeats;
 
@@ -53,7 +53,7 @@ typedef enum {
 
 typedef struct {
     ProofEnd end;
-    Changes changes; /* where it holds: those of the proposal that are needed, in its order */
+    Changes changes; /* for PROOF_HOLDS: the changes that are needed, in the proposal's order */
 } Proof;
 
 enum { MOST_CHANGES_NEEDED = 8 };

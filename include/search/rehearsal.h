@@ -18,18 +18,19 @@ typedef struct {
 /* For one trial. */
 Interceptor rehearsal_interceptor(Arena *arena, const Rehearsal *rehearsal);
 
-/* What a recording shows of it. */
+/* How much of the build a rehearsal really ran. */
 typedef struct {
     size_t compilations, compiled, links, linked;
     StrList compiled_sources;
     StrList programs_not_run;      /* the build's own, which were linked from stand-ins */
-    StrList their_sources;         /* that would have to be compiled first */
-    bool may_lack_generated_files; /* since steps came after one of those, unlike after a final test */
+    StrList their_sources;         /* what would have to be compiled for those programs to run */
+    bool may_lack_generated_files; /* steps came after such a program, so it may be a generator */
     bool is_exact;                 /* nothing was left out */
 } Coverage;
 
 Coverage rehearsal_coverage(Arena *arena, const Recording *recording);
 /* A compilation's source, as `compiled` must name it. */
 const char *rehearsal_source_of(Arena *arena, const Program *step);
-/* For a rehearsal that failed: why the real build may not, as "it needs the network". NULL if it will. */
+/* For a rehearsal that failed: why the real build may not, as "it needs the network". NULL if the real build will fail
+ * too. */
 const char *rehearsal_doubt(Arena *arena, const Recording *recording, const Coverage *coverage, const char *output);

@@ -42,7 +42,8 @@ bool change_spares_objects(Arena *arena, const Change *change, const char *outpu
 bool failed_step_lost_a_switch(Arena *arena, const Comparison *comparison);
 /* A word that a step had before, and lacks with the changes although they do not drop it; or NULL. */
 const char *steps_lose(Arena *arena, Changes changes, const Comparison *comparison);
-/* What a change does, to complete "it ...". Of a fix it says only that, since search/ knows none. */
+/* What a change does, to complete "it ...". For a fix that is only "uses a fix folder": search/ cannot look into one.
+ */
 const char *change_effect(Arena *arena, const Change *change, Env env);
 /* For changes that work: what makes them a choice, to complete "it ...". NULL for a repair. */
 const char *changes_give_up(Arena *arena, Changes changes, const Comparison *comparison);

@@ -20,16 +20,16 @@ typedef struct {
  * grow from those that it can most likely spare. */
 typedef struct {
     Changes seen;        /* with EVIDENCE_SEEN */
-    Changes sparable;    /* those, and all that say where nothing is */
+    Changes sparable;    /* `seen`, and all that supply no folder or library */
     Changes unchosen;    /* all but the user's compilers, architectures and checks, and the locale */
-    Changes with_chosen; /* the sparable ones, and those */
+    Changes with_chosen; /* `sparable`, and what `unchosen` leaves out */
 } Settings;
 
 Settings settings_read(Arena *arena, const SettingsSource *source);
 
 /* "one entry of PATH, /opt/old/bin". It leaves out the value of a variable that no tool documents. */
 const char *setting_label(Arena *arena, Env env, const Change *setting);
-/* Why it matters, or NULL. */
+/* What the setting does to a build, as in "its stdio.h hides /usr/include/stdio.h"; or NULL. */
 const char *setting_effect(Arena *arena, const Change *setting);
 /* The folder that an entry, a flag such as -I/opt/include, or a variable names; or NULL. */
 const char *setting_folder(Arena *arena, Env env, const Change *setting);

@@ -11,9 +11,9 @@ typedef enum {
 } StepKind;
 
 StepKind step_kind(const Program *program);
-/* Or a wrapper of one. */
+/* Wrappers such as mpicc and ccache count too. */
 bool program_is_compiler(const char *path);
-/* Of an operand. */
+/* By its suffix. An option such as -DFILE=a.c is none. */
 bool word_is_source(const char *word);
 /* Whether any copy of this program does the same job, as with ld or ninja, and unlike python or nvcc. */
 bool program_is_interchangeable(const char *path);

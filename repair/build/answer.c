@@ -12,7 +12,7 @@ static const Proposer *const proposers[] = {
 #undef LISTED
 };
 
-/* A search takes about this many trials, so a long build is never repeated whole for one. */
+/* Whether the budget has room for the runs of the whole command that a proof of this candidate is likely to take. */
 static bool can_afford_command(const Failure *failure, const Candidate *candidate)
 {
     const double trials = candidate->changes.count > 1 ? 8 : 2;
@@ -34,8 +34,9 @@ static Prover *prover_for(Failure *failure, const Candidate *candidate)
                                                                                             : &failure->of_command;
 }
 
-/* The step passes with other words. The first way that gives it those, and loses no others, is taken. */
-static FailureAnswer delivered(Failure *failure, Changes to_the_step)
+/* The step passes with a flag more or less. This takes the first way, such as CFLAGS, that makes the build do that and
+ * lose no other flag. */
+static FailureAnswer answer_from_a_flag_way(Failure *failure, Changes to_the_step)
 {
     const Changes ways = flag_ways(failure, to_the_step);
     VEC_EACH (way, ways) {
@@ -45,11 +46,12 @@ static FailureAnswer delivered(Failure *failure, Changes to_the_step)
             continue;
         const FailureAnswer answer = checked_on_whole_command(failure, (Changes){way, 1}, true);
         const Comparison comparison = comparison_with_last_pass(failure);
-        if (answer.kind == ANSWER_IS_LATE || (answer.kind && !steps_lose(failure->arena, to_the_step, &comparison)))
+        if (answer.kind == ANSWER_IS_UNFINISHED ||
+            (answer.kind && !steps_lose(failure->arena, to_the_step, &comparison)))
             return answer;
     }
-    if (failure->step_runs_alone && !failure->undelivered.count)
-        failure->undelivered = to_the_step;
+    if (failure->step_runs_alone && !failure->unreachable_cure.count)
+        failure->unreachable_cure = to_the_step;
     return (FailureAnswer){ANSWER_IS_NONE};
 }
 
@@ -67,7 +69,8 @@ static FailureAnswer answer_from(Failure *failure, const Candidate *candidate)
     if (candidate->scope == TRY_AS_A_LINE)
         return untried_choice(failure, candidate->changes);
     if (is_for_the_step && !failure->step_runs_alone)
-        return candidate->changes.count == 1 ? delivered(failure, candidate->changes) : (FailureAnswer){ANSWER_IS_NONE};
+        return candidate->changes.count == 1 ? answer_from_a_flag_way(failure, candidate->changes)
+                                             : (FailureAnswer){ANSWER_IS_NONE};
     Prover *prover = candidate->changes.count ? prover_for(failure, candidate) : NULL;
     if (!prover)
         return (FailureAnswer){ANSWER_IS_NONE};
@@ -76,7 +79,7 @@ static FailureAnswer answer_from(Failure *failure, const Candidate *candidate)
     const Changes needed = candidate->stays_whole ? candidate->changes : proof.changes;
     switch (proof.end) {
     case PROOF_HOLDS:
-        return is_for_the_step ? delivered(failure, needed)
+        return is_for_the_step ? answer_from_a_flag_way(failure, needed)
                                : checked_on_whole_command(failure, needed, prover == &failure->of_command);
     case PROOF_NEEDLESS:
         /* By itself the step passes, so something that the command does first makes it fail. */
@@ -85,11 +88,11 @@ static FailureAnswer answer_from(Failure *failure, const Candidate *candidate)
     case PROOF_CONTRADICTED:
         return (FailureAnswer){ANSWER_IS_FLAKY};
     case PROOF_UNFINISHED:
-        return (FailureAnswer){ANSWER_IS_LATE};
+        return (FailureAnswer){ANSWER_IS_UNFINISHED};
     default:
-        if (candidate->is_needed_anyway && !failure->first_of_two.count &&
+        if (candidate->is_needed_anyway && !failure->cure_of_first_fault.count &&
             prover_try(prover, candidate->changes) == TRIAL_FAILS_OTHERWISE)
-            failure->first_of_two = candidate->changes;
+            failure->cure_of_first_fault = candidate->changes;
         return (FailureAnswer){ANSWER_IS_NONE};
     }
 }
@@ -103,7 +106,8 @@ static bool includes_any(Changes changes, Changes others)
     return false;
 }
 
-/* A compiler that the user named may have a repair too. A definition or a project's own variable has none. */
+/* Whether to search on for a repair after this choice. A fault of the compiler that CXX names may have one. The loss of
+ * a -D or of a project's own variable has none. */
 static bool may_have_a_repair(const FailureAnswer *choice)
 {
     VEC_EACH (change, choice->changes)
@@ -153,17 +157,17 @@ FailureAnswer failure_answer(Failure *failure, const Recording *recording)
         return best;
     if (!failure->step)
         return (FailureAnswer){failure->repeat == REPEAT_PASSES       ? ANSWER_IS_FLAKY
-                               : failure->repeat == REPEAT_UNFINISHED ? ANSWER_IS_LATE
+                               : failure->repeat == REPEAT_UNFINISHED ? ANSWER_IS_UNFINISHED
                                                                       : ANSWER_IS_NONE};
     failure_place_blame(failure);
     failure->settings = failure_settings(failure, &failure->recording, failure->step);
     for (Turn turn = TURN_AT_ONCE + 1; turn < TURN_COUNT; turn++)
         if (take_turn(failure, turn, &best))
             return best;
-    if (!best.kind && failure->first_of_two.count)
+    if (!best.kind && failure->cure_of_first_fault.count)
         return untried_choice(failure,
-                              changes_joined(failure->arena, failure->first_of_two, failure->leftovers.caches));
+                              changes_joined(failure->arena, failure->cure_of_first_fault, failure->leftovers.caches));
     if (!best.kind && (failure->build->budget.seconds_left <= 0 || failure->lacked_time))
-        best.kind = ANSWER_IS_LATE;
+        best.kind = ANSWER_IS_UNFINISHED;
     return best;
 }

@@ -101,8 +101,9 @@ BuildOptions build_options_read(const Failure *failure)
     return options;
 }
 
-/* The kind is CHANGE_UNSET where there is no way. */
-static Change supplied(const Failure *failure, const char *name, const char *value, bool to_make)
+/* Passes NAME=value to CMake, Meson or make. If the command has no way to take it, the result's kind is CHANGE_UNSET.
+ */
+static Change change_that_gives(const Failure *failure, const char *name, const char *value, bool to_make)
 {
     Arena *arena = failure->arena;
     const StrList command = failure_command(failure);
@@ -123,7 +124,8 @@ static Change supplied(const Failure *failure, const char *name, const char *val
                : (Change){CHANGE_UNSET};
 }
 
-static const Change *kept(const Failure *failure, Change change, const char *origin)
+/* NULL for the CHANGE_UNSET by which change_that_gives says that there is no way. */
+static const Change *with_origin(const Failure *failure, Change change, const char *origin)
 {
     change.evidence = EVIDENCE_SEEN;
     change.origin = origin;
@@ -136,19 +138,19 @@ const Change *build_option_supply(const Failure *failure, const char *name, cons
     VEC_EACH (option, options)
         if (option->holder == HELD_BY_COMMAND && str_equal(option->name, name))
             return build_option_set(failure, option, value);
-    return kept(failure, supplied(failure, name, value, false), NULL);
+    return with_origin(failure, change_that_gives(failure, name, value, false), NULL);
 }
 
 const Change *build_option_set(const Failure *failure, const BuildOption *option, const char *value)
 {
     Arena *arena = failure->arena;
     if (option->holder == HELD_BY_ENVIRONMENT)
-        return kept(failure, (Change){CHANGE_SET, option->name, value}, NULL);
+        return with_origin(failure, (Change){CHANGE_SET, option->name, value}, NULL);
     if (option->holder != HELD_BY_COMMAND)
-        return kept(failure, supplied(failure, option->name, value, option->holder == HELD_BY_MAKEFILE),
-                    option->origin);
+        return with_origin(failure, change_that_gives(failure, option->name, value, option->holder == HELD_BY_MAKEFILE),
+                           option->origin);
     const char *word = str_format(arena, "%.*s%s", (int)(option->value - option->word), option->word, value);
-    return kept(failure, (Change){CHANGE_REPLACE_WORD, option->word, .words = STRLIST(arena, word)}, NULL);
+    return with_origin(failure, (Change){CHANGE_REPLACE_WORD, option->word, .words = STRLIST(arena, word)}, NULL);
 }
 
 const Change *build_option_redirect(const Failure *failure, const BuildOption *option, const char *from, const char *to)

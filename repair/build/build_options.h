@@ -16,7 +16,7 @@ typedef VEC(BuildOption) BuildOptions;
 
 /* In the order of OptionHolder. Of the environment it has the variables that choose architectures. */
 BuildOptions build_options_read(const Failure *failure);
-/* Each gives NULL where this command cannot be given it. */
+/* The change that gives an option this value. These three return NULL if the command has no way to take it. */
 const Change *build_option_set(const Failure *failure, const BuildOption *option, const char *value);
 /* For an option that holds the program `from`, its folder or the folder above: makes it hold that part of `to`. With
  * /old/bin/nvcc and /new/bin/nvcc, CUDA=/old becomes CUDA=/new. NULL for any other option. */

@@ -80,7 +80,7 @@ static Findings logged_findings(const Failure *failure)
     return findings;
 }
 
-/* A build may need no nvcc, and the log of one that does says so. */
+/* A missing nvcc does not count: the build may need none, and if it does, its log will say so. */
 bool finding_may_stop_a_build(const Finding *finding)
 {
     return finding->severity == SEVERITY_ERROR && finding->id != FINDING_NVCC_NOT_FOUND;
@@ -182,12 +182,12 @@ static void add_what_was_recorded(const Failure *failure, Findings *findings)
     }
 }
 
-/* A cure shows the cause better than a log that says little. */
+/* Adds the change that helped to the first finding, as its evidence and its remedy. */
 static void name_the_cure(const Failure *failure, const FailureAnswer *answer, Finding *first)
 {
     Arena *arena = failure->arena;
     const char *line = failure->build->result->proposal.command;
-    const Changes changes = answer->changes.count ? answer->changes : failure->undelivered;
+    const Changes changes = answer->changes.count ? answer->changes : failure->unreachable_cure;
     VEC_EACH (listed, changes) {
         const Change *change = *listed;
         if (change->kind == CHANGE_SET_ASIDE || change->kind == CHANGE_RENEW || change->stack ||
@@ -222,7 +222,7 @@ static void add_flaky(const Failure *failure, Findings *findings)
 
 static const char *why_nothing_was_found(const Failure *failure, const FailureAnswer *answer)
 {
-    if (answer->kind == ANSWER_IS_LATE)
+    if (answer->kind == ANSWER_IS_UNFINISHED)
         return failure->build->budget.seconds_left > 0 && failure->repeat != REPEAT_UNFINISHED && !failure->lacked_time
                    ? "the search for a cure ran out of room; set TMPDIR to a larger folder"
                    : "the search for a cure ran out of time; --budget gives it more";
@@ -236,7 +236,7 @@ static const char *why_nothing_was_found(const Failure *failure, const FailureAn
                : NULL;
 }
 
-/* Without -DDOUBLE a typo is only hidden. */
+/* Such an answer may only hide an error in the source, as dropping -DDOUBLE hides a typo under #ifdef DOUBLE. */
 static bool drops_a_definition(const FailureAnswer *answer)
 {
     VEC_EACH (change, answer->changes)
@@ -264,11 +264,11 @@ static void add_answer(const Failure *failure, const FailureAnswer *answer, Find
         return;
     Finding *first = findings->list.items[0];
     const char *why =
-        answer->changes.count || failure->undelivered.count ? NULL : why_nothing_was_found(failure, answer);
+        answer->changes.count || failure->unreachable_cure.count ? NULL : why_nothing_was_found(failure, answer);
     if (why)
         finding_evidence(first, "%s", why);
-    /* Only the experiments could have cleared the toolchain. */
-    if (answer->kind == ANSWER_IS_LATE && first->id == FINDING_NOT_TOOLCHAIN) {
+    /* The log alone cannot show that the toolchain is not to blame. */
+    if (answer->kind == ANSWER_IS_UNFINISHED && first->id == FINDING_NOT_TOOLCHAIN) {
         first->id = FINDING_UNRECOGNISED;
         first->summary = "there is no verdict, since the search did not finish";
     }

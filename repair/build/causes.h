@@ -11,5 +11,5 @@ Fixes fixes_for(const Failure *failure, const FailureAnswer *answer);
 Findings causes_of(const Failure *failure, const FailureAnswer *answer);
 /* The same where there was no search, or its answer does not count. */
 Findings causes_without_answer(const Failure *failure);
-/* The search may take minutes, and the log often says enough. */
+/* Tells what the log shows before the search starts, since that may take minutes. */
 void tell_the_likely_cause(const Failure *failure);

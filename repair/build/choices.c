@@ -16,7 +16,7 @@ typedef struct {
     FailureAnswer answer;
 } Stage;
 
-/* The fix folder has the rest. */
+/* The changes that the line must spell out. The others are in the fix folder. */
 static Changes left_for_the_line(Arena *arena, const FailureAnswer *answer)
 {
     Changes changes = {0};
@@ -89,8 +89,9 @@ static bool shows_up_in(const Recording *recording, const char *value)
     return false;
 }
 
-/* Takes back what `build` supplied in case it was wanted, such as MPI_HOME, and no program was seen to use. */
-static Changes unused_supplies(const Failure *failure)
+/* Unsets the variables that `build` added in case they were wanted, such as MPI_HOME, and that no program was seen to
+ * use. */
+static Changes unused_additions(const Failure *failure)
 {
     const Build *build = failure->build;
     Arena *arena = build->arena;
@@ -104,10 +105,10 @@ static Changes unused_supplies(const Failure *failure)
     return unused;
 }
 
-/* The shorter line is taken if it builds. */
+/* Tries the line without the unused additions first, and sets `line` to that if it builds. */
 static ConfinedTrial try_shortest_line(const Failure *failure, Changes changes, const char **line)
 {
-    const Changes unused = changes_have(changes, CHANGE_STACK) ? (Changes){0} : unused_supplies(failure);
+    const Changes unused = changes_have(changes, CHANGE_STACK) ? (Changes){0} : unused_additions(failure);
     if (unused.count) {
         const char *shorter = line_for(failure->build, changes_joined(failure->arena, unused, changes));
         const ConfinedTrial trial = try_line(failure, changes, shorter);
@@ -139,7 +140,7 @@ static ProposedLine for_a_dry_run(Build *build, ProposedLine rehearsed, Changes 
     return (ProposedLine){NULL, summary};
 }
 
-/* What an early stage foresaw, a later one may meet. */
+/* The first failure may list a missing library as foreseen, and the second then fails for it. */
 static bool is_told(const Findings *told, const Finding *finding)
 {
     VEC_EACH (earlier, told->list)

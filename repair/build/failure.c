@@ -146,7 +146,8 @@ static bool step_failed_in(Arena *arena, const Failure *failure, const Recording
     return false;
 }
 
-/* The folder may have more that the build wants after the failed step, and that it would quietly go without. */
+/* A folder with several files may have one that the build wants after the failed step, and would quietly go without. So
+ * the trial must run on for a while. */
 static bool drops_a_full_folder(Arena *arena, const Failure *failure, Changes changes)
 {
     VEC_EACH (change, changes)
@@ -269,7 +270,8 @@ static Changes more_to_set_aside(const Failure *failure, const Leftovers *found)
     return in_the_way.count ? (Changes){&in_the_way.items[in_the_way.count - 1], 1} : found->caches;
 }
 
-/* What the failed run left may change the next: its own `mkdir build` now fails. Each try may show one more such. */
+/* What the failed run left may change the next: its own `mkdir build` now fails. Each try may show one more such
+ * leftover, which is then hidden. */
 static void repeat_command(Failure *failure, bool log_shows_the_step)
 {
     enum { MOST_TRIES = 6 };

@@ -14,7 +14,7 @@ typedef enum {
     REPEAT_UNFINISHED,
 } RepeatEnd;
 
-/* Where the log and the recording put the fault. Most experiments are in vain for the last two. */
+/* Where the log and the recording put the fault. For the last two, most proposers are not asked. */
 typedef enum {
     BLAME_OPEN = 0,
     BLAME_SOURCE = 1 << 0,
@@ -34,8 +34,8 @@ typedef struct {
     Run run;
     Explanation explanation;
     Changes base;      /* in effect in every trial: earlier choices, and what stands in the way */
-    Env env;           /* with those */
-    const char *files; /* that the run left, if it was a trial: see failure_file */
+    Env env;           /* with `base` applied */
+    const char *files; /* what the run wrote, if it was a trial: see failure_file */
 
     /* From failure_repeat. */
     RepeatEnd repeat;
@@ -49,15 +49,15 @@ typedef struct {
     StrList rebuilt; /* objects that each trial of the command compiles again: see failure_record_from_the_start */
     Settings settings;
     Blame blame;
-    const char *foreign_header; /* of another toolkit, which the step read; or NULL */
-    const char *unwritable;     /* a folder that refused the step's writes; or NULL */
-    Changes undelivered;  /* to the step's own words: it passes with them, but no way was found to give them to it */
-    Changes first_of_two; /* with these, the step gets past its error and meets another */
+    const char *foreign_header;  /* of another toolkit, which the step read; or NULL */
+    const char *unwritable;      /* a folder that refused the step's writes; or NULL */
+    Changes unreachable_cure;    /* changes to the step's words that cure it, but that no variable or option can make */
+    Changes cure_of_first_fault; /* with these, the step gets past its error and meets another */
     Prover of_step, of_command;
     PassingTrial passed;
     const Run *last_run;       /* of the last trial of the command that failed, or NULL */
     bool last_trial_timed_out; /* of the whole command */
-    bool lacked_time;          /* for some trials of it, which were left out */
+    bool lacked_time;          /* some trials of the whole command were left out, as too slow */
 } Failure;
 
 /* Reads the log that the output points to as well, such as config.log. */
@@ -74,8 +74,8 @@ bool cause_is_vague(FindingId id);
 bool failure_cause_is_vague(const Failure *failure);
 /* Whether a later run has failed for the same cause. */
 bool failure_is_the_same(const Failure *before, const Run *run, int status);
-/* Makes the failure come back in a trial, and finds its step. `recording` is NULL, or that of a trial that it came
- * from.
+/* Makes the failure come back in a trial, and finds its step. If the failure was itself a trial, `recording` is that
+ * trial's, and nothing is run. Otherwise it is NULL.
  */
 void failure_repeat(Failure *failure, const Recording *recording);
 /* The settings of the environment, ranked by what this step and its children did in the recording. */
@@ -90,6 +90,6 @@ bool failure_is_configured(const Failure *failure);
 StrList failure_command(const Failure *failure);
 /* A plan for the whole command, with the base and these changes in effect, which runs to its end. */
 TrialPlan failure_plan(const Failure *failure, Arena *arena, Changes changes);
-/* The whole command, until the rule is met. `remade` are objects that it must compile again. Sets `passed` if it does,
- * and `not_remade` if that is not NULL. */
+/* Tries the whole command, until the rule of search/rule.h is met. `remade` are objects that it must compile again.
+ * Sets the failure's `passed` if it passes. `not_remade` gets the objects that were not made, and may be NULL. */
 TrialResult failure_try_command(Failure *failure, Changes changes, StrList remade, StrList *not_remade);

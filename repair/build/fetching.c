@@ -112,14 +112,14 @@ static void fit_the_error(const Failure *failure, ReleaseWindow *window)
         window_fit_name(arena, window, *subject);
     if (str_contains(cause->text, "nvToolsExt"))
         window_narrow(arena, window, "nvToolsExt", none, version_of(12, 8));
-    /* Names go with a major release, and come with any. */
+    /* Only a major release removes names, but any release may add some. */
     if (!window->reasons.count)
         window_narrow(arena, window, "the source", id == FINDING_TOOLKIT_TOO_OLD ? version_after(own) : none,
                       id == FINDING_CUDA_API_REMOVED ? release_before(version_of(own.major, 0)) : none);
 }
 
-/* A build may fail for anything on a machine that happens to lack something else. */
-static bool bears_on(const Failure *failure, const Finding *foreseen, const Lacks *lacks)
+/* Whether an error of the examination has to do with this failure. A typo is no reason to fetch a missing library. */
+static bool may_explain(const Failure *failure, const Finding *foreseen, const Lacks *lacks)
 {
     if (foreseen->id == FINDING_NVCC_NOT_FOUND)
         return str_capture(failure->arena, failure->run.output, "(?i)nvcc|cuda|\\.cu\\b");
@@ -143,7 +143,7 @@ Lacks lacks_of_failure(const Failure *failure)
     if (!lacks.tools.count)
         lacks_add_for(&lacks, observation, logged);
     VEC_EACH (finding, failure->build->machine->findings.list)
-        if ((*finding)->severity == SEVERITY_ERROR && bears_on(failure, *finding, &lacks))
+        if ((*finding)->severity == SEVERITY_ERROR && may_explain(failure, *finding, &lacks))
             lacks_add_for(&lacks, observation, *finding);
     return lacks;
 }
@@ -167,8 +167,8 @@ static Changes change_of(const Failure *failure, const Supply *supply)
                                                         .supply = kept, .is_chosen = !supply->job.fetcher->is_asked}));
 }
 
-/* One step may lack several things, and name them one at a time: a newer CMake, then Ninja, then cuBLAS. This is the
- * trial that the search would run first, and it is remembered. */
+/* One step may lack several things, and name them one at a time: a newer CMake, then Ninja, then cuBLAS. The trial
+ * costs nothing extra: the search would run it first, and the prover remembers it. */
 static bool extend_for_next_error(Failure *failure, Supply *supply, Changes changes)
 {
     failure->last_run = NULL;

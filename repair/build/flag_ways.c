@@ -141,7 +141,7 @@ Changes flag_ways(const Failure *failure, Changes to_the_step)
 {
     Arena *arena = failure->arena;
     const Change *wrapper = wrapper_for(failure, to_the_step);
-    /* It touches only the tool that refuses the flag, and so it is a repair. */
+    /* A wrapper that only drops a flag which its tool refuses is a repair, and so comes first. */
     const bool wrapper_leads = wrapper && !wrapper->is_chosen;
     Changes ways = wrapper_leads ? changes_of(arena, wrapper) : (Changes){0};
     if (changes_have(to_the_step, CHANGE_ADD_FLAG))

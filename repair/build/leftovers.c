@@ -51,8 +51,8 @@ static void add_set_aside(Arena *arena, Changes *changes, const char *path)
 typedef struct {
     const Build *build;
     StrList failed_targets;
-    bool configures; /* with its options. make renews a lost cache too, but with none */
-} Inventory;
+    bool configures; /* the command does so itself. make would renew a lost cache too, but without the options */
+} LeftoverSearch;
 
 static bool run_configures(const Recording *recording)
 {
@@ -63,16 +63,16 @@ static bool run_configures(const Recording *recording)
     return false;
 }
 
-/* Each configuration writes its cache anew, so the folder beside it tells the age. */
-static void add_build_folder(const Inventory *inventory, const char *folder, Leftovers *leftovers)
+/* Each configuration writes its cache anew, so only CMakeFiles or meson-private tells whether the folder is new. */
+static void add_build_folder(const LeftoverSearch *search, const char *folder, Leftovers *leftovers)
 {
-    const Build *build = inventory->build;
+    const Build *build = search->build;
     Arena *arena = build->arena;
     const bool is_cmake = path_is_file(path_join(arena, folder, "CMakeCache.txt"));
     const char *cache = path_join(arena, folder, is_cmake ? "CMakeCache.txt" : "meson-private/coredata.dat");
     if (!path_is_file(cache) || path_is_inside(folder, build->workspace->scratch))
         return;
-    if (inventory->configures && is_new(build, path_join(arena, folder, is_cmake ? "CMakeFiles" : "meson-private")))
+    if (search->configures && is_new(build, path_join(arena, folder, is_cmake ? "CMakeFiles" : "meson-private")))
         add_set_aside(arena, &leftovers->caches, cache);
     else if (!leftovers->older_folder)
         leftovers->older_folder = folder;
@@ -84,35 +84,36 @@ static bool is_make(const Program *program)
 }
 
 /* Without .DELETE_ON_ERROR, a target whose recipe went on to fail counts as up to date. */
-static bool is_failed_target(const Inventory *inventory, const char *path)
+static bool is_failed_target(const LeftoverSearch *search, const char *path)
 {
-    VEC_EACH (target, inventory->failed_targets)
+    VEC_EACH (target, search->failed_targets)
         if (str_equal(path_name(path), path_name(*target)) && str_ends(path, *target))
             return path_is_file(path);
     return false;
 }
 
-static void add_file(const Inventory *inventory, const Program *program, const UsedFile *file, Leftovers *leftovers)
+static void add_file(const LeftoverSearch *search, const Program *program, const UsedFile *file, Leftovers *leftovers)
 {
-    const Build *build = inventory->build;
+    const Build *build = search->build;
     Arena *arena = build->arena;
     const char *name = path_name(file->path);
     /* Each of CMake's probes has a cache too, further down. */
     if (str_equal(name, "CMakeCache.txt") && !str_contains(file->path, "/CMakeFiles/") && !leftovers->cmake_folder)
         leftovers->cmake_folder = path_parent(arena, file->path);
-    if (is_make(program) && is_failed_target(inventory, file->path) && is_new(build, file->path))
+    if (is_make(program) && is_failed_target(search, file->path) && is_new(build, file->path))
         add_set_aside(arena, &leftovers->failed_targets, file->path);
     else if ((file->uses & FILE_IN_THE_WAY) && program->status > 0 && is_new(build, file->path))
         add_set_aside(arena, &leftovers->in_the_way, file->path);
     else if (str_equal(name, "CMakeCache.txt"))
-        add_build_folder(inventory, path_parent(arena, file->path), leftovers);
+        add_build_folder(search, path_parent(arena, file->path), leftovers);
     else if (str_equal(name, "coredata.dat"))
-        add_build_folder(inventory, path_parent(arena, path_parent(arena, file->path)), leftovers);
-    else if (str_equal(name, "config.cache") && inventory->configures && is_new(build, file->path))
+        add_build_folder(search, path_parent(arena, path_parent(arena, file->path)), leftovers);
+    else if (str_equal(name, "config.cache") && search->configures && is_new(build, file->path))
         add_set_aside(arena, &leftovers->caches, file->path);
 }
 
-/* The files that a build tool looks at, and that nothing writes. CMake and Meson renew their own with the cache. */
+/* The targets that a build tool looked at, and that nothing wrote. Those in a folder of CMake's or Meson's are no
+ * `products`, since they are renewed with the cache. */
 static void add_up_to_date(const Build *build, const Recording *recording, Leftovers *leftovers)
 {
     Arena *arena = build->arena;
@@ -140,7 +141,7 @@ static void add_up_to_date(const Build *build, const Recording *recording, Lefto
     json_decref(settled);
 }
 
-/* With no recording, those beside the step's own output stand for them all. */
+/* With no recording, the objects beside the step's own output are all that can be found. */
 static StrList objects_beside(Arena *arena, const Program *step)
 {
     const char *output = step_output(arena, step);
@@ -150,13 +151,13 @@ static StrList objects_beside(Arena *arena, const Program *step)
 Leftovers leftovers_find(const Build *build, const Recording *recording, const Program *step, const char *log)
 {
     Arena *arena = build->arena;
-    const Inventory inventory = {build, log_failed_targets(arena, log), run_configures(recording)};
+    const LeftoverSearch search = {build, log_failed_targets(arena, log), run_configures(recording)};
     Leftovers leftovers = {.objects = recording->programs.count || !step ? (StrList){0} : objects_beside(arena, step)};
     add_up_to_date(build, recording, &leftovers);
     VEC_EACH (program, recording->programs)
         VEC_EACH (file, (*program)->files)
             if (file->uses != FILE_MISSED)
-                add_file(&inventory, *program, file, &leftovers);
+                add_file(&search, *program, file, &leftovers);
     for (const char *folder = step ? step->folder : NULL; str_fits(folder, "/?*");
          folder = path_parent(arena, folder)) {
         const char *status = path_join(arena, folder, "config.status");
@@ -164,7 +165,7 @@ Leftovers leftovers_find(const Build *build, const Recording *recording, const P
             continue;
         if (!leftovers.cmake_folder && path_is_file(path_join(arena, folder, "CMakeCache.txt")))
             leftovers.cmake_folder = folder;
-        add_build_folder(&inventory, folder, &leftovers);
+        add_build_folder(&search, folder, &leftovers);
         if (!leftovers.older_folder && path_is_file(status) && !is_new(build, status))
             leftovers.older_folder = folder;
         break;

@@ -16,9 +16,9 @@ typedef struct {
 
 /* `recording` is of a trial, and may be empty. `step` may be NULL. */
 Leftovers leftovers_find(const Build *build, const Recording *recording, const Program *step, const char *log);
-/* A name beside the file that nothing has. */
+/* A free name beside the file, such as a.o.cucanary-old. */
 const char *leftover_new_name(Arena *arena, const char *path);
 /* Renames those of the changes that are CHANGE_SET_ASIDE, and says so. */
 bool leftovers_set_aside(Build *build, Changes changes);
-/* Gives their names back to those that a run has not made again. */
+/* Undoes the renaming of each file that the run has not made again. */
 void leftovers_put_back(Build *build);

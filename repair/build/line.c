@@ -49,7 +49,7 @@ static const char *assignment(Arena *arena, Env shell, const Change *change)
     return str_format(arena, "%s=%s", name, text_shell_word(arena, value));
 }
 
-const char *near_name(Arena *arena, const char *path)
+const char *path_as_typed(Arena *arena, const char *path)
 {
     const char *here = path_absolute(arena, "."), *rest = path + strlen(here);
     return path_is_inside(path, here) && *rest == '/' && rest[1] != '-' ? rest + 1 : path;
@@ -68,7 +68,8 @@ static bool goes_with_its_folder(StrList set_aside, const char *path)
     return false;
 }
 
-/* A trial has made each of these objects again. */
+/* Objects and the files of CHANGE_CLEAN are removed, since the build is known to make them again. Other leftovers are
+ * only renamed. */
 static void add_set_aside(Arena *arena, Changes changes, StrList *steps)
 {
     const StrList paths = changes_values(arena, changes, CHANGE_SET_ASIDE);
@@ -76,17 +77,17 @@ static void add_set_aside(Arena *arena, Changes changes, StrList *steps)
     VEC_EACH (change, changes)
         VEC_EACH (path, (*change)->words)
             if ((*change)->kind == CHANGE_CLEAN)
-                strlist_push_new(arena, &removal, near_name(arena, *path));
+                strlist_push_new(arena, &removal, path_as_typed(arena, *path));
     VEC_EACH (path, paths)
         if (is_object(*path))
-            strlist_push_new(arena, &removal, near_name(arena, *path));
+            strlist_push_new(arena, &removal, path_as_typed(arena, *path));
     if (removal.count > 2)
         strlist_push(arena, steps, text_shell_line(arena, removal));
     VEC_EACH (path, paths)
         if (!is_object(*path) && path_exists(*path) && !goes_with_its_folder(paths, *path))
             strlist_push(arena, steps,
-                         text_shell_line(arena, STRLIST(arena, "mv", near_name(arena, *path),
-                                                        near_name(arena, leftover_new_name(arena, *path)))));
+                         text_shell_line(arena, STRLIST(arena, "mv", path_as_typed(arena, *path),
+                                                        path_as_typed(arena, leftover_new_name(arena, *path)))));
 }
 
 /* A script that read its answers from a file must get them again. */
@@ -94,7 +95,7 @@ static const char *with_its_input(Arena *arena, const char *command)
 {
     off_t offset;
     const char *file = foreground_input_file(&offset) ? path_real(arena, "/dev/stdin") : NULL;
-    return file ? str_format(arena, "%s <%s", command, text_shell_word(arena, near_name(arena, file))) : command;
+    return file ? str_format(arena, "%s <%s", command, text_shell_word(arena, path_as_typed(arena, file))) : command;
 }
 
 /* The line runs `argv` in `env` with the changes made. `folder` is the fix folder whose env.sh gives `env`, or NULL. */

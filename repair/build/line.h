@@ -10,4 +10,4 @@ const char *line_through_cucanary(const Build *build, Changes changes);
 /* False if a secret in it will be masked, so that it cannot be typed as it is printed. */
 bool line_is_shown_whole(const Build *build, const char *line);
 /* An absolute path as it is best typed here: relative, if it lies in the current folder. */
-const char *near_name(Arena *arena, const char *path);
+const char *path_as_typed(Arena *arena, const char *path);

@@ -55,37 +55,37 @@ typedef struct {
     StrList looked_in;
     FilePlaces meant, others;
     bool project_has_one; /* so an installed copy may be that of an older release */
-} Lookout;
+} FileSearch;
 
-static void look_in(Lookout *lookout, const char *folder, bool is_meant)
+static void look_in(FileSearch *search, const char *folder, bool is_meant)
 {
-    Arena *arena = lookout->arena;
+    Arena *arena = search->arena;
     const StrList files =
-        path_glob(arena, folder, str_replace(arena, kinds[lookout->missing.kind].files, "NAME", lookout->missing.name));
-    if (!files.count || paths_have(lookout->looked_in, folder))
+        path_glob(arena, folder, str_replace(arena, kinds[search->missing.kind].files, "NAME", search->missing.name));
+    if (!files.count || paths_have(search->looked_in, folder))
         return;
     folder = path_absolute(arena, folder);
-    is_meant &= !lookout->project_has_one;
-    strlist_push(arena, &lookout->looked_in, folder);
-    FilePlaces *places = is_meant ? &lookout->meant : &lookout->others;
+    is_meant &= !search->project_has_one;
+    strlist_push(arena, &search->looked_in, folder);
+    FilePlaces *places = is_meant ? &search->meant : &search->others;
     VEC_PUSH(arena, places, {folder, path_absolute(arena, files.items[0]), is_meant});
 }
 
-static void look_below(Lookout *lookout, const char *top, bool is_meant)
+static void look_below(FileSearch *search, const char *top, bool is_meant)
 {
     const StrList folders =
-        path_is_folder(top) ? path_glob(lookout->arena, top, kinds[lookout->missing.kind].folders) : (StrList){0};
+        path_is_folder(top) ? path_glob(search->arena, top, kinds[search->missing.kind].folders) : (StrList){0};
     VEC_EACH (folder, folders)
-        look_in(lookout, *folder, is_meant);
+        look_in(search, *folder, is_meant);
 }
 
 typedef enum { NAMED_BY_VARIABLE, NAMED_BY_FOLDER, NOT_NAMED } Naming;
 
 /* FFTW_ROOT and EBROOTFFTW are there to name fftw. /opt/fftw-3.3/bin on PATH only suggests it. */
-static Naming naming_of(const Lookout *lookout, const char *variable, const char *folder)
+static Naming naming_of(const FileSearch *search, const char *variable, const char *folder)
 {
-    Arena *arena = lookout->arena;
-    const char *stem = lookout->missing.stem;
+    Arena *arena = search->arena;
+    const char *stem = search->missing.stem;
     if (stem && str_capture(arena, variable,
                             str_format(arena, "(?i)(?:^|_|^EBROOT)(?:lib)?%s\\d*(?:_|:|$|ROOT|HOME|DIR)", stem)))
         return NAMED_BY_VARIABLE;
@@ -93,42 +93,42 @@ static Naming naming_of(const Lookout *lookout, const char *variable, const char
 }
 
 /* NAME=value, of the environment or of CMake's cache. */
-static void look_in_settings(Lookout *lookout, Naming naming)
+static void look_in_settings(FileSearch *search, Naming naming)
 {
-    Arena *arena = lookout->arena;
-    const char *build_folder = build_folder_around(arena, lookout->failure->step->folder);
+    Arena *arena = search->arena;
+    const char *build_folder = build_folder_around(arena, search->failure->step->folder);
     StrList settings = str_split(arena, file_text(arena, path_join(arena, build_folder, "CMakeCache.txt")), "\r\n");
-    strlist_extend(arena, &settings, lookout->failure->build->shell->stack.env.entries);
+    strlist_extend(arena, &settings, search->failure->build->shell->stack.env.entries);
     VEC_EACH (setting, settings) {
         if (!strchr(*setting, '/') || str_fits(*setting, "PWD=* OLDPWD=* HOME=* TMP*"))
             continue;
         const StrList values = str_split(arena, str_after(*setting, "="), ":");
         const char *name = str_slice(arena, *setting, strcspn(*setting, "="));
         VEC_EACH (value, values)
-            if (**value == '/' && naming_of(lookout, name, *value) == naming)
-                look_below(lookout, *value, naming == NAMED_BY_VARIABLE);
+            if (**value == '/' && naming_of(search, name, *value) == naming)
+                look_below(search, *value, naming == NAMED_BY_VARIABLE);
     }
 }
 
 /* As in -I/opt/fftw/include, or FFTW=/opt/fftw. */
-static void look_in_words(Lookout *lookout, StrList words, const char *folder)
+static void look_in_words(FileSearch *search, StrList words, const char *folder)
 {
     VEC_EACH (word, words) {
         const char *path = str_fits(*word, "-[IL]?*") ? *word + 2 : str_after(*word, "=");
         if (!str_is_empty(path))
-            look_below(lookout, path_from(lookout->arena, folder, path), false);
+            look_below(search, path_from(search->arena, folder, path), false);
     }
 }
 
 /* PyTorch's wheels bring NCCL and the maths libraries. */
-static void look_in_python(Lookout *lookout)
+static void look_in_python(FileSearch *search)
 {
-    Arena *arena = lookout->arena;
-    const char *python = env_which(arena, lookout->failure->env, "python3");
+    Arena *arena = search->arena;
+    const char *python = env_which(arena, search->failure->env, "python3");
     const StrList packages =
         path_glob(arena, path_parent(arena, path_parent(arena, python)), "lib/python3*/*-packages/nvidia/*");
     VEC_EACH (package, packages)
-        look_below(lookout, *package, false);
+        look_below(search, *package, false);
 }
 
 /* As when a makefile has a rule for libsolver.a or config.h, and a step that needs it lacks the dependency. */
@@ -148,34 +148,34 @@ FilePlaces missing_file_places(const Failure *failure)
 {
     enum { MOST_OWN_FOLDERS = 5000 };
     Arena *arena = failure->arena;
-    Lookout lookout = {failure, arena, missing_file_of(failure)};
+    FileSearch search = {failure, arena, missing_file_of(failure)};
     const NvccFacts *nvcc = &failure->build->machine->observation->facts.nvcc;
     const char *here = path_absolute(arena, ".");
-    if (!lookout.missing.kind || is_made_by_the_build(failure, &lookout.missing))
-        return lookout.meant;
+    if (!search.missing.kind || is_made_by_the_build(failure, &search.missing))
+        return search.meant;
     const StrList own_folders = path_glob(arena, here, "{.,*/,*/*/,*/*/*/}");
     VEC_EACH (folder, own_folders)
-        if (lookout.missing.kind != MISSING_PACKAGE && folder - own_folders.items < MOST_OWN_FOLDERS)
-            look_in(&lookout, *folder, false);
-    lookout.project_has_one = lookout.others.count;
-    look_in_settings(&lookout, NAMED_BY_VARIABLE);
+        if (search.missing.kind != MISSING_PACKAGE && folder - own_folders.items < MOST_OWN_FOLDERS)
+            look_in(&search, *folder, false);
+    search.project_has_one = search.others.count;
+    look_in_settings(&search, NAMED_BY_VARIABLE);
     /* conda puts NCCL beside nvcc, where nvcc does not look. */
     if (nvcc->layout == LAYOUT_CONDA)
-        look_below(&lookout, path_parent(arena, path_parent(arena, nvcc->place.path)),
-                   cuda_library_of_header(lookout.missing.name) || cuda_library_of_link(lookout.missing.name));
-    look_in_settings(&lookout, NAMED_BY_FOLDER);
-    look_in_words(&lookout, command_all_words(arena, failure_command(failure)), here);
+        look_below(&search, path_parent(arena, path_parent(arena, nvcc->place.path)),
+                   cuda_library_of_header(search.missing.name) || cuda_library_of_link(search.missing.name));
+    look_in_settings(&search, NAMED_BY_FOLDER);
+    look_in_words(&search, command_all_words(arena, failure_command(failure)), here);
     VEC_EACH (program, failure->recording.programs)
         if (step_counts(arena, *program))
-            look_in_words(&lookout, (*program)->argv, (*program)->folder);
-    look_in_python(&lookout);
-    look_in_settings(&lookout, NOT_NAMED);
+            look_in_words(&search, (*program)->argv, (*program)->folder);
+    look_in_python(&search);
+    look_in_settings(&search, NOT_NAMED);
     /* A library that was built next door. */
     const StrList neighbours = path_glob(arena, here, "../{.,*,*/build,*/install}");
     VEC_EACH (neighbour, neighbours)
         if (path_is_folder(path_join(arena, *neighbour, "include")))
-            look_below(&lookout, *neighbour, false);
-    VEC_EACH (place, lookout.others)
-        VEC_PUSH(arena, &lookout.meant, *place);
-    return lookout.meant;
+            look_below(&search, *neighbour, false);
+    VEC_EACH (place, search.others)
+        VEC_PUSH(arena, &search.meant, *place);
+    return search.meant;
 }

@@ -30,5 +30,5 @@ typedef VEC(FilePlace) FilePlaces;
 MissingFile missing_file_of(const Failure *failure);
 /* The absolute path of a program that make, a shell or nvcc could not find; or NULL. */
 const char *missing_program(Arena *arena, const char *output);
-/* Those that are meant come first, and then the project's own. None for a file that the build is to make. */
+/* The places with `is_meant` come first, and then the project's own. None for a file that the build is to make. */
 FilePlaces missing_file_places(const Failure *failure);

@@ -16,7 +16,7 @@ typedef struct {
     Changes changes;
     TrialScope scope;
     bool may_go_too_far;   /* see prover_prove_part */
-    bool is_needed_anyway; /* so if it only changes the error, the step has a second fault */
+    bool is_needed_anyway; /* it is surely needed, so if it only changes the error, the step has a second fault */
     bool stays_whole;      /* all its changes are kept, even if the prover finds that fewer would do */
 } Candidate;
 typedef VEC(Candidate) Candidates;
@@ -49,7 +49,7 @@ typedef enum {
 typedef struct {
     void (*propose)(Failure *failure, Candidates *candidates);
     Turn turn;
-    unsigned also_for; /* the Blame bits of failures, beyond those that are open, for which it is asked */
+    unsigned also_for; /* Blame bits. Every proposer is asked for BLAME_OPEN, and this one for these too */
     bool only_choices; /* so it is not asked once a choice has been found */
 } Proposer;
 

@@ -28,7 +28,7 @@ static Rehearsal *rehearsal_new(const Build *build)
     return rehearsal;
 }
 
-/* Returns whether any is new. */
+/* Returns whether any of the sources was not compiled so far. */
 static bool compile_from_now_on(Build *build, StrList sources)
 {
     StrList *compiled = &build->rehearsal->compiled;
@@ -38,7 +38,8 @@ static bool compile_from_now_on(Build *build, StrList sources)
     return compiled->count > before;
 }
 
-/* A source that was only preprocessed had other flags than its own. A missing header is missing either way. */
+/* The sources to compile for real in the next round. One is a source that failed while it was only preprocessed, unless
+ * it lacks a header or hits an #error, which it would anyway. Others are those of a generator that did not run. */
 static StrList sources_that_would_settle(Arena *arena, const ConfinedTrial *trial)
 {
     enum { MOST_FOR_GENERATORS = 16 };

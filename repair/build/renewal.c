@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     Failure *failure;
     Arena *arena;
-    const char *folder, *target; /* the same, unless it cannot be written */
+    const char *folder, *target; /* the older folder, and the one to configure: the same, unless it cannot be written */
     Changes changes;
     Env today;
     const char *defaults; /* what the build system says by itself, from a trial; may be NULL */
@@ -73,7 +73,8 @@ static StrList cmake_words(const Renewal *renewal)
                    generator && !is_usual ? "-G" : NULL, generator);
 }
 
-/* The cache does not say which entries the user gave. Those that differ from a plain configuration's must be. */
+/* The cache does not say which entries the user gave. So each that differs from a plain configuration's is taken for
+ * the user's, and becomes a -D option. */
 static const char *cmake_option(const Renewal *renewal, const char *cache, const char *line)
 {
     Arena *arena = renewal->arena;
@@ -204,7 +205,7 @@ static bool differs_from_today(const Failure *failure, const char *variable, con
     return !str_equal(value, today) && !path_same_file(value, env_which(arena, failure->env, today ? today : usual));
 }
 
-/* Meson keeps them where only it can read them. */
+/* Meson keeps its compilers and flags in a file that only it can read, so its folders are always taken to differ. */
 bool folder_remembers_otherwise(const Failure *failure)
 {
     Arena *arena = failure->arena;

@@ -3,7 +3,8 @@
 
 #include "repair/build/failure.h"
 
-/* CHANGE_RENEW changes for the failure's older folder, to go with `changes`. The first forgets least. */
+/* CHANGE_RENEW changes for the failure's older folder, to go with `changes`. They are alternatives, and the first keeps
+ * most of the folder's settings. */
 Changes renewals_for(Failure *failure, Changes changes);
 /* The same into another folder, for CMake. */
 Changes renewals_into(Failure *failure, Changes changes, const char *target);

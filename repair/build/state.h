@@ -16,11 +16,11 @@ typedef struct {
     Trial *shell;               /* the user's stack, with no fix folder in effect */
     struct timespec started;    /* of the first run, by the clock that files get their times from */
     Fixes repairs;              /* made so far */
-    Env env;                    /* with those */
-    const Examination *machine; /* the deepest look at it so far */
+    Env env;                    /* with `repairs` in effect */
+    const Examination *machine; /* the deepest examination so far */
     Budget budget;
-    Rehearsal *rehearsal;  /* for a dry run, of which every run and trial is one; or NULL */
-    bool has_chosen_fixes; /* among `repairs`, for a line to type */
+    Rehearsal *rehearsal;  /* in a dry run, where every run and trial is a rehearsal; else NULL */
+    bool has_chosen_fixes; /* some of `repairs` belong to a choice, and so only to the proposed line */
     double last_said;
 } Build;
 

@@ -32,7 +32,8 @@ static bool has_passed_with(const Failure *failure, Changes changes)
            memcmp(passed.items, changes.items, changes.count * sizeof *changes.items) == 0;
 }
 
-/* A flag that the compiler refuses is in no object, but a makefile's probe with it has failed too. */
+/* The files of earlier runs that the changes may make stale. A refused flag is in no object, but it may have failed a
+ * makefile's probe, and so be behind a wrong config.h. */
 static StrList files_at_risk(const Failure *failure, Changes changes)
 {
     StrList files =
@@ -97,7 +98,8 @@ static TrialResult try_whole(Failure *failure, FailureAnswer *answer)
     return result;
 }
 
-/* A home folder holds more than the project. */
+/* The current folder, its git repository and the command's tree. Not / or the home folder, which hold more than the
+ * project. */
 static StrList project_folders(const Failure *failure)
 {
     Arena *arena = failure->arena;
@@ -170,7 +172,7 @@ static FailureAnswer judged(const Failure *failure, FailureAnswer answer)
     return answer;
 }
 
-/* With only a step to go by, the tables decide. */
+/* With no recording, only the step was tried, so variables.tsv and options.tsv alone tell a repair from a choice. */
 static FailureAnswer without_whole_command(Failure *failure, Changes changes)
 {
     Arena *arena = failure->arena;
@@ -203,5 +205,5 @@ FailureAnswer checked_on_whole_command(Failure *failure, Changes changes, bool a
         }
     if (result == TRIAL_PASSES)
         return judged(failure, answer);
-    return (FailureAnswer){result == TRIAL_UNFINISHED ? ANSWER_IS_LATE : ANSWER_IS_NONE};
+    return (FailureAnswer){result == TRIAL_UNFINISHED ? ANSWER_IS_UNFINISHED : ANSWER_IS_NONE};
 }

@@ -7,8 +7,8 @@ typedef enum {
     ANSWER_IS_NONE,
     ANSWER_IS_REPAIR,
     ANSWER_IS_CHOICE,
-    ANSWER_IS_FLAKY, /* the same run gave two results */
-    ANSWER_IS_LATE,  /* time or room ran out */
+    ANSWER_IS_FLAKY,      /* the same run gave two results */
+    ANSWER_IS_UNFINISHED, /* time or room ran out */
 } AnswerKind;
 
 typedef struct {

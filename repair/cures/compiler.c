@@ -1,5 +1,5 @@
-/* The cures for compilers that do not work with this toolkit, or with each other. Each leaves one family for
- * everything, but for a compiler that the user named. */
+/* The cures for compilers that do not work with this toolkit, or with each other. Each makes nvcc, C and C++ use one
+ * family of compilers, unless the user has named another. */
 #include "repair/cures/cure.h"
 
 #include "base/path.h"
@@ -54,7 +54,7 @@ static void align_compilers(Proposal *proposal)
     follow_cxx(proposal);
 }
 
-/* Beside the fix folder, since what is in it gets linked anew at each rewrite. */
+/* The cache goes beside the fix folder and not into it, since each rewrite of the folder links all its files anew. */
 static void move_cache(Proposal *proposal)
 {
     Fix *fix = propose(proposal, "set %s to a folder beside the fix folder", proposal->cause.variable);

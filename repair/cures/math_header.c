@@ -45,7 +45,8 @@ const char *math_header_patch(Arena *arena, const char *text, StrList functions)
     return patched ? strlist_join(arena, lines, "\n") : NULL;
 }
 
-/* The compiler names them, so a function that a later glibc adds is covered too. */
+/* The functions that clash are read from the compiler's errors, so a function that a later glibc adds is covered too.
+ */
 static StrList clashing_functions(const Proposal *proposal)
 {
     StrList functions = strlist_copy(proposal->arena, proposal->facts->headers.glibc_clashes);
@@ -57,7 +58,8 @@ static StrList clashing_functions(const Proposal *proposal)
     return functions;
 }
 
-/* Quoted includes are found beside the file that has them, so links for the rest make the one copy win. */
+/* #include "..." looks beside the including file first. So cuda_runtime.h and the rest of crt/ are linked beside the
+ * patched copy, which they then find. */
 static void patch_math_header(Proposal *proposal)
 {
     Arena *arena = proposal->arena;

@@ -74,7 +74,7 @@ static void find_headers(Proposal *proposal)
     put_headers_first(proposal, "30-cuda-headers-not-found.profile");
 }
 
-/* Where a search path brings another toolkit in, removing its entry is the first choice. This one serves --apply, and
+/* Where a search path brings another toolkit in, removing its entry is the first choice. This cure serves --apply, and
  * an entry that has something else that the user needs, such as the only MPI. */
 static void put_own_files_first(Proposal *proposal)
 {
@@ -97,7 +97,7 @@ static void make_profile(Proposal *proposal)
     const char *includes =
         toolkit_is_system_wide(&facts->nvcc) ? "" : str_format(arena, "\"-I%s\"", facts->headers.own);
     Fix *fix = propose(proposal, "make a profile from the toolkit's layout");
-    /* One that exists, and that this user may not read, must not be replaced. */
+    /* A profile that exists, and that this user may not read, must not be replaced. */
     fix->folder_only = facts->profile.exists;
     SET_FRAGMENT(proposal, fix, "10-profile-missing.profile", "TOP", path_parent(arena, facts->headers.own), "CICC",
                  cicc, "LIBDEVICE", libdevice ? libdevice : "", "INCLUDES", includes, "CCCL", cccl_flags(proposal),

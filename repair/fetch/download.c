@@ -9,7 +9,7 @@ static bool give_up(Fetcher *fetcher, const Error *error)
     return false;
 }
 
-/* Otherwise it notes what --fetch would get, or why that would be in vain. */
+/* Where it returns false, the fetcher notes what --fetch would get, or why that would be in vain. */
 static bool may_download(Fetcher *fetcher, const Want *want, const char *what)
 {
     Error error = {0};

@@ -9,7 +9,8 @@
 #include "repair/toolchain/proof.h"
 #include "search/prover.h"
 
-/* False if it is gone and --fetch could not get it. Without --fetch, the examination then shows what is missing. */
+/* Gives the job one fetched fix of an earlier folder. False if the store has lost its entry and --fetch could not get
+ * that. Without --fetch, the examination then shows what is missing. */
 static bool recall(DeliveryJob *job, const Fix *old)
 {
     Arena *arena = job_workspace(job)->arena;
@@ -50,7 +51,7 @@ typedef struct {
     const Examination *before;
     const Lacks *lacks;
     Supply *supply;
-} Attempt;
+} SupplyTrial;
 
 static const Finding *new_error(const Examination *before, const Examination *after)
 {
@@ -64,35 +65,35 @@ static const Finding *new_error(const Examination *before, const Examination *af
  * toolkit has other canaries, so it must bring no error that the one in use has not. */
 static TrialResult try_supply(void *context, Changes changes)
 {
-    const Attempt *attempt = context;
+    const SupplyTrial *trial = context;
     const Supply *supply = changes.items[0]->supply;
     const Repair *repair = &supply->repair;
     const Lacks left = lacks_of(repair->result);
-    const bool had_none = !attempt->before->observation->facts.nvcc.place.path;
+    const bool had_none = !trial->before->observation->facts.nvcc.place.path;
     if (repair->end != REPAIR_PROVEN ||
-        (attempt->lacks->because[WANT_TOOLKIT] && !had_none && new_error(attempt->before, repair->result)))
+        (trial->lacks->because[WANT_TOOLKIT] && !had_none && new_error(trial->before, repair->result)))
         return TRIAL_FAILS_OTHERWISE;
     for (size_t kind = 0; kind < COUNT_OF(left.because); kind++)
-        if (attempt->lacks->because[kind] && !left.because[kind])
+        if (trial->lacks->because[kind] && !left.because[kind])
             return TRIAL_PASSES;
     return TRIAL_FAILS_ALIKE;
 }
 
-static bool is_proven(Attempt *attempt)
+static bool is_proven(SupplyTrial *trial)
 {
-    Arena *arena = attempt->lacks->arena;
-    Prover prover = {arena, try_supply, attempt, REPEAT_NEVER};
+    Arena *arena = trial->lacks->arena;
+    Prover prover = {arena, try_supply, trial, REPEAT_NEVER};
     prover_remember(&prover, (Changes){0}, TRIAL_FAILS_ALIKE);
-    const Change change = {CHANGE_FIX, .evidence = EVIDENCE_SEEN, .supply = attempt->supply};
+    const Change change = {CHANGE_FIX, .evidence = EVIDENCE_SEEN, .supply = trial->supply};
     return prover_prove(&prover, changes_of(arena, change_new(arena, change))).end == PROOF_HOLDS;
 }
 
-static void note_that_it_fails(Fetcher *fetcher, const Attempt *attempt)
+static void note_that_it_fails(Fetcher *fetcher, const SupplyTrial *trial)
 {
-    const Repair *repair = &attempt->supply->repair;
-    const Finding *error = new_error(attempt->before, repair->refusal.after ? repair->refusal.after : repair->result);
+    const Repair *repair = &trial->supply->repair;
+    const Finding *error = new_error(trial->before, repair->refusal.after ? repair->refusal.after : repair->result);
     if (!fetcher->obstacle)
-        fetcher->obstacle = str_format(attempt->lacks->arena, "what was fetched is not used, since %s%s",
+        fetcher->obstacle = str_format(trial->lacks->arena, "what was fetched is not used, since %s%s",
                                        error ? "with it " : "it does not cure this", error ? error->summary : "");
 }
 
@@ -131,9 +132,9 @@ void job_fetch(DeliveryJob *job, RepairGoal goal, const char *program)
     }
     if (!supply_extend(&supply, before->observation, lacks))
         return;
-    Attempt attempt = {before, &lacks, &supply};
-    if (!is_proven(&attempt)) {
-        note_that_it_fails(job->fetcher, &attempt);
+    SupplyTrial trial = {before, &lacks, &supply};
+    if (!is_proven(&trial)) {
+        note_that_it_fails(job->fetcher, &trial);
         return;
     }
     VEC_EACH (fix, supply.job.given)

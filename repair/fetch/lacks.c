@@ -143,8 +143,8 @@ void lacks_add_for(Lacks *lacks, const Observation *observation, const Finding *
     case FINDING_CRT_HEADERS_MISSING:
     case FINDING_CUDADEVRT_MISSING:
         /* A whole copy of the same release. */
-        if (!version_is_known(lacks->window.liked))
-            lacks->window.liked = facts->nvcc.version;
+        if (!version_is_known(lacks->window.preferred))
+            lacks->window.preferred = facts->nvcc.version;
         note(lacks, WANT_TOOLKIT, finding);
         break;
     case FINDING_NVCC_NOT_FOUND:
@@ -171,7 +171,8 @@ void lacks_add_for(Lacks *lacks, const Observation *observation, const Finding *
     }
 }
 
-/* The GPU here is worth only a warning, or no finding at all before its canary has run. */
+/* A toolkit that cannot serve the GPU here gets only a warning, or no finding before its canary has run. So this makes
+ * up the error for which another toolkit is fetched. */
 static void add_unfit_toolkit(Lacks *lacks)
 {
     if (!lacks->window.reasons.count || lacks->because[WANT_TOOLKIT])

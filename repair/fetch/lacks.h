@@ -26,10 +26,10 @@ Lacks lacks_before_build(const Examination *quick, const char *program);
 
 /* `library` may be NULL. `link` is the -l name, or NULL for a header. */
 void lacks_add_library(Lacks *lacks, const CudaLibrary *library, const char *link, const Finding *because);
-/* Unless the toolkit has one, which then needs only to be found. */
+/* Adds nothing if the toolkit has a stub, which then needs only to be found. */
 void lacks_add_driver_stub(Lacks *lacks, const Facts *facts, const Finding *because);
 void lacks_add_tool(Lacks *lacks, const char *name, Version lowest, const Finding *because);
 /* A compiler, if the output shows that NCCL or cuDNN needs a newer C++ library than that of the one in use. */
 bool lacks_add_cxx_library(Lacks *lacks, const char *output, const Finding *because);
-/* Any release of CMake after this one. */
+/* The next minor release: 3.19 for 3.18.4. An unknown version stays unknown. */
 Version version_after(Version version);

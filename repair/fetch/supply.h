@@ -20,7 +20,7 @@ bool supply_extend(Supply *supply, const Observation *observation, Lacks lacks);
 void supply_foresee(DeliveryJob job, const Observation *observation, Lacks lacks);
 /* The fixes of `supply` that `before` does not have. */
 Fixes supply_additions(const Supply *supply, Fixes before);
-/* Adds those, which the store has already, to the fetcher's `wanted`. */
+/* Adds the same fixes to the fetcher's `wanted`: the store has them, but only --fetch may use them. */
 void supply_note_wanted(const Supply *supply, Fixes before);
-/* Makes this toolkit the job's, and leaves only those of its fixes that hold for any. */
+/* Makes this toolkit the job's, and keeps only those of the job's fixes that hold for any toolkit. */
 void job_change_toolkit(DeliveryJob *job, const StoreEntry *toolkit);

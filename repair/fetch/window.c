@@ -75,8 +75,8 @@ ReleaseWindow window_of_machines(Arena *arena, const Observation *observation)
     if (!workload->against.count)
         fit_node(arena, &window, &here, !workload->archs.named.count);
     if (workload_requires(workload, CAPABILITY_TORCH)) {
-        window.liked = facts->torch.cuda;
-        window_narrow(arena, &window, "this PyTorch", major_alone(window.liked), major_alone(window.liked));
+        window.preferred = facts->torch.cuda;
+        window_narrow(arena, &window, "this PyTorch", major_alone(window.preferred), major_alone(window.preferred));
     }
     return window;
 }
@@ -99,13 +99,14 @@ static bool window_has(const ReleaseWindow *window, Version release)
     return version_compare(release, window->lowest) >= 0 && version_compare(release, window->highest) <= 0;
 }
 
-/* The newest, which takes the most compilers. But a release after the driver's cannot fall back on its PTX, so of those
- * the nearest is best. */
+/* A newer release is better, since it accepts more compilers. But a driver cannot compile the PTX of releases after its
+ * own, so of those the oldest is best. */
 static int merit(const ReleaseWindow *window, Version release)
 {
-    enum { SAME_MAJOR = 1 << 16, WITHIN_DRIVER = 1 << 17, LIKED = 1 << 18 };
+    enum { SAME_MAJOR = 1 << 16, WITHIN_DRIVER = 1 << 17, PREFERRED = 1 << 18 };
     const int number = release.major * 100 + release.minor;
-    return (version_is_known(window->liked) && !version_release_differs(release, window->liked) ? LIKED : 0) +
+    return (version_is_known(window->preferred) && !version_release_differs(release, window->preferred) ? PREFERRED
+                                                                                                        : 0) +
            (version_compare(release, window->driver) <= 0 ? WITHIN_DRIVER + number : -number) +
            (release.major == window->in_use.major ? SAME_MAJOR : 0);
 }

@@ -9,8 +9,8 @@ typedef struct {
     Version lowest, highest;
     StrList reasons; /* for the bounds that rule the toolkit in use out, as in "sm_70 needs CUDA 12.9 or earlier" */
     Version in_use;
-    Version liked;  /* PyTorch's own */
-    Version driver; /* the newest release whose PTX every driver compiles */
+    Version preferred; /* PyTorch's own, or that of a toolkit with parts missing */
+    Version driver;    /* the newest release whose PTX every driver compiles */
 } ReleaseWindow;
 
 /* For the GPUs, the drivers and PyTorch. */

@@ -46,7 +46,8 @@ static Switch users_switch(const MadeFiles *made)
     return of_command ? of_command : switch_among(made->arena, made->build->env.entries, NULL);
 }
 
-/* From CMake's cache, or the first makefile. One that this only tests is off. */
+/* From CMake's cache, or the first makefile. A switch that the makefile tests but never sets, as in `ifdef USE_CUDA`,
+ * is off. */
 static Switch projects_switch(const MadeFiles *made, const char **found)
 {
     Arena *arena = made->arena;
@@ -111,7 +112,7 @@ static bool is_binary(const Binary *binary)
     return binary->kind > BINARY_OTHER;
 }
 
-/* With too many to read, it may well be so. */
+/* Also true if there are too many files to read them all. */
 static bool is_true_of_any(Arena *arena, StrList paths, bool (*is_so)(const Binary *))
 {
     for (size_t i = 0; i < paths.count; i++) {
@@ -198,7 +199,7 @@ void absent_judge(Findings *findings, const MadeFiles *made, const Inspection *i
     if (!source || made->met_limit || made->wrote_device_files || inspection->skipped.count ||
         users_switch(made) == SWITCH_OFF || builds_nothing_on_purpose(made))
         return;
-    source = near_name(arena, source);
+    source = path_as_typed(arena, source);
     Finding *finding = findings_find(findings, FINDING_UNDEFINED_SYMBOL);
     if (finding && inspection->files.items[0].is_extension && !inspection->files.items[0].unlinked) {
         finding_evidence(finding, "it has no device code, though the project has %s", source);
@@ -208,7 +209,7 @@ void absent_judge(Findings *findings, const MadeFiles *made, const Inspection *i
     const char *failure = absent_ignored_failure(made);
     const char *sign = failure ? NULL : sign_of_intent(made, inspection, gpu_is_asked_for);
     const bool is_package = made->command->system == BUILD_PYTHON;
-    /* What has kernels may be up to date, and then says nothing of this run unless nvcc has failed. */
+    /* An older file with kernels may simply be up to date. Then nothing is reported, unless nvcc has failed. */
     if (!(failure || sign) || (!is_package && !str_fits(failure, "*nvcc* *.cu*") &&
                                (is_true_of_any(arena, made->older, has_device_code) ||
                                 is_true_of_any(arena, made->objects, has_device_code))))
@@ -216,7 +217,7 @@ void absent_judge(Findings *findings, const MadeFiles *made, const Inspection *i
     VEC_EACH (file, inspection->files)
         if (embeds_device_code(arena, file->path))
             return;
-    /* Otherwise it may be up to date, or have written where nothing leads the search. */
+    /* Any other build that made nothing may be up to date, or have written to a folder that was not searched. */
     const bool cannot_have_built = failure || is_package || str_fits(sign, "no?nvcc* CMake*");
     if (inspection->files.count)
         finding = finding_add(findings, FINDING_BUILT_WITHOUT_GPU, SEVERITY_ERROR, "%s%s has no device code",

@@ -1,5 +1,5 @@
-/* A CUDA project that came out with no device code, or with nothing. Only a build that was meant to have some is told
- * so. */
+/* A CUDA project that came out with no device code, or with nothing. That is reported only if the build was meant to
+ * make device code. */
 #pragma once
 
 #include "diagnose/finding.h"

@@ -31,13 +31,13 @@ static Inspection inspect(const MadeFiles *made)
                                true};
     StrList paths = {0}, prebuilt = {0};
     VEC_EACH (path, made->installed)
-        strlist_push(arena, &paths, near_name(arena, *path));
+        strlist_push(arena, &paths, path_as_typed(arena, *path));
     VEC_EACH (path, made->in_trees)
-        strlist_push(arena, &paths, near_name(arena, *path));
+        strlist_push(arena, &paths, path_as_typed(arena, *path));
     VEC_EACH (path, made->prebuilt) {
         const Binary binary = binary_read_to(arena, *path, READ_LINKAGE);
         if (binary_needs_torch(&binary))
-            strlist_push(arena, &prebuilt, near_name(arena, *path));
+            strlist_push(arena, &prebuilt, path_as_typed(arena, *path));
     }
     strlist_extend(arena, &paths, prebuilt);
     Inspection all = {0}, kept = {0};
@@ -49,7 +49,8 @@ static Inspection inspect(const MadeFiles *made)
     return kept;
 }
 
-/* The others are risks that `inspect` tells of, and that many sound builds take. */
+/* The warnings that are reported after a build. The others are risks that many sound builds take, and are left to
+ * `inspect`. */
 static bool stops_it_here(const Finding *finding)
 {
     return finding->id == FINDING_RUNTIME_LIB_NOT_FOUND || finding->id == FINDING_UNDEFINED_SYMBOL ||

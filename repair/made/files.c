@@ -232,12 +232,13 @@ static void read_folder(Walk *walk, Folder folder)
         return;
     folder.in_build_folder |= is_configured;
     /* Such as a data set. Asking for the time of each file would take seconds. */
-    const bool is_idle = entries.count > MANY_FILES && !folder.is_named && !made_is_new(made, folder.path);
+    const bool is_large_and_untouched =
+        entries.count > MANY_FILES && !folder.is_named && !made_is_new(made, folder.path);
     if (is_cmakes && !made->cmake_folder)
         made->cmake_folder = folder.path;
     VEC_EACH (entry, entries) {
         const char *path = entry->is_folder ? path_join(arena, folder.path, entry->name) : NULL;
-        if (!path && is_idle && !str_ends(entry->name, ".cu") && !str_ends(entry->name, ".o"))
+        if (!path && is_large_and_untouched && !str_ends(entry->name, ".cu") && !str_ends(entry->name, ".o"))
             continue;
         if (!path)
             note_file(walk, &folder, entry->name);

@@ -18,14 +18,14 @@ typedef struct {
     StrList in_trees;                             /* programs, libraries and wheels */
     StrList installed;                            /* the same, anywhere else */
     StrList prebuilt;                             /* installed from wheels that were built elsewhere */
-    bool installed_a_package, wrote_device_files; /* a Python package that it built; PTX or cubins */
+    bool installed_a_package, wrote_device_files; /* a Python package of its own; PTX or cubins */
 
     /* The rest of the trees. */
-    StrList older; /* what may be programs and libraries */
+    StrList older; /* what may be programs and libraries from before the run */
     StrList objects, cuda_sources, makefiles, library_folders;
     StrList sites; /* folders of Python packages */
     const char *cmake_folder;
-    bool met_limit;       /* they were too large to be searched to the end */
+    bool met_limit;       /* the trees were too large to be searched to the end */
     const Python *python; /* the command's, if it seems to run one */
 } MadeFiles;
 

@@ -121,7 +121,7 @@ static const char *retargeted(const Rebuild *rebuild, const BuildOption *option,
     return NULL;
 }
 
-/* Notes the line of setup.py that has this in it. */
+/* Whether a line of setup.py matches. That line is added to the finding's evidence. */
 static bool is_set_in_setup(const Rebuild *rebuild, const char *pattern)
 {
     Arena *arena = rebuild->arena;
@@ -129,7 +129,7 @@ static bool is_set_in_setup(const Rebuild *rebuild, const char *pattern)
     const StrList lines = str_fields(arena, file_text(arena, path), '\n');
     VEC_EACH (line, lines)
         if (!str_starts(str_trim(arena, *line), "#") && str_capture(arena, *line, pattern)) {
-            finding_evidence(rebuild->finding, "%s:%td has %s", near_name(arena, path), line - lines.items + 1,
+            finding_evidence(rebuild->finding, "%s:%td has %s", path_as_typed(arena, path), line - lines.items + 1,
                              str_capture(arena, *line, pattern));
             return true;
         }
@@ -294,7 +294,7 @@ static void offer_torchs_abi(Rebuild *rebuild)
                                      : "it compiles again what an earlier build left"});
 }
 
-/* The makefiles of the tree stand in for those of a recording. */
+/* build_options.h wants a failure with a recording. This makes one up, in which make has read the tree's makefiles. */
 static Failure *as_a_failure(const MadeFiles *made, const Run *run)
 {
     Arena *arena = made->arena;

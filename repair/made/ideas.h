@@ -18,8 +18,8 @@ typedef struct {
     Finding *finding; /* the one to cure */
     Failure *options; /* the run, as build_options.h wants it */
     VEC(const InspectedFile *) faulty;
-    ArchList built, wanted; /* what those hold, and the GPUs that they lack */
-    StrList stale;          /* in the trees: their copies, and the objects that went into them */
+    ArchList built, wanted; /* what the faulty files hold, and what they lack */
+    StrList stale;          /* the faulty files in the trees, and the objects that went into them */
     bool has_older;         /* some of these are from before the run */
     bool is_torchs;
     VEC(Idea) ideas;

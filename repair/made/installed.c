@@ -56,7 +56,8 @@ static void add_prefixes(const MadeFiles *made, StrList *places)
                                  str_replace(arena, prefixes[i], "$(HOME)", home ? home : "")));
 }
 
-/* There a file counts only if the trees have one of its name, or the run speaks of that. */
+/* In a shared place such as /usr/local/bin, a new file counts only if the trees have a file of its name, or the run or
+ * the makefile speaks of that name. */
 static void add_shared(MadeFiles *made, StrList places)
 {
     Arena *arena = made->arena;
@@ -82,7 +83,7 @@ static void add_shared(MadeFiles *made, StrList places)
     }
 }
 
-/* NULL for PATH's. */
+/* NULL stands for the Python on PATH. */
 static const char *python_of_command(const MadeFiles *made)
 {
     Arena *arena = made->arena;
@@ -112,7 +113,7 @@ static bool may_run_python(const MadeFiles *made)
            str_contains(made->log, "Successfully installed");
 }
 
-/* `record` is a .dist-info folder, and `said` is spelled as its name is. */
+/* `record` is a .dist-info folder, and `said` is in lower case with _ for -, as the names of such folders are. */
 static void add_package(MadeFiles *made, const char *site, const char *record, const char *said)
 {
     Arena *arena = made->arena;

@@ -11,8 +11,8 @@
 
 enum { MOST_LINES = 4 };
 
-/* Else pip keeps what is installed, or is in a --target, and takes the wheel from its cache. It does build a folder
- * anew. */
+/* "install", with the options that make pip or uv build the package again. Without them pip keeps what is installed or
+ * in a --target, and takes the wheel from its cache. Only a package that is given as a folder is always built anew. */
 static StrList install_again(const MadeFiles *made)
 {
     Arena *arena = made->arena;
@@ -33,8 +33,8 @@ static StrList install_again(const MadeFiles *made)
     return words;
 }
 
-/* `build` supplies these in case they are wanted, and they would only clutter the line. */
-static Changes needless_supplies(const Rebuild *rebuild)
+/* Unsets the variables that `build` added in case they were wanted, and that would only clutter the line. */
+static Changes needless_additions(const Rebuild *rebuild)
 {
     const MadeFiles *made = rebuild->made;
     const Build *build = made->build;
@@ -50,7 +50,7 @@ static Changes needless_supplies(const Rebuild *rebuild)
 
 /* What makes the build tool do its work again, since few of them notice a changed variable. Not `make -B`, which would
  * also run "params.ini: ; cp example.ini $@". */
-static Changes afresh(const Rebuild *rebuild, const Idea *idea, bool will_be_tried)
+static Changes changes_to_build_again(const Rebuild *rebuild, const Idea *idea, bool will_be_tried)
 {
     Arena *arena = rebuild->arena;
     const MadeFiles *made = rebuild->made;
@@ -69,7 +69,7 @@ static Changes afresh(const Rebuild *rebuild, const Idea *idea, bool will_be_tri
         else if (!str_ends(*path, ".o"))
             VEC_PUSH(arena, &changes, change_new(arena, (Change){CHANGE_SET_ASIDE, .value = *path}));
         else if (object_likely_source(made, *path))
-            strlist_push_new(arena, &touch, near_name(arena, object_likely_source(made, *path)));
+            strlist_push_new(arena, &touch, path_as_typed(arena, object_likely_source(made, *path)));
     if (touch.count > 1)
         VEC_PUSH(arena, &changes,
                  change_new(arena, (Change){CHANGE_RUN_FIRST, .value = text_shell_line(arena, touch)}));
@@ -91,7 +91,7 @@ static Changes afresh(const Rebuild *rebuild, const Idea *idea, bool will_be_tri
     const char *list = arch_list_for_torch(arena, all, &rebuild->facts->torch.dialect);
     if (rebuild->is_torchs && list && str_is_empty(env_get(made->build->env, TORCH_ARCH_VARIABLE)))
         VEC_PUSH(arena, &changes, change_new(arena, (Change){CHANGE_SET, TORCH_ARCH_VARIABLE, list}));
-    return changes_joined(arena, needless_supplies(rebuild), changes_joined(arena, idea->changes, changes));
+    return changes_joined(arena, needless_additions(rebuild), changes_joined(arena, idea->changes, changes));
 }
 
 typedef enum { LINE_UNTRIED, LINE_CURES, LINE_FAILS, LINE_REMOVES_TOO_MUCH } LineEnd;
@@ -181,7 +181,7 @@ void rebuild_propose(const MadeFiles *made, const Findings *findings, const Run 
         const char *line = NULL;
         LineEnd end = LINE_REMOVES_TOO_MUCH;
         for (int tries = 0; tries < 2 && end == LINE_REMOVES_TOO_MUCH; tries++) {
-            const Changes changes = afresh(&rebuild, idea, true);
+            const Changes changes = changes_to_build_again(&rebuild, idea, true);
             line = line_for(build, changes);
             end = may_try && !idea->needs_gpu ? try_line(&rebuild, changes, line) : LINE_UNTRIED;
         }
@@ -189,7 +189,7 @@ void rebuild_propose(const MadeFiles *made, const Findings *findings, const Run 
             rebuild.stale = stale;
             continue;
         }
-        line = end == LINE_CURES ? line : line_for(build, afresh(&rebuild, idea, false));
+        line = end == LINE_CURES ? line : line_for(build, changes_to_build_again(&rebuild, idea, false));
         const bool tried = end == LINE_CURES && line_is_shown_whole(build, line);
         build->result->proposal = (ProposedLine){
             line, tried ? idea->summary : str_format(arena, "%s; it could not be tried", idea->summary), tried};

@@ -1,4 +1,4 @@
-/* The line that builds again, and rightly, what a run has made wrongly. */
+/* After a run that passed but made the wrong thing, such as code for another GPU: the line that builds it correctly. */
 #pragma once
 
 #include "diagnose/inspection.h"

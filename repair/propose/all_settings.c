@@ -16,7 +16,7 @@ static void propose_all_settings(Failure *failure, Candidates *candidates)
 {
     enum { QUICK_SECONDS = 15 };
     const StepKind kind = step_kind(failure->step);
-    /* A typo must be told as such at once, so a compiler's complaint of the source gets one look. */
+    /* A typo should be reported quickly, so an error in the source gets only one trial without the settings. */
     if (failure->blame == BLAME_SOURCE && kind == STEP_COMPILATION) {
         const Changes sparable = failure->settings.sparable;
         const bool is_quick =

@@ -16,11 +16,11 @@ typedef struct {
     Failure *failure;
     Arena *arena;
     Candidates *candidates;
-    int gpu, oldest; /* to build for, and that the toolkit can */
+    int gpu, oldest; /* the architecture to build for, and the oldest that the toolkit knows */
     bool is_a_guess;
 } Retargeting;
 
-/* The first that is asked for, or else here. 0 if none is known. */
+/* The first GPU that the user asked for, or else the first of this machine. 0 if none is known. */
 static int known_gpu(const Observation *observation)
 {
     if (observation->workload.archs.named.count)
@@ -41,7 +41,8 @@ static const char *spelled_like(Arena *arena, int number, const char *model)
     return strchr(model, '.') ? str_format(arena, "%d.%d", number / 10, number % 10) : str_format(arena, "%d", number);
 }
 
-/* "50 70 80" becomes "80". Where nothing is left, or the GPU is not among the rest, it takes the first lost place. */
+/* "50 70 80" becomes "80". The GPU is added, spelled like the first item that was dropped, if the rest lacks it. A GPU
+ * that is only a guess is added only if nothing is left. */
 static const char *retargeted(const Retargeting *target, const char *value)
 {
     Arena *arena = target->arena;

@@ -63,7 +63,7 @@ static void propose_implied_flags(Failure *failure, Candidates *candidates)
                      change_new(arena, (Change){CHANGE_ADD_FLAG, .value = as_the_tool_takes_it(failure, *flag),
                                                 .evidence = EVIDENCE_SEEN}));
     candidates_add(failure, candidates, changes, TRY_ON_STEP);
-    /* One that the tool refuses would spoil the others. */
+    /* One flag that the tool refuses would spoil the trial of all together. */
     if (changes.count > 1)
         candidates_add_likeliest(failure, candidates, changes, TRY_ON_STEP);
 }

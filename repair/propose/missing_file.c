@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "repair/build/proposer.h"
 
-/* All of such a folder would bring a second toolkit, MPI or C++ library into the build. */
+/* Adding such a folder whole would bring a second toolkit, MPI or C++ library into the build. */
 static bool holds_part_of_a_stack(Arena *arena, const char *folder)
 {
     return path_glob(arena, folder, "{cuda_runtime.h,libcudart*,libcuda.so*,mpi.h,libmpi*,libstdc++*}").count > 0;

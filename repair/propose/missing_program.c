@@ -6,7 +6,7 @@
 #include "repair/build/missing_file.h"
 
 /* A g++ that the toolkit accepts, the same program on PATH, or the one without a version in its name. */
-static const char *stand_in_for(const Failure *failure, const char *missing)
+static const char *replacement_for(const Failure *failure, const char *missing)
 {
     Arena *arena = failure->arena;
     VEC_EACH (other, failure->build->machine->observation->facts.host.others)
@@ -20,7 +20,7 @@ static void propose_missing_program(Failure *failure, Candidates *candidates)
 {
     Arena *arena = failure->arena;
     const char *missing = missing_program(arena, failure->run.output);
-    const char *present = missing ? stand_in_for(failure, missing) : NULL;
+    const char *present = missing ? replacement_for(failure, missing) : NULL;
     const BuildOptions options = present ? build_options_read(failure) : (BuildOptions){0};
     VEC_EACH (option, options) {
         const Change *change = build_option_redirect(failure, option, missing, present);

@@ -1,4 +1,4 @@
-/* The fix folder that the first run got may itself be what this build cannot bear. */
+/* The fix folder that the first run got may itself be what breaks this build. */
 #include "repair/build/proposer.h"
 
 static void propose_own_environment(Failure *failure, Candidates *candidates)

@@ -19,7 +19,8 @@ typedef struct {
     const char *kind; /* the same for calls that differ only in their sources, objects and outputs */
 } CompilerCall;
 
-/* Makes the program of `sh -c "cd /out && /usr/bin/cc -c a.c"` that compiler. False if the shell has more to do. */
+/* Turns the interception of `sh -c "cd /out && /usr/bin/cc -c a.c"` into one of the compiler itself. False if the shell
+ * has more to do. */
 bool compiler_in_shell(Interception *shell);
 CompilerCall compiler_call_read(Interception *interception);
 /* Its own words, changed so that it only preprocesses, and writes nothing. */

@@ -1,5 +1,5 @@
 /* Which links a rehearsal runs, and how their inputs are made to fit the stand-ins. */
-#include "search/rehearsal/director.h"
+#include "search/rehearsal/state.h"
 
 #include "base/file.h"
 #include "base/json.h"
@@ -33,7 +33,7 @@ static StrList inputs_of(const CompilerCall *call)
     return inputs;
 }
 
-/* Whether any of those has a stand-in in it, and the sources that they lack. */
+/* Whether any input has a stand-in in it. `lacking` gets the sources that were left out of them. */
 static bool takes_stand_ins(const CompilerCall *call, StrList *lacking)
 {
     const StrList inputs = inputs_of(call);
@@ -44,7 +44,7 @@ static bool takes_stand_ins(const CompilerCall *call, StrList *lacking)
     return takes_any;
 }
 
-/* Its time stays, or make would link again. */
+/* The file keeps its time, or make would link again. */
 static void replace_input(Interception *interception, LayerFile file, Buf stand_in)
 {
     struct stat status;
@@ -69,7 +69,7 @@ static void replace_mixed_archives(const CompilerCall *call)
 
 /* A real object would miss the functions of the sources that were left out. So it gives way to a stand-in, which keeps
  * its needs of libraries: cublasCreate must still be found. */
-static void replace_real_objects(Director *director, const CompilerCall *call, StrList lacking)
+static void replace_real_objects(RehearsalState *state, const CompilerCall *call, StrList lacking)
 {
     Interception *interception = call->interception;
     Arena *arena = interception->arena;
@@ -80,48 +80,49 @@ static void replace_real_objects(Director *director, const CompilerCall *call, S
     objects = {0};
     VEC_EACH (input, call->inputs) {
         const LayerFile file = interception_find(interception, *input);
-        /* The linker must see this one as it is, to refuse it. */
-        if (json_object_get(director->without_pic, file.path) && strlist_has(call->words, "-shared"))
+        /* An object without -fPIC stays, so that the link of a shared library refuses it as it really would. */
+        if (json_object_get(state->without_pic, file.path) && strlist_has(call->words, "-shared"))
             continue;
-        /* The first one passes on what the libraries lack. */
+        /* The first object is replaced even if it is a stand-in, so that it names the sources that the libraries lack.
+         */
         if (!file.stored || !str_fits(*input, "*.o *.obj") ||
             (objects.count && stand_in_sources(arena, file, &lacking)))
             continue;
         const ObjectSymbols symbols = object_symbols(arena, file.stored);
         VEC_PUSH(arena, &objects, {file, symbols.needed});
         VEC_EACH (symbol, symbols.defined)
-            tree_set_add(director->notes.defined, *symbol);
+            tree_set_add(state->notes.defined, *symbol);
     }
     VEC_EACH (object, objects) {
         StrList needed = {0};
         VEC_EACH (symbol, object->needed)
             if (str_starts(*symbol, DEVICE_LINK_SYMBOL)
-                    ? !director->links_device_code && !json_object_get(director->notes.defined, *symbol)
-                    : symbol_must_be_linked_in(&director->notes, arena, *symbol))
+                    ? !state->links_device_code && !json_object_get(state->notes.defined, *symbol)
+                    : symbol_must_be_linked_in(&state->notes, arena, *symbol))
                 strlist_push(arena, &needed, *symbol);
         replace_input(interception, object->file, stand_in_object(arena, lacking, needed));
     }
 }
 
-void decide_for_link(Director *director, const CompilerCall *call)
+void decide_for_link(RehearsalState *state, const CompilerCall *call)
 {
     Interception *interception = call->interception;
     Arena *arena = interception->arena;
     StrList lacking = {0};
-    director->links_device_code |= str_contains(call->kind, "nvcc") || str_contains(call->kind, "nvc++");
+    state->links_device_code |= str_contains(call->kind, "nvcc") || str_contains(call->kind, "nvc++");
     const bool has_stand_ins = takes_stand_ins(call, &lacking);
     VEC_EACH (input, call->inputs)
         if (!interception_find(interception, *input).stored)
             return;
-    if ((call->sources.count == 1 && leave_out_compilation(director, call, lacking, false)) || !has_stand_ins)
+    if ((call->sources.count == 1 && leave_out_compilation(state, call, lacking, false)) || !has_stand_ins)
         return;
-    /* Only a program is of no use to a later step. */
-    if (!call->sources.count && !is_first_of_its_kind(director, call) && !takes_a_new_real_object(call) &&
-        !str_fits(call->output, "*.o *.a *.so*") && write_stand_ins(director, call, lacking)) {
+    /* Only the link of a program may be left out. A later step needs an object or a library. */
+    if (!call->sources.count && !is_first_of_its_kind(state, call) && !takes_a_new_real_object(call) &&
+        !str_fits(call->output, "*.o *.a *.so*") && write_stand_ins(state, call, lacking)) {
         interception->handling = PROGRAM_LEFT_OUT;
         return;
     }
-    replace_real_objects(director, call, lacking);
+    replace_real_objects(state, call, lacking);
     replace_mixed_archives(call);
     interception->handling = PROGRAM_ALTERED;
     if (call->sources.count) {

@@ -70,7 +70,8 @@ static bool any_has_word(const Recording *recording, const char *patterns)
     return false;
 }
 
-/* Stand-ins define nothing, and are for this processor. But all that they need, from .fini_array, libraries must give.
+/* Stand-ins define nothing and are made for this processor, so they can cause "undefined reference" or "wrong format".
+ * An error about .fini_array is real, though: that is where a stand-in keeps the real object's needs of libraries.
  */
 static bool stand_ins_may_fail_the_link(Arena *arena, const Recording *recording, const char *output)
 {

@@ -81,7 +81,8 @@ static bool is_the_projects(const IncludeWalk *walk, LayerFile file)
     return file.is_own;
 }
 
-/* `condition` is the #if around the line. <windows.h> under `#ifdef _WIN32` needs the compiler's word only once. */
+/* `condition` is the #if around the line. <windows.h> under `#ifdef _WIN32` is left to the preprocessor only once for
+ * each kind. */
 static void follow_include(IncludeWalk *walk, const char *folder, const char *name, const char *condition, int depth)
 {
     Arena *arena = walk->arena;

@@ -1,5 +1,5 @@
 /* Decides, in the tracer's process, what becomes of each program that a rehearsal starts. */
-#include "search/rehearsal/director.h"
+#include "search/rehearsal/state.h"
 
 #include "base/json.h"
 #include "base/path.h"
@@ -15,21 +15,21 @@ static bool is_started_by_a_compiler_or_step(const Program *program)
 }
 
 /* Ninja starts a shell for each source, and that takes longer than all else for one that is left out. */
-static void decide_for_shell(Director *director, Interception *shell)
+static void decide_for_shell(RehearsalState *state, Interception *shell)
 {
     Interception inner = *shell;
     if (!compiler_in_shell(&inner) || is_started_by_a_compiler_or_step(&inner.program))
         return;
     const CompilerCall call = compiler_call_read(&inner);
-    if (call.product == MAKES_OBJECT && leave_out_compilation(director, &call, (StrList){0}, true))
+    if (call.product == MAKES_OBJECT && leave_out_compilation(state, &call, (StrList){0}, true))
         *shell = inner;
 }
 
 static void decide(void *context, Interception *interception)
 {
-    Director *director = context;
+    RehearsalState *state = context;
     const Program *program = &interception->program;
-    if (json_object_size(director->left_out) &&
+    if (json_object_size(state->left_out) &&
         stand_in_sources(interception->arena, interception_find(interception, program->path),
                          &interception->stands_for)) {
         interception->handling = PROGRAM_LEFT_OUT;
@@ -40,25 +40,25 @@ static void decide(void *context, Interception *interception)
     } else if (program_is_compiler(program->argv.items[0]) && !is_started_by_a_compiler_or_step(program)) {
         const CompilerCall call = compiler_call_read(interception);
         if (call.product == MAKES_LINK)
-            decide_for_link(director, &call);
+            decide_for_link(state, &call);
         else if (call.product != MAKES_OTHER)
-            leave_out_compilation(director, &call, (StrList){0}, false);
+            leave_out_compilation(state, &call, (StrList){0}, false);
     } else if (str_fits(path_name(program->path), "make gmake") && interception->errors) {
-        tree_set_add(director->build_logs, interception->errors);
+        tree_set_add(state->build_logs, interception->errors);
     } else {
-        decide_for_shell(director, interception);
+        decide_for_shell(state, interception);
     }
 }
 
 Interceptor rehearsal_interceptor(Arena *arena, const Rehearsal *rehearsal)
 {
-    Director *director = ARENA_NEW(arena, Director);
-    *director = (Director){.notes = {rehearsal, .asked = tree_set_new(arena), .settled = tree_set_new(arena),
-                                     .read = tree_set_new(arena), .defined = tree_set_new(arena)},
-                           .kinds = tree_set_new(arena),
-                           .left_out = tree_set_new(arena),
-                           .decided = tree_set_new(arena),
-                           .build_logs = tree_set_new(arena),
-                           .without_pic = tree_set_new(arena)};
-    return (Interceptor){decide, director};
+    RehearsalState *state = ARENA_NEW(arena, RehearsalState);
+    *state = (RehearsalState){.notes = {rehearsal, .asked = tree_set_new(arena), .settled = tree_set_new(arena),
+                                        .read = tree_set_new(arena), .defined = tree_set_new(arena)},
+                              .kinds = tree_set_new(arena),
+                              .left_out = tree_set_new(arena),
+                              .decided = tree_set_new(arena),
+                              .build_logs = tree_set_new(arena),
+                              .without_pic = tree_set_new(arena)};
+    return (Interceptor){decide, state};
 }

@@ -12,15 +12,16 @@ typedef struct {
     json_t *without_pic;    /* objects that were compiled without -fPIC */
     bool links_device_code; /* nvcc has been asked to link */
     int spares_used;
-} Director;
+} RehearsalState;
 
 /* compilations.c */
-/* Takes note of the kind. */
-bool is_first_of_its_kind(Director *director, const CompilerCall *call);
-/* The call's outputs, which lack these sources. */
-bool write_stand_ins(const Director *director, const CompilerCall *call, StrList sources);
-/* Returns whether it gets a stand-in. A call that is still `in_shell` is only left out, or else decided for later. */
-bool leave_out_compilation(Director *director, const CompilerCall *call, StrList lacking, bool in_shell);
+/* True only once for each kind. */
+bool is_first_of_its_kind(RehearsalState *state, const CompilerCall *call);
+/* Writes stand-ins for the call's outputs, marked as lacking these sources. */
+bool write_stand_ins(const RehearsalState *state, const CompilerCall *call, StrList sources);
+/* Returns whether it gets a stand-in. If a shell has yet to start the call (`in_shell`), it can only be left out. Any
+ * other decision is kept until the compiler itself starts. */
+bool leave_out_compilation(RehearsalState *state, const CompilerCall *call, StrList lacking, bool in_shell);
 
 /* links.c */
-void decide_for_link(Director *director, const CompilerCall *call);
+void decide_for_link(RehearsalState *state, const CompilerCall *call);
