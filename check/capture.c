@@ -8,12 +8,7 @@
 
 #define FORMAT_KEY "cucanary_capture"
 
-static bool is_the_toolchains(const char *name)
-{
-    return variable_has(name, VARIABLE_CAPTURED);
-}
-
-/* All that the findings say. */
+/* All that the findings say, as one text that can be compared. */
 static const char *judgement_of(Arena *arena, const Observation *observation)
 {
     Arena *scratch = arena_new();
@@ -35,7 +30,8 @@ static Stack without(Arena *arena, Stack stack, const char *const *names, size_t
     return stack;
 }
 
-/* Leaves out those of `names` that change no finding, by halves. So no list of what the detectors read is kept. */
+/* Removes each variable of `names` whose removal changes no finding, found by bisection. That spares us a list of the
+ * variables that detectors read. */
 static void drop_unread(Arena *arena, Observation *observation, const char *judgement, const char *const *names,
                         size_t count)
 {
@@ -58,7 +54,7 @@ static void trim_environment(Arena *arena, Observation *observation)
         const char *name = str_slice(arena, *entry, strcspn(*entry, "="));
         if (env_is_secret(observation->stack.env, name) || env_is_secret(observation->stack.before_modules, name))
             strlist_push_new(arena, &secret, name);
-        else if (!is_the_toolchains(name))
+        else if (!variable_has(name, VARIABLE_CAPTURED))
             strlist_push_new(arena, &doubtful, name);
     }
     observation->stack = without(arena, observation->stack, secret.items, secret.count);

@@ -19,13 +19,14 @@ StrList stack_programs(Arena *arena, const Observation *observation)
     const StackParts modules = stack_parts(arena, &observation->stack);
     if (facts->mpi.identity.vendor || observation->stack.no_mpi || modules.mpi)
         STRLIST_ADD(arena, &programs, "mpicc", "mpicxx", "mpiexec");
-    /* A compiler that the toolkit refuses has a better cure than the loss of its folder. */
+    /* If the toolkit refuses the compiler, the cure is to choose another, and not to take its folder off PATH. */
     if (modules.compiler || (facts->host.compiler.accepted == ANSWER_NO && facts->host.compiler.vendor))
         STRLIST_ADD(arena, &programs, "gcc", "g++");
     return programs;
 }
 
-/* The cheapest that can be repeated. A launch has a search of its own, and a GPU may be another job's by now. */
+/* The quickest of the finding's failed canaries that can be run again. An MPI launch has a search of its own, and a GPU
+ * may be another job's by now. */
 static const Canary *failed_canary(const Observation *observation, const Finding *finding)
 {
     const Canary *cheapest = NULL;
@@ -100,7 +101,7 @@ static const char *key_of(Arena *arena, const Change *setting)
     return str_format(arena, "%s=%s", setting->variable, setting->value ? setting->value : "");
 }
 
-/* One setting often breaks many canaries, in each examination. */
+/* The culprits that this workspace has found before, since one setting often breaks many canaries. */
 static Changes known_culprits(Workspace *workspace, const Settings *settings)
 {
     const Changes all = changes_joined(workspace->arena, settings->unchosen, settings->with_chosen);
@@ -114,7 +115,8 @@ static Changes known_culprits(Workspace *workspace, const Settings *settings)
     return known;
 }
 
-/* Where a rule has explained the failure, the environment is an unlikely cause, and gets only a look. */
+/* Where a rule has explained the failure, the environment is an unlikely cause, so the two long searches are
+ * skipped. */
 static Changes culprits_of(Workspace *workspace, const Observation *observation, const Run *failure, bool is_explained)
 {
     enum { TIMEOUTS_IN_ALL = 2 };

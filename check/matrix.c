@@ -33,7 +33,7 @@ static Cells cells_of(const Trial *base, OfferedStacks stacks)
     return cells;
 }
 
-/* The rest of its findings are about the tools that took the dead module's place. */
+/* With a dead module, the other findings are about the tools that took its place, and would mislead. */
 static const Examination *with_dead_modules_alone(const Examination *examination)
 {
     Arena *arena = examination->findings.arena;
@@ -188,21 +188,22 @@ static bool may_not_suit_the_project(const Examination *examination)
     return false;
 }
 
-static bool pick_among(Workspace *workspace, Cells cells, PickRules rules, bool is_wary, Pick *pick, Error *error)
+static bool pick_among(Workspace *workspace, Cells cells, PickRules rules, bool avoids_doubtful, Pick *pick,
+                       Error *error)
 {
     *pick = (Pick){0};
     for (size_t i = 0; i < cells.count && !pick->chosen && !(rules.deadline > 0 && clock_now() > rules.deadline); i++) {
         Cell *cell = cells.items[i];
         Cells rest = {cells.items + i, cells.count - i};
-        if (rules.first_reason && has_rejected_toolkit(workspace->arena, pick->rejected, cell))
+        if (rules.skips_unfit_toolkits && has_rejected_toolkit(workspace->arena, pick->rejected, cell))
             continue;
         /* After a first rejection more are likely, so the next few are looked at together. */
-        const size_t batch = i && !rules.first_reason ? (size_t)workspace->jobs : 1;
+        const size_t batch = i && !rules.skips_unfit_toolkits ? (size_t)workspace->jobs : 1;
         if (!cell->quick)
             workspace_each(workspace, rest.count < batch ? rest.count : batch, examine_quickly, &rest);
         if (!workspace_is_sound(workspace, error))
             return false;
-        const bool strict = rules.strict || (is_wary && may_not_suit_the_project(cell->result));
+        const bool strict = rules.strict || (avoids_doubtful && may_not_suit_the_project(cell->result));
         if (is_open(cell) && is_known_to_fail(cells, cell))
             take_shared_results(cells, cell);
         else if (is_open(cell) && !findings_fail(&cell->quick->findings, strict))

@@ -92,7 +92,7 @@ static void name_in_remedy(Finding *finding, const OfferedStack *offered)
 const OfferedStack *other_stack_advise(const Trial *now, const Examination *examination)
 {
     Arena *arena = now->examiner->workspace->arena;
-    const PickRules rules = {.first_reason = true, .deadline = clock_now() + OTHER_STACK_SECONDS};
+    const PickRules rules = {.skips_unfit_toolkits = true, .deadline = clock_now() + OTHER_STACK_SECONDS};
     unsigned blamed = 0;
     VEC_EACH (finding, examination->findings.list)
         blamed |= part_to_blame(examination, *finding);

@@ -16,13 +16,13 @@ typedef struct {
     Error *error;
 } PolicyParser;
 
-PRINTF_LIKE(3) static bool refuse(const PolicyParser *reader, const Node *node, const char *format, ...)
+PRINTF_LIKE(3) static bool refuse(const PolicyParser *parser, const Node *node, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *problem = str_vformat(reader->arena, format, arguments);
+    const char *problem = str_vformat(parser->arena, format, arguments);
     va_end(arguments);
-    return error_set(reader->error, ERROR_INPUT, "%s:%d: %s", reader->policy->path, node->line, problem);
+    return error_set(parser->error, ERROR_INPUT, "%s:%d: %s", parser->policy->path, node->line, problem);
 }
 
 static const char *key_of(Arena *arena, const Node *node)
@@ -30,19 +30,19 @@ static const char *key_of(Arena *arena, const Node *node)
     return str_replace(arena, str_lower(arena, node->key), "_", "-");
 }
 
-static bool is_known_key(const PolicyParser *reader, const Node *node, StrList known)
+static bool is_known_key(const PolicyParser *parser, const Node *node, StrList known)
 {
-    const char *key = key_of(reader->arena, node);
+    const char *key = key_of(parser->arena, node);
     return strlist_has(known, key) ||
-           refuse(reader, node, "unknown key '%.60s'; did you mean '%s'?", node->key, str_nearest(key, known));
+           refuse(parser, node, "unknown key '%.60s'; did you mean '%s'?", node->key, str_nearest(key, known));
 }
 
-static bool is_text_or_texts(const PolicyParser *reader, const Node *node)
+static bool is_text_or_texts(const PolicyParser *parser, const Node *node)
 {
     bool flat = node->kind != NODE_MAP;
     VEC_EACH (child, node->children)
         flat = flat && (*child)->kind == NODE_TEXT;
-    return flat || refuse(reader, node, "'%s' takes a value or a list of values", node->key);
+    return flat || refuse(parser, node, "'%s' takes a value or a list of values", node->key);
 }
 
 bool policy_parse_flag(const char *text, bool *value)
@@ -63,7 +63,7 @@ typedef struct {
 } Term;
 typedef VEC(Term) Terms;
 
-/* None for a constraint that is not well formed. */
+/* ">=12.4, <13" has two terms. A constraint that is not well formed has none. */
 static Terms terms_of(Arena *arena, const char *rest)
 {
     Terms terms = {0};
@@ -104,7 +104,8 @@ static bool terms_allow(Terms terms, Version cuda)
     return terms.count && (is_named || !names_any);
 }
 
-/* Whether some version is allowed, and each named one is. The oldest that is allowed lies at a bound or just past. */
+/* Whether some version is allowed, and each named one is: "12.4, >13" fails. It is enough to try 0, each bound and the
+ * version just past it, since the oldest allowed version is among those. */
 static bool terms_can_be_met(Arena *arena, Terms terms)
 {
     VEC(Version) allowed = {0};
@@ -133,59 +134,59 @@ bool policy_allows_cuda(Arena *arena, const Policy *policy, Version cuda)
     return !policy->cuda || terms_allow(terms_of(arena, policy->cuda), cuda);
 }
 
-static bool read_cuda(const PolicyParser *reader, const Node *node)
+static bool read_cuda(const PolicyParser *parser, const Node *node)
 {
-    Arena *arena = reader->arena;
-    const char *constraint = reader->policy->cuda = strlist_join(arena, node_texts(arena, node), ", ");
+    Arena *arena = parser->arena;
+    const char *constraint = parser->policy->cuda = strlist_join(arena, node_texts(arena, node), ", ");
     if (strlen(constraint) > CONSTRAINT_LIMIT)
-        return refuse(reader, node, "'cuda' is past the limit of %d bytes", CONSTRAINT_LIMIT);
+        return refuse(parser, node, "'cuda' is past the limit of %d bytes", CONSTRAINT_LIMIT);
     const Terms terms = terms_of(arena, constraint);
     if (!terms.count)
-        return refuse(reader, node, "'cuda' takes versions such as \">=12.4, <13\", in quotes");
+        return refuse(parser, node, "'cuda' takes versions such as \">=12.4, <13\", in quotes");
     return terms_can_be_met(arena, terms) ||
-           refuse(reader, node,
+           refuse(parser, node,
                   "'cuda' contradicts itself: every comparison must hold, for each version that it names");
 }
 
-static bool read_ignore(const PolicyParser *reader, const Node *node)
+static bool read_ignore(const PolicyParser *parser, const Node *node)
 {
-    Arena *arena = reader->arena;
+    Arena *arena = parser->arena;
     StrList ids = {0};
     for (FindingId id = 0; id < FINDING_COUNT; id++)
         strlist_push(arena, &ids, catalogue_rule(id)->name);
-    reader->policy->ignore =
+    parser->policy->ignore =
         str_split(arena, str_lower(arena, strlist_join(arena, node_texts(arena, node), ",")), ", ");
-    VEC_EACH (id, reader->policy->ignore)
+    VEC_EACH (id, parser->policy->ignore)
         if (!strlist_has(ids, *id))
-            return refuse(reader, node, "unknown finding '%.60s'; did you mean '%s'?", *id, str_nearest(*id, ids));
+            return refuse(parser, node, "unknown finding '%.60s'; did you mean '%s'?", *id, str_nearest(*id, ids));
     return true;
 }
 
-static bool read_canary_source(const PolicyParser *reader, const Node *node, SiteCanary *canary)
+static bool read_canary_source(const PolicyParser *parser, const Node *node, SiteCanary *canary)
 {
-    Arena *arena = reader->arena;
+    Arena *arena = parser->arena;
     const char *path =
-        node->text[0] == '/' ? node->text : path_join(arena, path_parent(arena, reader->policy->path), node->text);
+        node->text[0] == '/' ? node->text : path_join(arena, path_parent(arena, parser->policy->path), node->text);
     canary->file_name = str_capture(arena, path, "\\.(cu|cpp|cc|cxx|c|ptx)$");
     if (!canary->file_name)
-        return refuse(reader, node, "'%s' must end in .cu, .cpp, .cc, .cxx, .c or .ptx", node->text);
+        return refuse(parser, node, "'%s' must end in .cu, .cpp, .cc, .cxx, .c or .ptx", node->text);
     /* Opening a pipe would wait for ever. */
     if (path_exists(path) && !path_is_file(path))
-        return refuse(reader, node, "'%s' is not a regular file", path);
+        return refuse(parser, node, "'%s' is not a regular file", path);
     Error cause = {0};
-    strlist_push(arena, &reader->policy->sources, path);
+    strlist_push(arena, &parser->policy->sources, path);
     canary->source = file_read_trusted(arena, path, FILE_TEXT_LIMIT, NULL, &cause);
     if (!canary->source)
-        return refuse(reader, node, "%s", cause.message);
+        return refuse(parser, node, "%s", cause.message);
     canary->folder = path_absolute(arena, path_parent(arena, path));
     return true;
 }
 
-static bool read_canary_key(const PolicyParser *reader, const Node *node, SiteCanary *canary)
+static bool read_canary_key(const PolicyParser *parser, const Node *node, SiteCanary *canary)
 {
-    Arena *arena = reader->arena;
-    if (!is_known_key(reader, node, STRLIST(arena, "name", "source", "code", "flags", "run", "optional")) ||
-        !is_text_or_texts(reader, node))
+    Arena *arena = parser->arena;
+    if (!is_known_key(parser, node, STRLIST(arena, "name", "source", "code", "flags", "run", "optional")) ||
+        !is_text_or_texts(parser, node))
         return false;
     const char *key = key_of(arena, node);
     if (str_equal(key, "flags")) {
@@ -193,54 +194,54 @@ static bool read_canary_key(const PolicyParser *reader, const Node *node, SiteCa
         return true;
     }
     if (str_is_empty(node->text))
-        return refuse(reader, node, "'%s' takes one value", key);
+        return refuse(parser, node, "'%s' takes one value", key);
     if (str_equal(key, "name")) {
         canary->name = str_capture(arena, node->text, "^[A-Za-z0-9_][A-Za-z0-9_.+-]{0,63}$");
         return str_equal(canary->name, node->text) ||
-               refuse(reader, node, "a canary's name has up to 64 letters, digits and _.+-");
+               refuse(parser, node, "a canary's name has up to 64 letters, digits and _.+-");
     }
     if (str_equal(key, "run") || str_equal(key, "optional"))
         return policy_parse_flag(node->text, str_equal(key, "run") ? &canary->run : &canary->optional) ||
-               refuse(reader, node, "'%s' is true or false", key);
+               refuse(parser, node, "'%s' is true or false", key);
     if (canary->source)
-        return refuse(reader, node, "a canary has 'source' or 'code', not both");
+        return refuse(parser, node, "a canary has 'source' or 'code', not both");
     canary->source = node->text;
-    return str_equal(key, "code") || read_canary_source(reader, node, canary);
+    return str_equal(key, "code") || read_canary_source(parser, node, canary);
 }
 
-static bool read_canaries(const PolicyParser *reader, const Node *list)
+static bool read_canaries(const PolicyParser *parser, const Node *list)
 {
     if (list->kind == NODE_MAP || !str_is_empty(list->text) || list->children.count > SITE_CANARY_LIMIT)
-        return refuse(reader, list, "'canaries' takes a list of at most %d", SITE_CANARY_LIMIT);
+        return refuse(parser, list, "'canaries' takes a list of at most %d", SITE_CANARY_LIMIT);
     VEC_EACH (entry, list->children) {
         SiteCanary canary = {.file_name = "cu"};
         VEC_EACH (member, (*entry)->children)
-            if ((*entry)->kind == NODE_MAP && !read_canary_key(reader, *member, &canary))
+            if ((*entry)->kind == NODE_MAP && !read_canary_key(parser, *member, &canary))
                 return false;
         if (!canary.name || !canary.source)
-            return refuse(reader, *entry, "a canary needs 'name', and 'source' or 'code'");
-        VEC_EACH (earlier, reader->policy->canaries)
+            return refuse(parser, *entry, "a canary needs 'name', and 'source' or 'code'");
+        VEC_EACH (earlier, parser->policy->canaries)
             if (str_equal(earlier->name, canary.name))
-                return refuse(reader, *entry, "two canaries are named '%s'", canary.name);
-        canary.file_name = str_format(reader->arena, "site-%s.%s", canary.name, canary.file_name);
-        VEC_PUSH(reader->arena, &reader->policy->canaries, canary);
+                return refuse(parser, *entry, "two canaries are named '%s'", canary.name);
+        canary.file_name = str_format(parser->arena, "site-%s.%s", canary.name, canary.file_name);
+        VEC_PUSH(parser->arena, &parser->policy->canaries, canary);
     }
     return true;
 }
 
-static bool read_key(const PolicyParser *reader, const Node *node)
+static bool read_key(const PolicyParser *parser, const Node *node)
 {
-    Arena *arena = reader->arena;
-    Policy *policy = reader->policy;
+    Arena *arena = parser->arena;
+    Policy *policy = parser->policy;
     const char *key = key_of(arena, node);
     if (str_equal(key, "canaries"))
-        return read_canaries(reader, node);
-    if (!is_text_or_texts(reader, node))
+        return read_canaries(parser, node);
+    if (!is_text_or_texts(parser, node))
         return false;
     if (str_equal(key, "ignore"))
-        return read_ignore(reader, node);
+        return read_ignore(parser, node);
     if (str_equal(key, "cuda"))
-        return read_cuda(reader, node);
+        return read_cuda(parser, node);
     VEC_PUSH(arena, &policy->options, {key, node_texts(arena, node), node->line});
     return true;
 }
@@ -249,16 +250,16 @@ bool policy_parse(Arena *arena, const char *path, const char *bytes, size_t size
                   Error *error)
 {
     *policy = (Policy){.path = path};
-    const PolicyParser reader = {arena, policy, error};
+    const PolicyParser parser = {arena, policy, error};
     const Node *root = yaml_read(arena, path, bytes, size, error);
     if (!root)
         return false;
     if (root->kind != NODE_MAP)
-        return refuse(&reader, root, "a policy is a map of 'key: value' lines");
+        return refuse(&parser, root, "a policy is a map of 'key: value' lines");
     StrList known = STRLIST(arena, "ignore", "cuda", "canaries");
     strlist_extend(arena, &known, option_names);
     VEC_EACH (member, root->children)
-        if (!is_known_key(&reader, *member, known) || !read_key(&reader, *member))
+        if (!is_known_key(&parser, *member, known) || !read_key(&parser, *member))
             return false;
     return true;
 }

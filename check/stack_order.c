@@ -63,8 +63,8 @@ static int later_name_first(const char *a, const char *b)
     return a && b ? strverscmp(b, a) : !!a - !!b;
 }
 
-/* A compiler module before the system's compiler, which the site's libraries were not built with. Both before
- * one that has to be named to nvcc. */
+/* A compiler module comes first, since the site's libraries were built with it. Then comes the system's compiler, and
+ * last a compiler that needs -ccbin. */
 static int compiler_rank(const OfferedStack *offered)
 {
     return offered->stack.ccbin ? 2 : offered->parts.compiler ? 0 : 1;

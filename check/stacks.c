@@ -71,7 +71,7 @@ static MpiOptions mpi_options(const Trial *base, const StackQuery *query, bool s
     MpiOptions options = {0};
     if (!query->mpis.count && !needed)
         VEC_PUSH(arena, &options, {.is_none = true});
-    /* Without a second to choose from, it is found as `check` finds it, which knows Cray's drivers too. */
+    /* A machine's only MPI is left unnamed. It is then found as `check` finds it, which knows Cray's drivers too. */
     if (!query->mpis.count && needed && !site_has_mpi &&
         (!wrappers.count ||
          (wrappers.count == 1 && path_same_file(wrappers.items[0], env_which(arena, env, "mpicc"))))) {
@@ -93,7 +93,7 @@ static const char *command_line(Arena *arena, StrList command, StrList more)
     return more.count ? text_shell_line(arena, command) : NULL;
 }
 
-static void word_the_choice(Arena *arena, OfferedStack *offered, StrList unloaded)
+static void set_options_and_line(Arena *arena, OfferedStack *offered, StrList unloaded)
 {
     const Stack *stack = &offered->stack;
     const char *const named[][2] = {
@@ -127,7 +127,7 @@ static void offer_each(Arena *arena, ModuleStack from, const Axes *axes, StrList
                 offered.stack.mpi = mpi->wrapper;
                 offered.stack.mpiexec = mpi->is_none ? NULL : mpi->launcher ? mpi->launcher : from.stack.mpiexec;
                 offered.stack.no_mpi = mpi->is_none;
-                word_the_choice(arena, &offered, unloaded);
+                set_options_and_line(arena, &offered, unloaded);
                 if (stacks->count <= STACK_LIMIT)
                     VEC_PUSH(arena, stacks, offered);
             }
@@ -171,7 +171,7 @@ static void offer_modules(const Trial *base, const StackQuery *query, const Modu
     Axes axes = {query->nvccs, or_from_environment(arena, query->compilers), mpi_options(bare, query, has_mpi)};
     axes.nvccs = axes.nvccs.count || has_toolkit ? or_from_environment(arena, axes.nvccs)
                                                  : survey_toolkits(bare, axes.nvccs, &(StrList){0});
-    /* One who looks for a stack near their own goes on using their compiler module as they did. */
+    /* In a search for a stack near the user's own, their compiler module gets no -ccbin that it did not have. */
     const char *own_compiler = query->search.replaces_modules ? stack_parts(arena, &base->stack).compiler : NULL;
     VEC_EACH (listed, found->stacks) {
         const ModuleLoads loads = listed->stack.loads;
@@ -246,7 +246,7 @@ bool stacks_list(const Trial *base, const StackQuery *query, StackList *list, Er
                            "the toolkits, compilers and MPIs are over the limit of %d cells: name fewer", STACK_LIMIT);
 }
 
-/* The question is which stacks build. Ranks and a GPU that nobody asked about would only be tried again and again. */
+/* The question is which stacks build, so ranks and kernels are run only if the workload requires MPI or a GPU. */
 Depth stacks_depth(const Workload *workload)
 {
     return workload->depth == DEPTH_RUN && !workload_requires(workload, CAPABILITY_GPU | CAPABILITY_MPI)

@@ -68,8 +68,9 @@ static const Finding *unmatched_error(const Examination *before, const Finding *
     return finding->severity == SEVERITY_ERROR && !(same && same->severity == SEVERITY_ERROR) ? finding : NULL;
 }
 
-/* Whether a shallower `before` says all that is needed: nothing that it left out has failed or vanished since. */
-static bool settles(const Examination *before, const Examination *after)
+/* Whether a quick `before` is enough to compare with: each canary that it left out has passed in `after` or is still
+ * left out, and `after` has no new error. */
+static bool is_deep_enough(const Examination *before, const Examination *after)
 {
     VEC_EACH (was, before->observation->canaries) {
         const Canary *now = canary_named(after->observation, (*was)->name);
@@ -86,13 +87,15 @@ static TrialOutcome compare_canary(const Canary *was, const Canary *now)
 {
     if (now && now->status == CANARY_PASS)
         return TRIAL_NO_WORSE;
-    /* An optional one that hangs with or without the change, as a site's launcher may, must not bar every fix. */
+    /* An optional canary that hangs both with and without the change, as under a site's launcher, must not bar every
+     * fix. */
     if (is_unfinished(was) != is_unfinished(now))
         return TRIAL_PROVES_NOTHING;
     return was->status == CANARY_PASS || (is_untried(was) && (!now || now->ruled_out)) ? TRIAL_LOST_CANARY
                                                                                        : TRIAL_NO_WORSE;
 }
 
+/* Whether an earlier error hid this one: each of its canaries had failed or been blocked before. */
 static bool was_hidden(const Examination *before, const Finding *error)
 {
     VEC_EACH (name, error->canaries) {
@@ -132,7 +135,7 @@ Judgement trial_compare(Trial *before, Trial *after, Depth depth)
     if (unfinished || was_cut_short(after))
         return (Judgement){TRIAL_PROVES_NOTHING, result, unfinished};
     const Examination *baseline = trial_run(before, before->at_depth[depth] ? depth : DEPTH_QUICK);
-    if (!trial_unfinished_canary(baseline) && !settles(baseline, result))
+    if (!trial_unfinished_canary(baseline) && !is_deep_enough(baseline, result))
         baseline = trial_run(before, depth);
     unfinished = trial_unfinished_canary(baseline);
     if (was_cut_short(before) || unfinished)

@@ -43,7 +43,7 @@ static void blame_flag_variables(const Diagnosis *diagnosis, Finding *finding)
                              env_get(diagnosis->env, *variable));
 }
 
-static void judge_leftover(Diagnosis *diagnosis, const Canary *canary)
+static void judge_unexplained(Diagnosis *diagnosis, const Canary *canary)
 {
     Arena *arena = diagnosis->arena;
     const Run *run = canary->failure;
@@ -88,13 +88,13 @@ Findings diagnose(Arena *arena, const Observation *observation)
         .toolkit_known = facts->nvcc.dryrun.commands.count > 0 && facts->nvcc.here,
     };
     for (const Detector *detector = detector_after(0); detector; detector = detector_after(detector->order))
-        if (!diagnosis.is_of_another_toolkit &&
+        if (!diagnosis.toolkit_module_is_dead &&
             (observation->workload.depth > DEPTH_FACTS || detector->on_facts_alone) &&
             (diagnosis.toolkit_known || !detector->needs_toolkit) && (facts->mpi.wrapper || !detector->needs_mpi))
             detector->detect(&diagnosis);
     VEC_EACH (canary, observation->canaries)
         if (diagnosis_is_open(&diagnosis, *canary))
-            judge_leftover(&diagnosis, *canary);
+            judge_unexplained(&diagnosis, *canary);
     findings_take_culprits(&findings, observation);
     findings_sort(&findings);
     return findings;

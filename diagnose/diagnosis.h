@@ -12,8 +12,8 @@ typedef struct {
     Env env; /* the stack's */
     Findings *findings;
     VEC(const Canary *) explained;
-    bool toolkit_known;         /* nvcc said what it would run, and its profile can be believed */
-    bool is_of_another_toolkit; /* than the one that was asked for, so that no further detector runs */
+    bool toolkit_known;          /* nvcc said what it would run, and its profile can be believed */
+    bool toolkit_module_is_dead; /* another toolkit was examined in its place, so no further detector runs */
 } Diagnosis;
 
 /* The canary, if it failed and nothing explains that yet. */

@@ -138,8 +138,8 @@ FileFit fit_file(const Binary *binary, const GpuTarget *gpu)
     Arena *arena = arena_new();
     FileFit fit = sum_up(judge_modules(arena, binary, gpu));
     arena_free(arena);
-    /* A device link that left a module out does harm only where its cubin is taken. Elsewhere the driver links again.
-     */
+    /* A device link that left a module out does harm only on a GPU that takes its cubin. On others the driver
+     * relinks. */
     if (fit_module_left_out(binary)) {
         const ModuleFit relinked = fit_relinked(binary, gpu);
         const bool taken = arch_fit(binary->loadable.cubins, gpu->arch, NULL) == ARCH_RUNS_NATIVELY;

@@ -220,29 +220,30 @@ static bool is_mpi(const LoadedLibrary *library)
     return library_mpi_family(library) != NULL;
 }
 
-static void judge_twins(const Subject *subject, FindingId id, Severity severity, const char *what,
-                        bool (*is_one)(const LoadedLibrary *))
+static void judge_duplicates(const Subject *subject, FindingId id, Severity severity, const char *what,
+                             bool (*is_of_kind)(const LoadedLibrary *))
 {
     const InspectedFile *file = subject->file;
     const LoadedLibrary itself = {file->binary.soname, NULL, file->path, &file->binary};
-    LoadedLibraries twins = {0};
-    if (itself.name && is_one(&itself))
-        VEC_PUSH(subject->findings->arena, &twins, itself);
+    LoadedLibraries duplicates = {0};
+    if (itself.name && is_of_kind(&itself))
+        VEC_PUSH(subject->findings->arena, &duplicates, itself);
     VEC_EACH (library, file->libraries) {
-        bool distinct = is_one(library);
-        VEC_EACH (twin, twins)
-            distinct = distinct &&
-                       !(twin->binary && library->binary && file_id_equal(twin->binary->file, library->binary->file));
+        bool distinct = is_of_kind(library);
+        VEC_EACH (duplicate, duplicates)
+            distinct = distinct && !(duplicate->binary && library->binary &&
+                                     file_id_equal(duplicate->binary->file, library->binary->file));
         if (distinct)
-            VEC_PUSH(subject->findings->arena, &twins, *library);
+            VEC_PUSH(subject->findings->arena, &duplicates, *library);
     }
-    if (twins.count < 2)
+    if (duplicates.count < 2)
         return;
     Finding *finding =
-        finding_add(subject->findings, id, severity, "%s would load %zu %s", file->path, twins.count, what);
-    VEC_EACH (twin, twins)
-        finding_evidence(finding, "%s (%s) for %s", twin->name, twin->path ? twin->path : "not found here",
-                         twin->wanted_by ? twin->wanted_by : "itself");
+        finding_add(subject->findings, id, severity, "%s would load %zu %s", file->path, duplicates.count, what);
+    VEC_EACH (duplicate, duplicates)
+        finding_evidence(finding, "%s (%s) for %s", duplicate->name,
+                         duplicate->path ? duplicate->path : "not found here",
+                         duplicate->wanted_by ? duplicate->wanted_by : "itself");
     finding_remedy(finding, "rebuild the files named above against one of them");
 }
 
@@ -331,9 +332,10 @@ void judge_inspection(Findings *findings, const Inspection *inspection, GpuTarge
         judge_device_link(&subject);
         judge_gpus(&subject);
         judge_stubs(&subject);
-        judge_twins(&subject, FINDING_MIXED_MPI_LIBS, SEVERITY_ERROR, "MPI libraries", is_mpi);
+        judge_duplicates(&subject, FINDING_MIXED_MPI_LIBS, SEVERITY_ERROR, "MPI libraries", is_mpi);
         /* Two runtimes work until a stream, an event or a kernel passes from one to the other. */
-        judge_twins(&subject, FINDING_MIXED_RUNTIME_LIBS, SEVERITY_WARNING, "CUDA runtimes", library_is_cuda_runtime);
+        judge_duplicates(&subject, FINDING_MIXED_RUNTIME_LIBS, SEVERITY_WARNING, "CUDA runtimes",
+                         library_is_cuda_runtime);
         judge_loading(&own, file, nodes.count);
         judge_processors(&subject);
         if (nodes.count)

@@ -28,7 +28,7 @@ static void report_other_cuda(Findings *findings, const InspectedFile *file, con
         finding_remedy(finding, "install a PyTorch that is built with CUDA");
 }
 
-/* Any other library may count on its host program for what it needs. */
+/* Only programs and extensions must find all their libraries. Any other library may get them from its host program. */
 static void judge_libraries(Findings *findings, const InspectedFile *file, bool runs_elsewhere)
 {
     VEC_EACH (library, file->libraries)

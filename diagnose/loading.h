@@ -4,5 +4,5 @@
 #include "diagnose/finding.h"
 #include "probe/inspection.h"
 
-/* What a file that `runs_elsewhere` finds there is not known, but its PyTorch goes with it. */
+/* For a file that `runs_elsewhere`, the libraries there are unknown, so only its fit with its PyTorch is judged. */
 void judge_loading(Findings *findings, const InspectedFile *file, bool runs_elsewhere);

@@ -159,8 +159,9 @@ static const char *install_in_place(Arena *arena, const Facts *facts, StrList li
     return str_format(arena, "%s %s", installers[facts->packages.installer].install, list);
 }
 
-/* Before CUDA 12, conda-forge has only the libraries that come apart. NVML belongs to the driver, so that of an
- * earlier release will do, and the first one there for any toolkit before it. */
+/* Installs into a folder of the user's. Before CUDA 12, conda-forge has only the libraries that are released apart from
+ * the toolkit, as NCCL. NVML belongs to the driver, so an earlier release of it will do, and that of 12.0 serves older
+ * toolkits. */
 static const char *install_beside(Arena *arena, const Facts *facts, StrList libraries)
 {
     const PrefixFolders folders = folders_of(arena, libraries);

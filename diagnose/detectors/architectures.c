@@ -66,7 +66,7 @@ static Finding *add_refused(Diagnosis *diagnosis, Severity severity, const char 
     return finding;
 }
 
-/* With --arch, a list that no required reader takes is presumably not for this build. */
+/* Beside --arch, a list such as TORCH_CUDA_ARCH_LIST is presumably for another build, unless its reader is required. */
 static void judge_listed(Diagnosis *diagnosis, Severity severity, const char *origin, ArchList listed)
 {
     if (severity == SEVERITY_ERROR || !diagnosis->facts->archs.wanted.count)

@@ -29,7 +29,7 @@ static void add_posing_cache(Diagnosis *diagnosis, const char *cache, const Run 
     explain_area(diagnosis, finding, "");
 }
 
-/* Without this, the compiler behind it would get the blame. */
+/* A broken ccache that is linked as g++ or nvcc. The compiler behind it would else get the blame. */
 static void detect_posing_cache(Diagnosis *diagnosis)
 {
     const NvccPlace *nvcc = &diagnosis->facts->nvcc.place;
@@ -90,7 +90,7 @@ static void detect_absent_compilers(Diagnosis *diagnosis)
     if (canary_status(diagnosis->observation, CANARY_HOST_COMPILER) != CANARY_PASS)
         return;
     detect_absent(diagnosis, CANARY_C_COMPILER, &diagnosis->facts->build.cc, "CC");
-    /* PyTorch's detector says more about that one. */
+    /* The detector in torch.c says more about a missing C++ compiler. */
     if (!diagnosis->facts->torch.lacks_cxx)
         detect_absent(diagnosis, CANARY_CXX_COMPILER, &diagnosis->facts->build.cxx, "CXX");
 }
@@ -150,13 +150,13 @@ static void detect_cxx_as_ccbin(Diagnosis *diagnosis)
     const bool of_gxx = workload->project.bare_ccbin ||
                         (tools->gxx.compiler.accepted == ANSWER_NO && tools->cxx.compiler.accepted != ANSWER_NO);
     const BuildCompiler *build = of_gxx ? &tools->gxx : &tools->cxx;
-    const bool may_be_met =
+    const bool build_may_do_so =
         workload->project.habits.may_use_cxx_as_ccbin || (build->chosen_by && !(workload->habits & HABIT_KNOWN));
     Finding *finding = finding_add(
         diagnosis->findings, FINDING_CXX_REJECTED_BY_NVCC,
-        canary->required ? SEVERITY_ERROR
-        : may_be_met     ? SEVERITY_WARNING
-                         : SEVERITY_NOTE,
+        canary->required  ? SEVERITY_ERROR
+        : build_may_do_so ? SEVERITY_WARNING
+                          : SEVERITY_NOTE,
         "%s nvcc -ccbin $(CXX) %s: CUDA %s does not take %s", canary->required ? "the project's" : "a build with",
         canary->required ? "fails" : "would fail", version_release(diagnosis->arena, diagnosis->facts->nvcc.version),
         compiler_label(diagnosis->arena, &build->compiler));

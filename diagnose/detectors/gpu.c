@@ -53,7 +53,7 @@ static Code nvcc_code(const Diagnosis *diagnosis, Severity severity)
     return code;
 }
 
-/* Then nothing is built for nvcc's default. */
+/* Whether only PyTorch names architectures. Nothing is then built for nvcc's default. */
 static bool only_torch_chooses(const Facts *facts)
 {
     return facts->archs.for_torch.count && !facts->archs.wanted.count;
@@ -85,7 +85,7 @@ static void add_code_advice(const Diagnosis *diagnosis, Finding *finding, Code c
                          text_shell_word(diagnosis->arena, list));
 }
 
-/* Whether it is too old for any program of this toolkit. */
+/* Reports a driver that is too old for any program of this toolkit, and returns whether it is. */
 static bool judge_driver(Diagnosis *diagnosis, const RunNode *node, Severity severity)
 {
     Arena *arena = diagnosis->arena;
@@ -277,7 +277,7 @@ static void explain_run(Diagnosis *diagnosis, const Canary *canary)
     diagnosis_explain(diagnosis, finding, canary);
 }
 
-/* No cure unsets these: they are set on purpose, to catch a build that lacks a cubin. */
+/* No cure unsets CUDA_DISABLE_JIT or CUDA_DISABLE_PTX_JIT: they are set on purpose, to catch a missing cubin. */
 static void judge_jit_switch(Diagnosis *diagnosis, Code code)
 {
     const char *variable = is_switched_on(diagnosis, "CUDA_DISABLE_JIT") ? "CUDA_DISABLE_JIT" : "CUDA_DISABLE_PTX_JIT";
@@ -357,7 +357,7 @@ static void detect_gpu(Diagnosis *diagnosis)
     if (native_unknown || seen == FINDING_GPU_NOT_FOUND ||
         (!driver->gpus.count && !mismatch && severity == SEVERITY_ERROR))
         add_no_gpu(diagnosis, native_unknown ? SEVERITY_ERROR : severity);
-    /* The switch is worth a warning all the same, since it breaks what a plain nvcc builds. */
+    /* A switched-off JIT is still worth a warning, since it breaks what a plain nvcc builds. */
     if (only_torch_chooses(diagnosis->facts))
         judge_jit_switch(diagnosis, nvcc_code(diagnosis, SEVERITY_WARNING));
     else

@@ -12,7 +12,7 @@ static const char *what_to_install(const Diagnosis *diagnosis, bool clash)
     const HostFacts *host = &diagnosis->facts->host;
     const bool older = clash && host->compiler.vendor == VENDOR_GCC;
     const int gcc = older ? host->compiler.version.major - 1 : host->newest_gcc;
-    /* Where g++ is merely absent, the system's own suits its gcc. Which others a distribution has is not known. */
+    /* Where g++ is merely absent, the distribution's g++ of the same version as its gcc is the one to install. */
     const bool is_absent = !clash && host->compiler.accepted != ANSWER_NO && host->on_path.accepted != ANSWER_NO;
     const char *own = str_capture(arena, host->compiler.run ? host->compiler.run->output : "", "^gcc version ([0-9]+)");
     const int beside = is_absent && own ? version_parse(own).major : 0;
@@ -121,7 +121,7 @@ static void detect_cmake_compiler(Diagnosis *diagnosis, const HostFacts *host)
                                          "CMake would give nvcc a host compiler that does not exist");
     finding->subject = "CUDAHOSTCXX";
     finding_raise(finding, diagnosis_severity(diagnosis, CAPABILITY_CMAKE));
-    /* A compiler that is gone is nobody's choice any more. */
+    /* A cure may unset a CUDAHOSTCXX that names nothing. It leaves one that names a real compiler to the user. */
     if (!compiler->path)
         finding->cause = (Cause){CAUSE_VARIABLE, "CUDAHOSTCXX"};
     diagnosis_explain(diagnosis, finding, canary_find(diagnosis->observation, CANARY_CMAKE));
@@ -171,7 +171,7 @@ static void describe_glibc_clash(const Diagnosis *diagnosis, Finding *finding)
     finding->cause = (Cause){CAUSE_TOOLKIT_HEADER};
 }
 
-/* nvcc's front end rejecting the compiler's own headers is this fault, whatever the words. */
+/* Whether nvcc's front end rejected a host header. In the intrinsics canary, any of its errors means that. */
 static bool clash_in(const Diagnosis *diagnosis, const Canary *canary, FindingId *id)
 {
     SignatureMatch match;
@@ -183,7 +183,7 @@ static bool clash_in(const Diagnosis *diagnosis, const Canary *canary, FindingId
            (canary->id == CANARY_INTRINSICS && str_contains(canary->failure->output, "): error"));
 }
 
-/* Under --quick, or behind another fault, nothing is compiled that could show it. */
+/* Under --quick, or behind another fault, nothing is compiled that could show the clash, so the facts decide. */
 static void predict_glibc_clash(Diagnosis *diagnosis)
 {
     const StrList clashes = diagnosis->facts->headers.glibc_clashes;

@@ -26,7 +26,7 @@ static Finding *add_lacking_tool(Diagnosis *diagnosis, const char *tool, const c
     return finding;
 }
 
-/* A canary's own program that cannot start is the linker's business. */
+/* Only tools count. A canary's own program that cannot start has a fault of its link, which other detectors name. */
 static void detect_lacking_tools(Diagnosis *diagnosis)
 {
     Arena *arena = diagnosis->arena;

@@ -30,7 +30,7 @@ static void add_missing(Diagnosis *diagnosis, Missing *missing, const CudaLibrar
         strlist_push_new(diagnosis->arena, &missing->names, library->name);
 }
 
-/* NULL too when nvcc finds that copy already, since then it is the copy that does not fit. */
+/* An installed copy of the library that nvcc does not find, or NULL. A copy that nvcc finds already is no cure. */
 static const LibraryCopy *copy_out_of_sight(Arena *arena, const Facts *facts, const CudaLibrary *library)
 {
     VEC_EACH (copy, facts->libraries.apart) {

@@ -35,28 +35,29 @@ static Suspect last_module_setting(const Diagnosis *diagnosis, const char *varia
     return (Suspect){0};
 }
 
-/* A module file is a program, and may put a path together: `hint` is a part of it that would still show, or NULL. */
-static Suspect culprit_for(const Diagnosis *diagnosis, const char *variable, const char *entry, const char *hint)
+/* The module that put `entry` in `variable`. A module file may put a path together, as in pathJoin(root, "stubs"), so
+ * `hint` is a part of the entry that would still show, or NULL. */
+static Suspect suspect_for(const Diagnosis *diagnosis, const char *variable, const char *entry, const char *hint)
 {
     Arena *arena = diagnosis->arena;
     const Stack *stack = &diagnosis->observation->stack;
-    Suspect culprit = last_module_setting(diagnosis, variable, entry);
-    if (!culprit.name && hint)
-        culprit = last_module_setting(diagnosis, variable, hint);
-    if (culprit.name || !stack->modules.count || str_contains(env_get(stack->before_modules, variable), entry))
-        return culprit;
+    Suspect suspect = last_module_setting(diagnosis, variable, entry);
+    if (!suspect.name && hint)
+        suspect = last_module_setting(diagnosis, variable, hint);
+    if (suspect.name || !stack->modules.count || str_contains(env_get(stack->before_modules, variable), entry))
+        return suspect;
     /* It came with --module, by whatever means. */
-    culprit = last_module_setting(diagnosis, variable, "");
-    culprit.line = 0;
-    if (!culprit.name)
-        culprit.name = strlist_join(arena, stack->modules, " or ");
-    return culprit;
+    suspect = last_module_setting(diagnosis, variable, "");
+    suspect.line = 0;
+    if (!suspect.name)
+        suspect.name = strlist_join(arena, stack->modules, " or ");
+    return suspect;
 }
 
-static const char *place_of(Arena *arena, Suspect culprit)
+static const char *place_of(Arena *arena, Suspect suspect)
 {
-    return culprit.line   ? str_format(arena, "%s:%zu", culprit.file, culprit.line)
-           : culprit.file ? culprit.file
+    return suspect.line   ? str_format(arena, "%s:%zu", suspect.file, suspect.line)
+           : suspect.file ? suspect.file
                           : "its module file";
 }
 
@@ -64,21 +65,21 @@ static void judge_loader_entry(Diagnosis *diagnosis, const char *entry, const ch
 {
     Arena *arena = diagnosis->arena;
     const Finding same = {.id = FINDING_MODULE_HARMFUL, .cause = {CAUSE_ENTRY, "LD_LIBRARY_PATH", entry}};
-    const Suspect culprit =
-        culprit_for(diagnosis, same.cause.variable, entry, str_contains(entry, "stubs") ? "stubs" : NULL);
-    if (!culprit.name || findings_match(diagnosis->findings, &same))
+    const Suspect suspect =
+        suspect_for(diagnosis, same.cause.variable, entry, str_contains(entry, "stubs") ? "stubs" : NULL);
+    if (!suspect.name || findings_match(diagnosis->findings, &same))
         return;
     const bool taken =
         seen_same_file(diagnosis->facts->paths, path_parent(arena, diagnosis->facts->driver.library), entry);
     Finding *finding = finding_add(diagnosis->findings, same.id,
                                    taken ? diagnosis_severity(diagnosis, CAPABILITY_GPU) : SEVERITY_WARNING,
-                                   "the module %s puts the driver's stub on the loader's path", culprit.name);
+                                   "the module %s puts the driver's stub on the loader's path", suspect.name);
     finding->cause = same.cause;
-    finding_evidence(finding, "%s adds %s to LD_LIBRARY_PATH", place_of(arena, culprit), entry);
+    finding_evidence(finding, "%s adds %s to LD_LIBRARY_PATH", place_of(arena, suspect), entry);
     finding_evidence(finding, "%s is a stub for linking only, and %s take it for the driver", stub,
                      taken ? "programs" : "programs that open it by that name");
     finding_remedy(finding, "in %s, put that folder on LIBRARY_PATH instead, which only the linker reads",
-                   place_of(arena, culprit));
+                   place_of(arena, suspect));
     VEC_EACH (canary, diagnosis->observation->canaries)
         if (taken && diagnosis_is_open(diagnosis, *canary) && canary_cuda_error(*canary) == CUDA_STUB_LIBRARY)
             diagnosis_explain(diagnosis, finding, *canary);
@@ -93,10 +94,10 @@ static void name_modules_behind_mixes(Diagnosis *diagnosis)
         if (finding->id != FINDING_MIXED_TOOLKITS || !cause.variable)
             continue;
         const char *entry = cause.entry ? cause.entry : env_get(diagnosis->env, cause.variable);
-        const Suspect culprit = entry ? culprit_for(diagnosis, cause.variable, entry, NULL) : (Suspect){0};
-        if (culprit.name)
-            finding_evidence(finding, "the module %s sets that, in %s", culprit.name,
-                             place_of(diagnosis->arena, culprit));
+        const Suspect suspect = entry ? suspect_for(diagnosis, cause.variable, entry, NULL) : (Suspect){0};
+        if (suspect.name)
+            finding_evidence(finding, "the module %s sets that, in %s", suspect.name,
+                             place_of(diagnosis->arena, suspect));
     }
 }
 
@@ -114,7 +115,8 @@ static const char *role_words(unsigned roles)
     return roles & ROLE_TOOLKIT ? "nvcc" : roles & ROLE_MPI ? "MPI" : roles & ROLE_COMPILER ? "compiler" : "programs";
 }
 
-/* Whatever passed or failed after that was tried with other tools than the module's, so it is all folded under this. */
+/* With a dead module, the canaries ran other tools than the module's, so their failures are folded under this
+ * finding. */
 static void detect_dead_modules(Diagnosis *diagnosis)
 {
     VEC_EACH (module, diagnosis->facts->modules.dead) {
@@ -143,7 +145,7 @@ static void detect_dead_modules(Diagnosis *diagnosis)
         if (module->roles)
             diagnosis_explain_set(diagnosis, finding, is_mpi ? FAILURES_OF_MPI : FAILURES_ALL, NULL);
         finding->evidence.count = own_evidence;
-        diagnosis->is_of_another_toolkit |= module->roles & ROLE_TOOLKIT;
+        diagnosis->toolkit_module_is_dead |= module->roles & ROLE_TOOLKIT;
     }
 }
 
@@ -162,7 +164,7 @@ static void detect_replaced_modules(Diagnosis *diagnosis)
     }
 }
 
-/* nvcc builds without it, but nothing else of the user's would. */
+/* A loaded compiler that does not work. nvcc runs another one, but the rest of the user's build would fail. */
 static void detect_broken_compiler(Diagnosis *diagnosis)
 {
     Arena *arena = diagnosis->arena;
@@ -190,15 +192,15 @@ static void detect_bypassed_compiler(Diagnosis *diagnosis)
         return;
     /* A variable that no module sets is the user's own choice. */
     const char *variable = str_starts(host->chosen_by, "NVCC_") ? host->chosen_by : NULL;
-    const Suspect culprit = variable ? last_module_setting(diagnosis, variable, "") : (Suspect){0};
+    const Suspect suspect = variable ? last_module_setting(diagnosis, variable, "") : (Suspect){0};
     Finding *finding =
         finding_add(diagnosis->findings, FINDING_MODULE_COMPILER_BYPASSED,
-                    variable && !culprit.name ? SEVERITY_NOTE : SEVERITY_WARNING, "nvcc runs %s, and not the %s of %s",
+                    variable && !suspect.name ? SEVERITY_NOTE : SEVERITY_WARNING, "nvcc runs %s, and not the %s of %s",
                     compiler_label(arena, used), compiler_label(arena, loaded), host->loaded_by);
     finding_evidence(finding, "%s gives %s, and nvcc runs %s", host->loaded_by, loaded->path, used->path);
     if (variable)
         finding_evidence(finding, "%s names that one%s", variable,
-                         culprit.name ? str_format(arena, ", in %s", place_of(arena, culprit)) : "");
+                         suspect.name ? str_format(arena, ", in %s", place_of(arena, suspect)) : "");
     if (loaded->accepted == ANSWER_NO)
         finding_remedy(finding, "CUDA %s does not take %s: load a compiler that it takes, or a newer toolkit",
                        version_release(arena, diagnosis->facts->nvcc.version), compiler_label(arena, loaded));

@@ -8,8 +8,8 @@
 /* Two ranks of Debian's MPICH take about 9 MiB, and Docker gives 64. */
 enum { SMALL_SHARED_MEMORY = 64 << 20 };
 
-/* It has no cause, because whether to run as root, or to overload a core, is not for a fix to decide. An image is
- * usually built as root and run as somebody else, so only those who require MPI are told. */
+/* The finding has no cause to cure, because whether to run as root, or to overload a core, is not for a fix to decide.
+ * An image is usually built as root and run as somebody else, so only those who require MPI are told. */
 static void detect_refusals(Diagnosis *diagnosis)
 {
     const MpiFacts *mpi = &diagnosis->facts->mpi;
@@ -86,8 +86,9 @@ static void detect_culprit(Diagnosis *diagnosis)
     const char *commands = as_commands(diagnosis->arena, launch->needed);
     Finding *finding = add_culprit(diagnosis, &launch->needed.items[0], commands);
     finding_evidence(finding, "the same launch passes after: %s", commands);
-    /* Of several, the next is found once the first is cured. A fix that is only meant for nvcc must leave the site's
-     * transports alone. So must one on a login node, since the jobs that it submits inherit the change. */
+    /* A cure gets only the first change; the next is found once that is made. A fix that is only meant for nvcc must
+     * leave the site's transports alone. So must a fix on a login node, since the jobs that it submits inherit the
+     * change. */
     if (ranks->required && !(launch->on_login_node && launch->needed.items[0].kind == CHANGE_TRANSPORT))
         finding->cause = cause_of(diagnosis->arena, &launch->needed.items[0]);
     if (!ranks->failure)

@@ -1,4 +1,4 @@
-/* Faults that show only when an MPI program starts. Facts stand in for ranks that may not be started. */
+/* Faults that show only when an MPI program starts. Where ranks may not be started, the facts decide. */
 #include "diagnose/diagnosis.h"
 
 #include "base/path.h"
@@ -44,7 +44,7 @@ static void detect_loaded_library(Diagnosis *diagnosis)
         return;
     if (!loaded)
         add_unloadable(diagnosis);
-    /* The full file name holds the version, so another name is more than a copy. */
+    /* A name such as libmpi.so.40.30.4 holds the version, so another name means another library, and not a copy. */
     else if (ran == CANARY_FAIL || !str_equal(path_name(seen_real_path(diagnosis->facts->paths, loaded)),
                                               path_name(seen_real_path(diagnosis->facts->paths, linked))))
         add_swapped(diagnosis, loaded);

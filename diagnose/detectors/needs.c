@@ -56,7 +56,7 @@ static void detect_release(Diagnosis *diagnosis)
         diagnosis, str_format(diagnosis->arena, "install CUDA %s or later, or load its module", need->what));
 }
 
-/* The table's entry, if it is what this release shows. */
+/* The table's entry for a name, if it explains this release: the name came later, or had been changed by then. */
 static const NameChange *change_of(const Diagnosis *diagnosis, const Need *need)
 {
     const NameChange *change = cuda_name_change(need->what);
@@ -182,7 +182,7 @@ static void detect_gpu_search(Diagnosis *diagnosis)
     advise_architectures(diagnosis, finding, need);
 }
 
-/* Those of a tree's build files are judged with the tree. */
+/* The architectures that the project needs. diagnose/source.c judges the -gencode lists of its build files. */
 static void detect_architectures(Diagnosis *diagnosis)
 {
     const Facts *facts = diagnosis->facts;
@@ -243,7 +243,7 @@ static Finding *add_old_standard(Diagnosis *diagnosis, const char *standard, con
     return finding;
 }
 
-/* It comes before the clashes with a compiler's headers: those show under nvcc's own standard too. */
+/* This runs before detect_header_clashes, since a real clash shows under nvcc's default standard too. */
 static void detect_old_standard(Diagnosis *diagnosis)
 {
     Arena *arena = diagnosis->arena;

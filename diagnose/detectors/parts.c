@@ -60,9 +60,9 @@ static void detect_tools(Diagnosis *diagnosis)
     const Facts *facts = diagnosis->facts;
     for (ToolId id = 0; id < TOOL_COUNT; id++) {
         const Tool *tool = &facts->tools[id];
-        const bool stand_in = version_release_differs(tool->version, facts->nvcc.version) && !tool->own_copy &&
-                              !path_is_inside(tool->path, facts->nvcc.root);
-        if (!tool->command || (tool->path && !stand_in && !tool->damaged))
+        const bool is_foreign = version_release_differs(tool->version, facts->nvcc.version) && !tool->own_copy &&
+                                !path_is_inside(tool->path, facts->nvcc.root);
+        if (!tool->command || (tool->path && !is_foreign && !tool->damaged))
             continue;
         if (tool->damaged)
             add_damaged(diagnosis, tool, id == TOOL_CICC);

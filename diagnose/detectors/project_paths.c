@@ -69,7 +69,7 @@ static bool detect_home(Diagnosis *diagnosis)
                           (project->host.is_used ? !project->host.needs.count : project->system != BUILD_MAKE);
     if (!lacks_nvcc && !missed && !may_miss)
         return false;
-    /* With no fallback in sight, it may have one that is worked out from where nvcc is. */
+    /* A build with no visible default may still work the folder out from where nvcc is. */
     const bool is_known = home->is_set || project->home.fallback || !facts->build.root_is_complete;
     const bool fails = is_known && (lacks_nvcc || (missed && missed->need.certainty == NEED_CERTAIN));
     Finding *finding =

@@ -144,7 +144,7 @@ static void judge_cxx_version(Diagnosis *diagnosis, const TorchFacts *torch)
     const TorchRefusal *refusal = &torch->refusal;
     const BuildCompiler *cxx = &diagnosis->facts->build.cxx;
     const Project *project = &diagnosis->observation->workload.project;
-    /* Only a setup.py asks; load() does not. */
+    /* PyTorch checks the compiler's version for a setup.py, and not for load(). */
     if (!version_is_known(refusal->too_new) || project->command.runs_python)
         return;
     const char *bounds = str_format(arena, "%s %s or later, and below %s", vendor_name(cxx->compiler.vendor),
@@ -177,7 +177,7 @@ static void judge_pip(Diagnosis *diagnosis, const TorchFacts *torch)
     finding_remedy(finding, "in place of %s, run: %s -m pip", path_name(torch->pip.path), python_word(diagnosis));
 }
 
-/* The builder knows neither CUDACXX nor any usual place but one. */
+/* PyTorch's builder does not read CUDACXX, and /usr/local/cuda is the only usual place that it knows. */
 static void judge_nvcc_place(Diagnosis *diagnosis)
 {
     Finding *finding = findings_find(diagnosis->findings, FINDING_NVCC_NOT_ON_PATH);

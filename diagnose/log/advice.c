@@ -120,8 +120,7 @@ static StrList libraries_named(const RemedyContext *context)
     return names;
 }
 
-/* The blanks {get-libraries}, and {get-package BLANK}, {get-toolkit BLANK} and {get-g++ BLANK} for what another holds.
- */
+/* Fills {get-libraries}, and {get-package X}, {get-toolkit X} and {get-g++ X}, where X names another blank. */
 static const char *line_that_gets(const RemedyContext *context, const char *what, const Node *entry)
 {
     Arena *arena = context->arena;

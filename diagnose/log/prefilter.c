@@ -118,8 +118,8 @@ static inline size_t step(Search *search, const Prefilter *filter, size_t state,
     return state;
 }
 
-/* Each stretch was searched from state 0, which misses a literal that starts in the stretch before. So go on from that
- * one's last `state`, until no partial match reaches back into it. */
+/* Each stretch was searched from state 0, which misses a literal that starts in the stretch before. So go on from the
+ * `state` in which the stretch before ended, until no partial match reaches back into it. */
 static size_t search_across(Search *search, size_t state, const char *stretch, size_t length, size_t state_at_end)
 {
     size_t inside = 0;

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-enum { HELP_LINES = 40, CMAKE_LINES = 200, TRACEBACK_LINES = 400, LAST_WORDS_LINES = 4, NARROWEST_RULE = 50 };
+enum { HELP_LINES = 40, CMAKE_LINES = 200, TRACEBACK_LINES = 400, LAST_WORDS_LINES = 4, FEWEST_DASHES = 50 };
 
-static bool is_rule(const CleanLine *line)
+static bool is_row_of_dashes(const CleanLine *line)
 {
-    return *line->text == '-' && strspn(line->text, "-") == line->length && line->length >= NARROWEST_RULE;
+    return *line->text == '-' && strspn(line->text, "-") == line->length && line->length >= FEWEST_DASHES;
 }
 
 /* A line such as "Fatal error:", which leaves the reason to the next. */
@@ -32,7 +32,7 @@ static RecordKind record_started_by(const CleanLine *line)
         return RECORD_PYTHON;
     if (*line->text == 'c' && (str_starts(line->text, "configure: WARNING: ") || is_failed_check(line)))
         return RECORD_CONFIGURE;
-    return is_rule(line) ? RECORD_MPI_HELP : RECORD_NONE;
+    return is_row_of_dashes(line) ? RECORD_MPI_HELP : RECORD_NONE;
 }
 
 /* CMake indents a message's body, but a prefix such as Docker's hides that, and pasting may lose it. */
@@ -74,11 +74,9 @@ bool record_ends_before(const Record *record, const CleanLine *line)
     case RECORD_MPI_HELP:
         return record_started_by(line) || record->lines == HELP_LINES;
     case RECORD_PYTHON:
-
         return record_started_by(line) || record->lines == TRACEBACK_LINES ||
                (record->length && record->text[record->length - 1] != ':');
     case RECORD_PROGRAM:
-
         return record_started_by(line) || record->lines == LAST_WORDS_LINES || (!line->length && record->lines > 1);
     case RECORD_CONFIGURE:
         return !str_starts(line->text, "configure: ");
@@ -136,6 +134,6 @@ void record_add(Record *record, const CleanLine *line)
     record->blanks = line->length ? 0 : record->blanks + 1;
     if (record->kind == RECORD_PYTHON)
         add_to_traceback(record, line);
-    else if (!is_rule(line))
+    else if (!is_row_of_dashes(line))
         append(record, line);
 }

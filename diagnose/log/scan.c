@@ -149,14 +149,14 @@ static void match_signatures(LogScanner *scanner, const Message *message, Patter
         } else if (signature->lookup) {
             if (find_name(scanner, signature->lookup, subject, &name))
                 add_candidate(result, signature, &match, name.fields[NAME_KEY]);
-        } else if (signature->role == ROLE_CAUSE)
+        } else if (signature->role == SIGNATURE_CAUSE)
             add_candidate(result, signature, &match, subject);
-        else if (signature->role == ROLE_MARK)
+        else if (signature->role == SIGNATURE_MARK)
             result->mark = signature->mark;
         else
             errors_add_clue(scanner->errors, signature->clue, window_slot(&scanner->window, 0)->line.number,
                             view->text);
-        if (signature->role == ROLE_CLUE && !message->shared)
+        if (signature->role == SIGNATURE_CLUE && !message->shared)
             disable_clue(scanner, message);
     }
 }

@@ -157,7 +157,7 @@ static ClueSet read_clues(const SignatureLoader *loader, const Node *node)
 
 static void add_cause(SignatureLoader *loader, const Rule *rule, const Node *node)
 {
-    Signature *signature = add_signature(loader, node, ROLE_CAUSE);
+    Signature *signature = add_signature(loader, node, SIGNATURE_CAUSE);
     const char *times = node_text(node, "times");
     signature->rule = rule;
     signature->level = signature->is_inferred ? LEVEL_WEAK : (Level)read_choice(loader, node, "level", level_names);
@@ -207,14 +207,14 @@ static void load_vocabulary(SignatureLoader *loader)
     const Node *clues = vocabulary_read(loader->arena, "clues");
     require(clues->children.count <= CLUE_LIMIT, "too many", "clues");
     VEC_EACH (clue, clues->children) {
-        add_signature(loader, *clue, ROLE_CLUE)->clue = signatures->clue_names.count;
+        add_signature(loader, *clue, SIGNATURE_CLUE)->clue = signatures->clue_names.count;
         strlist_push(loader->arena, &signatures->clue_names, (*clue)->key);
     }
     const Node *structure = vocabulary_read(loader->arena, "structure");
     for (Mark mark = MARK_TEST; mark < MARK_COUNT; mark++) {
         const Node *node = node_member(structure, mark_names[mark]);
         require(node, "missing", mark_names[mark]);
-        add_signature(loader, node, ROLE_MARK)->mark = mark;
+        add_signature(loader, node, SIGNATURE_MARK)->mark = mark;
     }
     signatures->noise = named_pattern(loader, structure, "noise");
     signatures->warning = named_pattern(loader, structure, "warning");
@@ -266,7 +266,7 @@ const Signature *signatures_class(const Signatures *signatures, const Message *m
     if (*signature)
         return *signature;
     *signature = ARENA_NEW(signatures->arena, Signature);
-    **signature = (Signature){.role = ROLE_CAUSE,
+    **signature = (Signature){.role = SIGNATURE_CAUSE,
                               .rule = rule,
                               .level = LEVEL_WEAK,
                               .is_inferred = true,

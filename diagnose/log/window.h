@@ -17,7 +17,7 @@ typedef struct {
     CleanLine line;
 } Slot;
 
-/* Start from zero, with `fresh` set. */
+/* Start from zero, with `starts_message` set. */
 typedef struct {
     Pattern *starts_message;
     Slot ring[RING_SIZE];

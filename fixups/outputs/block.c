@@ -21,7 +21,7 @@ typedef struct {
     Entries files;
     Entries copies; /* of edited files that are about to go, by their names in the fragment folder */
     BlockFiles old; /* what is there now */
-} Change;
+} BlockChange;
 
 static const char *fragment_folder(Arena *arena, const char *profile)
 {
@@ -50,7 +50,7 @@ const char *block_render(const FixSet *set)
                       adds_newline ? BLOCK_ADDED_NEWLINE : "", created ? BLOCK_CREATED_FILE : "", body);
 }
 
-/* Any other failure is for the write itself to meet and report. */
+/* Whether a write would be denied. Other trouble, such as a missing folder, is left for the write to report. */
 static bool is_forbidden(const char *path)
 {
     return access(path, W_OK) != 0 && (errno == EACCES || errno == EPERM || errno == EROFS);
@@ -67,7 +67,7 @@ static const char *backup_path(Arena *arena, const char *profile, const char *te
     return str_format(arena, "%s/" BACKUP_PREFIX "%.12s", fragment_folder(arena, profile), text_sha256(arena, text));
 }
 
-static const char *wanted_text(const Change *change, const char *name)
+static const char *wanted_text(const BlockChange *change, const char *name)
 {
     VEC_EACH (fragment, change->fragments)
         if (str_equal(fragment->name, name))
@@ -76,7 +76,7 @@ static const char *wanted_text(const Change *change, const char *name)
 }
 
 /* The files, and their record last. */
-static Entries files_to_write(Arena *arena, const Change *change, bool with_old)
+static Entries files_to_write(Arena *arena, const BlockChange *change, bool with_old)
 {
     Entries entries = {0};
     VEC_EACH (entry, change->files)
@@ -95,7 +95,7 @@ static StrList owned_paths(Arena *arena, const BlockFiles *files)
     return paths;
 }
 
-static void add_copy(Arena *arena, Change *change, Entry entry)
+static void add_copy(Arena *arena, BlockChange *change, Entry entry)
 {
     const char *digest = entry_digest(arena, &entry);
     entry.path = str_format(arena, "%s.backup-%.12s", path_name(entry.path), digest);
@@ -104,7 +104,7 @@ static void add_copy(Arena *arena, Change *change, Entry entry)
 }
 
 /* The block holds each fragment as it was written, unless the block itself is gone or was edited. */
-static bool is_unedited(Arena *arena, const Change *change, Fragment *fragment)
+static bool is_unedited(Arena *arena, const BlockChange *change, Fragment *fragment)
 {
     const ManagedBlock block = managed_block_read(arena, change->before);
     const bool is_in_block = !block.edited && str_contains(block.body, str_format(arena, "# --- %s\n", fragment->name));
@@ -112,7 +112,7 @@ static bool is_unedited(Arena *arena, const Change *change, Fragment *fragment)
            (!is_in_block || str_contains(block.body, fragments_merge(arena, (Fragments){fragment, 1})));
 }
 
-static bool copy_what_was_edited(Arena *arena, Change *change, Error *error)
+static bool copy_what_was_edited(Arena *arena, BlockChange *change, Error *error)
 {
     VEC_EACH (fragment, change->old.fragments) {
         const char *wanted = wanted_text(change, fragment->name);
@@ -137,7 +137,7 @@ static bool copy_what_was_edited(Arena *arena, Change *change, Error *error)
     return true;
 }
 
-static const char *describe(Arena *arena, const Change *change)
+static const char *describe(Arena *arena, const BlockChange *change)
 {
     const BlockFiles *old = &change->old;
     Buf diff = {.arena = arena};
@@ -169,7 +169,7 @@ static bool remove_file(const char *path, Error *error)
     return unlink(path) == 0 || errno == ENOENT || error_errno(error, ERROR_SYSTEM, "cannot remove '%s'", path);
 }
 
-static bool install_files(Arena *arena, const Change *change, Entries entries, StrList owned, Error *error)
+static bool install_files(Arena *arena, const BlockChange *change, Entries entries, StrList owned, Error *error)
 {
     const BlockFiles *old = &change->old;
     return !*entries_changes(arena, old->files_folder, entries, owned) ||
@@ -177,7 +177,7 @@ static bool install_files(Arena *arena, const Change *change, Entries entries, S
 }
 
 /* Until the profile is replaced, the old block is in use, so the files that it names stay. */
-static bool write_what_the_profile_needs(Arena *arena, const Change *change, Error *error)
+static bool write_what_the_profile_needs(Arena *arena, const BlockChange *change, Error *error)
 {
     VEC_EACH (copy, change->copies)
         if (!write_if_different(arena, path_join(arena, change->old.folder, copy->path), copy->text, error))
@@ -191,7 +191,7 @@ static bool write_what_the_profile_needs(Arena *arena, const Change *change, Err
 }
 
 /* The fragments go last, since without a record they are what tells which files are ours. */
-static bool remove_what_is_obsolete(Arena *arena, const Change *change, Error *error)
+static bool remove_what_is_obsolete(Arena *arena, const BlockChange *change, Error *error)
 {
     if (!install_files(arena, change, files_to_write(arena, change, false), owned_paths(arena, &change->old), error))
         return false;
@@ -202,8 +202,8 @@ static bool remove_what_is_obsolete(Arena *arena, const Change *change, Error *e
     return true;
 }
 
-/* What a killed run left, and the backup that the profile now equals. */
-static void tidy(Arena *arena, const Change *change)
+/* Removes the drafts of a killed run, empty folders, and a backup that the profile now equals. */
+static void tidy(Arena *arena, const BlockChange *change)
 {
     const char *folder = fragment_folder(arena, change->profile);
     StrList drafts = path_glob(arena, folder, ".*" DRAFT_NAME);
@@ -219,7 +219,7 @@ static void tidy(Arena *arena, const Change *change)
     rmdir(folder);
 }
 
-static bool write_change(Arena *arena, const Change *change, BlockOutcome *result, Error *error)
+static bool write_change(Arena *arena, const BlockChange *change, BlockOutcome *result, Error *error)
 {
     const ManagedBlock old = managed_block_read(arena, change->before);
     const bool differs = !str_equal(change->before, change->after) && change->before != change->after;
@@ -244,7 +244,7 @@ static bool write_change(Arena *arena, const Change *change, BlockOutcome *resul
     return remove_what_is_obsolete(arena, change, error);
 }
 
-static bool survey(Arena *arena, Change *change, Error *error)
+static bool survey(Arena *arena, BlockChange *change, Error *error)
 {
     const char *folder = fragment_folder(arena, change->profile), *text;
     /* Text that was read only up to a NUL, or not at all, must not replace the file. */
@@ -253,14 +253,15 @@ static bool survey(Arena *arena, Change *change, Error *error)
     if (text && !change->before)
         return error_set(error, ERROR_SYSTEM, "'%s' could not be read at first; run the command again",
                          change->profile);
-    /* Whoever can write there chooses what every user's nvcc runs. Who owns the toolkit can do that anyway. */
+    /* Whoever can write in nvcc.profile.d chooses what every user's nvcc runs. So if the toolkit's folder is safe from
+     * other users, this one must be too. */
     if (change->fragments.count && path_exists(folder) && file_is_trusted(arena, path_parent(arena, folder), NULL) &&
         !file_is_trusted(arena, folder, error))
         return false;
     return block_files_read(arena, change->profile, &change->old, error) && copy_what_was_edited(arena, change, error);
 }
 
-static bool carry_out(Arena *arena, Change *change, bool dry_run, BlockOutcome *result, Error *error)
+static bool carry_out(Arena *arena, BlockChange *change, bool dry_run, BlockOutcome *result, Error *error)
 {
     const int unpaired = managed_block_read(arena, change->before).unpaired_line;
     if (unpaired)
@@ -288,7 +289,7 @@ bool block_apply(const FixSet *set, bool dry_run, BlockOutcome *result, Error *e
 {
     Arena *arena = set->arena;
     const ProfileFacts *profile = &set->toolkit->facts.profile;
-    Change change = {profile->path, profile->text, block_render(set)};
+    BlockChange change = {profile->path, profile->text, block_render(set)};
     VEC_EACH (fix, set->fixes) {
         VEC_PUSH(arena, &change.fragments, fix->fragment);
         VEC_EACH (entry, fix->entries)
@@ -304,6 +305,6 @@ bool block_undo(Arena *arena, const char *profile, bool dry_run, BlockOutcome *r
     if (!file_text_if_present(arena, profile, &text, error))
         return false;
     const ManagedBlock block = managed_block_read(arena, text);
-    Change change = {profile, text, block.created_file && !*block.without ? NULL : block.without};
+    BlockChange change = {profile, text, block.created_file && !*block.without ? NULL : block.without};
     return carry_out(arena, &change, dry_run, result, error);
 }

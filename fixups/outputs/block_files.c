@@ -76,7 +76,8 @@ bool block_read_fixes(Arena *arena, const char *profile, Fixes *fixes, Error *er
     BlockFiles files;
     if (!block_files_read(arena, profile, &files, error))
         return false;
-    /* Who owns the toolkit chooses what its nvcc runs anyway. In root's toolkit, nobody else may. */
+    /* In a toolkit that only root can change, a fragment that another user could have written is refused. In any other,
+     * its owner chooses what nvcc runs anyway. */
     const bool is_guarded = file_is_trusted(arena, path_parent(arena, profile), NULL);
     Fragments ours = {0};
     VEC_EACH (fragment, files.fragments) {

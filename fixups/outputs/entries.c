@@ -185,7 +185,8 @@ static bool move_entry(Arena *arena, const char *draft, const char *folder, cons
             error_errno(error, ERROR_SYSTEM, "cannot write '%s/%s'", folder, entry->path));
 }
 
-/* Of the owned files that are no longer wanted, those that lie above or below an entry, or the others. */
+/* Removes owned files that are no longer wanted. With `in_the_way`, only those that block an entry, as a link lib64
+ * blocks lib64/libcudart.so; without it, only the others. */
 static bool remove_obsolete(Arena *arena, const char *folder, Entries entries, StrList owned, bool in_the_way,
                             Error *error)
 {
@@ -201,8 +202,8 @@ static bool remove_obsolete(Arena *arena, const char *folder, Entries entries, S
     return true;
 }
 
-/* Each rename is atomic. What the old files refer to stays until they are replaced, and goes before the last entry,
- * the manifest, forgets it. */
+/* Each rename is atomic. An obsolete file stays until the files that refer to it are replaced. The manifest, which is
+ * the last entry, is replaced after that, so a killed run leaves no obsolete file unlisted. */
 static bool move_one_by_one(Arena *arena, const char *draft, const char *folder, Entries entries, StrList owned,
                             Error *error)
 {

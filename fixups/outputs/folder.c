@@ -222,7 +222,7 @@ static bool write_entries(const Destination *destination, Entries wanted, bool d
            entries_install(arena, destination->path, entries, destination->owned, error);
 }
 
-/* The search takes seconds, and holds no lock meanwhile. */
+/* The search takes seconds and holds no lock, so another run may have added a fix to the folder meanwhile. */
 static bool loses_no_fix(const Destination *destination, FolderWrite *write, Error *error)
 {
     Fixes there = {0};

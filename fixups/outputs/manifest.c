@@ -23,7 +23,7 @@ static const char *replaced_value(const FixSet *set, const EnvEdit *edit)
     return NULL;
 }
 
-/* Of a variable that no toolchain reads, as DB='host=db user=me', nobody can say what it may hold. */
+/* The value, if it is safe to store. A variable that no toolchain reads, as DB='host=db user=me', may hold anything. */
 static const char *storable_value(const FixSet *set, const char *variable, const char *value)
 {
     const Env env = env_with(set->arena, set->toolkit->stack.env, variable, value);
@@ -65,7 +65,8 @@ static json_t *tree_fix(const FixSet *set, const Fix *fix, const char *folder)
                      fix->recipe ? recipe_tree(set->arena, fix->recipe) : NULL);
 }
 
-/* A kept fix was read from the disk, perhaps with someone's edit. Its old checksums go on telling that. */
+/* A kept fix was read from the disk, perhaps with someone's edit. It keeps its old checksums, so the edit still
+ * shows. */
 static json_t *tree_digests(const FixSet *set, Entries entries, const json_t *earlier)
 {
     json_t *digests = json_object();

@@ -90,7 +90,7 @@ static bool can_make_in(Arena *arena, const char *folder, Error *error)
     return access(folder, W_OK | X_OK) == 0 || error_errno(error, ERROR_SYSTEM, "cannot write in '%s'", folder);
 }
 
-static bool read_stamp(Arena *arena, const ModulePlace *place, const char *deed, ModuleStamp *stamp, Error *error)
+static bool read_stamp(Arena *arena, const ModulePlace *place, const char *verb, ModuleStamp *stamp, Error *error)
 {
     const char *file = module_file(arena, place);
     *stamp = (ModuleStamp){0};
@@ -101,7 +101,7 @@ static bool read_stamp(Arena *arena, const ModulePlace *place, const char *deed,
     if (author == AUTHOR_US && is_wrapper == (stamp->original != NULL))
         return true;
     return error_set(
-        error, ERROR_INPUT, "refusing to %s '%s': %s\n%s", deed, file,
+        error, ERROR_INPUT, "refusing to %s '%s': %s\n%s", verb, file,
         author == AUTHOR_OTHER ? "cucanary did not write it"
         : author != AUTHOR_US  ? "it was edited by hand"
         : is_wrapper           ? "it was written without --site, and stands alone"

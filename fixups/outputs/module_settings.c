@@ -16,8 +16,8 @@ bool module_path_is_private(Arena *arena, Env shell, const char *path)
     return false;
 }
 
-/* Each goes through the fix folder. Were it a folder that the user has on the list already, unloading could not put
- * the list back as it was. */
+/* Each path leads through the fix folder. The toolkit's own folder may be on the user's list already, and unloading
+ * could then not put the list back as it was. */
 static void add_library_paths(Arena *arena, const Observation *toolkit, FolderExtras *extras)
 {
     const LibraryFacts *libraries = &toolkit->facts.libraries;
@@ -108,7 +108,8 @@ static EnvEdits settled_edits(const FixSet *set, const FolderPlan *plan)
     return settled;
 }
 
-/* Its nvcc, and one library's link if it has any, since `rsync -C` takes those for the output of a build. */
+/* The files without which the module refuses to load: its nvcc, and one link to a library, since `rsync -C` drops every
+ * *.so. */
 static StrList files_to_look_for(Arena *arena, const FolderPlan *plan)
 {
     StrList files = STRLIST(arena, "bin/nvcc");

@@ -58,7 +58,8 @@ static const char *value_in(Arena *arena, const ModuleContent *content, const ch
                                 : "cucanary_folder";
 }
 
-/* The folder in the tree that the file is in, and else the one that was written. Without either there is no nvcc. */
+/* Sets cucanary_folder. The tree may have been copied, so the fix folder is sought first from the module file's own
+ * path, and then where it was written. */
 static void add_folder(Buf *text, const ModuleContent *content)
 {
     Arena *arena = text->arena;

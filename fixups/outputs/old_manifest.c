@@ -95,7 +95,7 @@ static bool same_script(const char *old, const char *now)
     return body && str_equal(body, str_after(str_after(now, "\n"), "\n"));
 }
 
-/* Lines are added at the end, so the last one tells. It is one of ours, or the last of a fragment. */
+/* People add lines at the end. An unedited profile ends with a line of ours, or with a fragment. */
 static bool profile_ends_as_written(Arena *arena, const char *folder, const char *text)
 {
     const Fragments fragments = fragments_read(arena, path_join(arena, folder, FRAGMENT_FOLDER));

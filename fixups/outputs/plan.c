@@ -180,16 +180,16 @@ static void add_overlay(const FixSet *set, bool makes_lib64, Entries *entries)
                      path_join(arena, facts->nvcc.here, "__nvcc_device_query"));
 }
 
-/* CMake names this compiler to nvcc, and its old FindCUDA would name cc. A module needs none while g++ will do. */
+/* The value for CUDAHOSTCXX, or NULL. Without it, CMake's old FindCUDA would give nvcc cc. A module needs none while
+ * g++ will do. */
 static const char *compiler_for_cmake(const FixSet *set)
 {
     const char *ccbin = chosen_compiler(set);
     if (!ccbin || !set->extras.is_a_module)
         return ccbin;
     const Env env = set->toolkit->stack.env;
-    return !env_get(env, "CUDAHOSTCXX") && path_same_file(ccbin, env_which(set->arena, env, "g++")) ? NULL
-                                                                                                    : FOLDER_MARK
-               "/" FOLDER_HOST_COMPILER;
+    const bool gxx_will_do = !env_get(env, "CUDAHOSTCXX") && path_same_file(ccbin, env_which(set->arena, env, "g++"));
+    return gxx_will_do ? NULL : FOLDER_MARK "/" FOLDER_HOST_COMPILER;
 }
 
 static void add_base_edits(const FixSet *set, bool makes_lib64, EnvEdits *edits)

@@ -17,7 +17,8 @@ static void add_driver(const FixSet *set, const char *driver, StrList names, con
 {
     Arena *arena = set->arena;
     const BuildTools *tools = &set->toolkit->facts.build;
-    /* A cache that CXX names stays there. One that poses as the compiler on PATH would now be passed over. */
+    /* CXX="ccache g++" keeps its cache by itself. A ccache that poses as g++ on PATH would now be passed over, so the
+     * script starts it. */
     const char *cache = tools->cxx.command.count == 1 ? tools->cache : NULL;
     const char *script =
         script_for(arena, "the compiler", cache ? STRLIST(arena, cache, driver) : STRLIST(arena, driver));

@@ -14,5 +14,5 @@ json_t *capture_new(const Examination *examination, const Policy *policy);
 /* Trusts the observation to be one that a probe could have made. Fails with ERROR_INPUT for another shape, or a newer
  * format. */
 const Examination *capture_judge(Arena *arena, json_t *capture, Error *error);
-/* Whether these are the findings that it lists. */
+/* Whether the examination has the findings that the capture lists. */
 bool capture_agrees(const json_t *capture, const Examination *examination);

@@ -27,9 +27,9 @@ typedef VEC(Cell *) Cells;
 bool matrix_examine(const Trial *base, OfferedStacks stacks, bool each_in_full, Cells *cells, Error *error);
 
 typedef struct {
-    bool strict;       /* a warning rejects a stack too */
-    bool first_reason; /* once a toolkit as such is rejected, its other stacks are passed over */
-    double deadline;   /* by clock_now(), after which no more are tried; 0: none */
+    bool strict;               /* a warning rejects a stack too */
+    bool skips_unfit_toolkits; /* after a finding that rules a toolkit out, its other stacks are not tried */
+    double deadline;           /* by clock_now(), after which no more are tried; 0: none */
 } PickRules;
 
 typedef struct {
@@ -37,8 +37,8 @@ typedef struct {
     Cells rejected;
 } Pick;
 
-/* The first of the stacks that passes a whole examination of its own. One that may lack what the project needs is taken
- * only if no other passes. */
+/* The first of the stacks that passes a full examination of its own. A stack with a warning that it may lack what the
+ * project needs is taken only if no other passes. */
 bool matrix_pick(const Trial *base, OfferedStacks stacks, PickRules rules, Pick *pick, Error *error);
 
 /* Whether a finding is about the release of the toolkit, so that no other compiler, MPI or fix can help. */

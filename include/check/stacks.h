@@ -18,10 +18,10 @@ typedef enum {
     MPI_EITHER, /* each MPI, and also none unless one is required */
 } MpiChoice;
 
-/* A zeroed one asks for all that is installed. */
+/* A zeroed query asks for all that is installed. */
 typedef struct {
-    StrList nvccs, compilers,
-        mpis; /* as the user named them; each replaces what would be found. An MPI may be "none" */
+    /* As the user named them; each list replaces what would be found. An MPI may be "none". */
+    StrList nvccs, compilers, mpis;
     MpiChoice mpi;
     bool with_modules;
     ModuleSearch search;        /* its `left_out` is filled in from the above */
@@ -36,7 +36,7 @@ typedef struct {
 
 /* `base` gives the environment and the workload. Nothing is examined. Fails past STACK_LIMIT stacks. */
 bool stacks_list(const Trial *base, const StackQuery *query, StackList *list, Error *error);
-/* The first half of that, for `StackQuery.loaded`. */
+/* Only the module search of stacks_list, for `StackQuery.loaded`. */
 bool stacks_load_modules(const Trial *base, const StackQuery *query, ModuleStacks *found, Error *error);
 /* Newest toolkit first, then newest compiler, then by the names of their MPIs. Asks each program for its version. */
 void stacks_sort(Workspace *workspace, OfferedStacks stacks);

@@ -18,7 +18,7 @@ typedef VEC(Trial *) Trials;
 Trial *trial_new(const Examiner *examiner, Stack stack, const Workload *workload);
 /* The same workload on another stack. */
 Trial *trial_on(const Trial *trial, Stack stack);
-/* Its source tree is read only at the workload's own depth or a greater one. */
+/* Examines the stack at this depth, once. The source tree is read only at the workload's own depth or a greater one. */
 const Examination *trial_run(Trial *trial, Depth depth);
 const Facts *trial_facts(Trial *trial, Depth depth);
 

@@ -43,12 +43,12 @@ typedef struct Fix {
     const char *summary;
     Fragment fragment; /* no name: none */
     EnvEdits edits;
-    Entries entries;       /* bin/ comes first on PATH */
-    const char *ccbin;     /* the host compiler for builds that name none */
-    const char *family;    /* the C++ compiler that CC, CXX and a bare g++ are to give, with its C driver */
-    const char *nvcc_flag; /* one plain word that the folder's nvcc always passes */
-    bool by_folder_alone;  /* every fix folder cures it, with nothing added */
-    bool folder_only;
+    Entries entries;         /* bin/ comes first on PATH */
+    const char *ccbin;       /* the host compiler for builds that name none */
+    const char *family;      /* the C++ compiler that CC, CXX and a bare g++ are to give, with its C driver */
+    const char *nvcc_flag;   /* one plain word that the folder's nvcc always passes */
+    bool by_folder_alone;    /* every fix folder cures it, with nothing added */
+    bool folder_only;        /* it must not go into the real nvcc.profile, even if it is only a fragment */
     const Finding *finding;  /* NULL for one that an earlier run wrote */
     const Recipe *recipe;    /* of what was fetched for it, or NULL; */
     const char *store_entry; /* and where that is */
@@ -86,14 +86,15 @@ const char *math_header_patch(Arena *arena, const char *text, StrList functions)
 /* No file spells a secret, so an edit that is to be stored removes -DAPI_KEY=x as -DAPI_KEY=***. */
 EnvEdit edit_without_secret(Arena *arena, EnvEdit edit, Env env);
 
-/* Such an edit removes each stretch from a `head` to the next `tail`. Both include the space beside the flag. */
+/* An edit of a masked flag removes each stretch from a `head` to the next `tail`. For -DAPI_KEY=*** they are "
+ * -DAPI_KEY=" and " ". */
 typedef struct {
     const char *head, *tail;
 } MaskedFlag;
 
 /* Both are NULL for any other edit. */
 MaskedFlag edit_masked_flag(Arena *arena, const EnvEdit *edit);
-/* Whether its value is this one, or is this one masked. */
+/* Whether the edit's value is `value`, or is `value` with its secret masked. */
 bool edit_covers_value(const EnvEdit *edit, const char *value);
 bool edits_have_masked_flag(EnvEdits edits);
 
@@ -101,7 +102,7 @@ bool edits_have_masked_flag(EnvEdits edits);
 void fix_tie_to_this_node(Arena *arena, Fix *fix);
 bool fix_is_for_another_node(const Fix *fix);
 bool edit_is_for_another_node(const EnvEdit *edit);
-/* For a file that cannot ask where it is read. */
+/* The edits that are tied to no node, for a file that cannot test the host name, such as a module file. */
 EnvEdits edits_for_every_node(Arena *arena, EnvEdits edits);
 
 /* An edit for another node is passed over, here and in edits_take_back. */

@@ -43,7 +43,7 @@ static void plan_additions(Round *round, const ModuleStack *from, ModuleTrees tr
         VEC_PUSH(arena, &round->additions, {from, names.items[i], *from});
 }
 
-/* An NCCL of another toolkit brings that one, and may replace the stack's. */
+/* Whether a load left the parts as they were. An NCCL that was built for another toolkit loads that toolkit too. */
 static bool keeps_the_stack(Env before, Env after)
 {
     Arena *arena = arena_new();

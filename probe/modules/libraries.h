@@ -4,7 +4,7 @@
 #include "probe/module_stacks.h"
 #include "probe/modules/tree.h"
 
-/* Each stack that lacks a library becomes one stack for each module that has it and that loads without changing a part,
- * the newest first. One that no such module suits stays as it is. */
+/* A stack that lacks NCCL becomes one stack for each NCCL module that loads without changing its parts, the newest
+ * first. If no module does, the stack stays as it is. */
 bool libraries_add(Workspace *workspace, const ModuleSearch *asked, ModuleTrees trees, ModuleStacks *found,
                    Error *error);

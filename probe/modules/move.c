@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* What was put before and after the list `was` to make `is`, around the list `other`. */
+/* Puts around `other` what modules put around `was` to make `is`. For "b", "a:b:c" and "x", that is "a:x:c". */
 static const char *moved_list(Arena *arena, StrList was, StrList is, StrList other)
 {
     StrList moved = {0}, after = {0};

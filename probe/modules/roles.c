@@ -58,7 +58,7 @@ static bool holds_any(Arena *arena, const char *folder, StrList programs)
     return false;
 }
 
-/* Those that nvcc runs only when it is told to. */
+/* The compilers that nvcc runs only when it is told to. */
 static StrList other_compilers(Arena *arena)
 {
     return STRLIST(arena, "icpx", "icpc", "nvc++", "clang++");

@@ -4,13 +4,13 @@
 #include "formats/module_file.h"
 #include "probe/stack.h"
 
-/* The Role bits for the programs that its folders hold, or that it names in CXX and its kin. */
+/* The Role bits for the programs that a module's folders hold, or that it names in a variable such as CXX. */
 unsigned module_roles_given(Arena *arena, const char *name, const ModuleText *module);
-/* Those that its name, its family and its variables suggest. They count only where it has nothing to show. */
+/* The roles that its name, its family and its variables suggest, as cuda/12.4 or MPI_HOME do. */
 unsigned module_roles_claimed(Arena *arena, const char *name, const ModuleText *module);
-/* Those that it gives, or else those that it claims if its text cannot show them. */
+/* The roles that it gives. Its claimed roles count only if it has no programs to show, as when its folder is gone. */
 unsigned module_roles(Arena *arena, const char *name, const ModuleText *module);
-/* The one that a module of several roles is known by. */
+/* The role that a module of several is known by: toolkit before MPI before compiler. */
 unsigned main_role(unsigned roles);
 /* Whether a file such as include/nccl.h is in a prefix that it names, or nccl.h in a folder that it names. */
 bool module_holds(Arena *arena, const ModuleText *module, const char *file);

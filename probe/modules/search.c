@@ -1,6 +1,8 @@
-/* Grows load lines a module at a time. A line takes a compiler, a toolkit and an MPI in that order, so that no set is
- * tried in several orders. The exception is a module in a folder that the line's last module has just opened, since a
- * hierarchy may have any order. A gate is a module that gives no part and only opens a folder, as 2024a may. */
+/* Finds stacks by growing load lines, such as "GCC/12 CUDA/12.4 OpenMPI/4.1", one module at a time.
+ *
+ * A line takes a compiler, a toolkit and an MPI in that order, so that no set is tried in several orders. The exception
+ * is a module in a folder that the line's last module has just opened (added to MODULEPATH), since a hierarchy may have
+ * any order. A gate is a module that gives no part and only opens a folder, as 2024a may. units.h explains bundles. */
 #include "probe/module_stacks.h"
 
 #include "base/path.h"
@@ -13,9 +15,9 @@ enum { LINE_LIMIT = 8, LOAD_LIMIT = 16 * STACK_LIMIT, ALL_ROLES = ROLE_COMPILER 
 
 typedef struct {
     ModuleStack at;
-    unsigned filled;
-    unsigned last;  /* the Role of its last module; a later one has a greater */
-    StrList opened; /* the folders that its last module added */
+    unsigned filled; /* Role bits of the parts that it has */
+    unsigned last;   /* the Role of its last module; the next module needs a greater one */
+    StrList opened;  /* the folders that its last module added */
     bool ends_in_gate;
     const char *identity; /* all the files that it has loaded */
     const char *givers;   /* the modules among those that really give the parts */
@@ -29,10 +31,10 @@ typedef struct {
     const char *folder;
     Line *line; /* NULL: it gives no new stack */
     const char *refusal;
-} Attempt;
+} LoadAttempt;
 
 typedef VEC(Line *) Lines;
-typedef VEC(Attempt) Attempts;
+typedef VEC(LoadAttempt) LoadAttempts;
 
 typedef struct {
     Workspace *workspace;
@@ -42,7 +44,7 @@ typedef struct {
     StrList sticky;
     ModuleTrees trees;
     Lines lines;
-    Attempts done, round;
+    LoadAttempts done, round;
     Error shortage;
 } Search;
 
@@ -69,7 +71,7 @@ static unsigned roles_behind(Search *search, const TreeModule *module, Env env, 
     return roles;
 }
 
-/* Its place in a line. A toolchain such as gompi comes where its compiler would. */
+/* The role that decides a module's place in a line. A toolchain such as gompi comes where its compiler would. */
 static unsigned leading_role(unsigned roles, bool is_bundle)
 {
     return is_bundle && roles == (ROLE_COMPILER | ROLE_MPI) ? ROLE_COMPILER : main_role(roles);
@@ -114,9 +116,9 @@ static bool was_tried(const Search *search, const Line *line, const TreeModule *
 }
 
 /* The first attempt with this module, if the module system has refused every one. */
-static const Attempt *only_refused(const Search *search, const TreeModule *module)
+static const LoadAttempt *only_refused(const Search *search, const TreeModule *module)
 {
-    const Attempt *first = NULL;
+    const LoadAttempt *first = NULL;
     VEC_EACH (attempt, search->done) {
         if (attempt->module == module && !attempt->refusal)
             return NULL;
@@ -202,7 +204,8 @@ static bool undoes_the_line(Arena *arena, const Line *line, const Line *from, un
     return undone;
 }
 
-static Line *line_after(Search *search, const Attempt *attempt, Stack stack)
+/* The line that a load has made, or NULL if the load added nothing of use, or clashes with a part that the line had. */
+static Line *line_after(Search *search, const LoadAttempt *attempt, Stack stack)
 {
     Arena *arena = search->arena;
     const Line *from = attempt->from;
@@ -214,7 +217,7 @@ static Line *line_after(Search *search, const Attempt *attempt, Stack stack)
     TreeModule *module = attempt->module;
     line->givers = units_giving_parts(arena, units);
     line->names_a_bundle = from->names_a_bundle || module->is_bundle;
-    /* A compiler that is only a name for the one that it loads still stands for it. */
+    /* What the load showed it to be. A module that only loads a compiler and opens a folder counts as that compiler. */
     const unsigned seen = module->is_opaque ? load->roles & ~brought : line->opened.count ? brought & ROLE_COMPILER : 0;
     load->roles = module->roles ? module->roles : seen;
     /* Its text did not say what it is. If loading it has brought an nvcc, it counts as a toolkit from now on. */
@@ -247,7 +250,7 @@ static bool is_out_of_time(const Search *search)
 static void try_load(void *context, size_t index)
 {
     Search *search = context;
-    Attempt *attempt = &search->round.items[index];
+    LoadAttempt *attempt = &search->round.items[index];
     Stack stack = attempt->from->at.stack;
     Error error = {0};
     if (is_out_of_time(search))
@@ -311,14 +314,14 @@ static bool grow_lines(Search *search, Line *start, Error *error)
 {
     Lines newest = {0};
     search->lines = (Lines){0};
-    search->done = (Attempts){0};
+    search->done = (LoadAttempts){0};
     VEC_PUSH(search->arena, &search->lines, start);
     VEC_PUSH(search->arena, &newest, start);
     for (bool retried = false; newest.count || !retried;) {
         const bool retry = !newest.count;
         const Lines growing = retry ? search->lines : newest;
         retried |= retry;
-        search->round = (Attempts){0};
+        search->round = (LoadAttempts){0};
         VEC_EACH (line, growing)
             if (!(*line)->is_covered)
                 plan_attempts(search, *line, retry);
@@ -425,6 +428,7 @@ bool module_stacks_find(Workspace *workspace, Stack base, const ModuleSearch *as
     bool has_toolkit = false;
     VEC_EACH (line, search.lines)
         has_toolkit |= is_a_stack(&search, *line);
+    /* Where no module gives a toolkit, search again for lines of a compiler and an MPI alone. */
     if (!has_toolkit && !asked->only.toolkit && !is_out_of_time(&search)) {
         ModuleStacks first = {0};
         collect(&search, start, &first);

@@ -30,8 +30,8 @@ static bool try_to_unload(Workspace *workspace, const char *name, Env *env, Modu
     return true;
 }
 
-/* A module comes after those that it loads. What it leaves behind goes too, unless a module that stays needs it:
- * one GCC's binutils would keep another GCC from loading. */
+/* Goes backwards, since a module is listed after those that it loads. The dependencies of an unloaded module go too,
+ * unless a module that stays needs them: one GCC's binutils would keep another GCC from loading. */
 static bool unload_parts(Workspace *workspace, unsigned roles, StrList wanted, Env *env, ModuleStacks *found,
                          Error *error)
 {
@@ -77,7 +77,7 @@ bool start_without_parts(Workspace *workspace, Stack base, const ModuleSearch *a
         Error refusal = {0};
         if (is_part && asked->replaces_modules)
             continue;
-        /* One that only a replaced compiler's folder had cannot stay. */
+        /* A module from the folder of a replaced compiler no longer loads, and is dropped. */
         if (!modules_load_one(workspace, *name, stack, &refusal) && !asked->replaces_modules)
             return error_set(error, refusal.kind, "%s", refusal.message);
     }

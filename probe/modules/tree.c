@@ -38,7 +38,8 @@ static unsigned roles_of(Arena *arena, const char *name, ModuleText text)
     return module_roles(arena, name, &text);
 }
 
-/* A link such as 12 -> 12.4, unless the file that they share goes by the name that it was loaded under. */
+/* Whether a module is only another name for one beside it, as 12 -> 12.4. It is not if the shared file works its
+ * folders out from the name that it is loaded under. */
 static bool is_alias(const Walk *walk, Arena *arena, const char *name, const char *file, const char *source,
                      const ModuleText *text)
 {

@@ -159,7 +159,7 @@ StackParts stack_parts(Arena *arena, const Stack *stack)
     const Units units = units_loaded(arena, stack->env, NULL);
     VEC_EACH (unit, units) {
         unsigned roles = unit_named_roles(unit);
-        /* Its load showed what a file that cannot be read gives. */
+        /* The file could not be read, but loading it showed what it gives. */
         VEC_EACH (load, stack->loads)
             if (!unit->roles && !unit->folders.count && !unit->loads.count && str_equal(load->name, unit->name))
                 roles = load->roles;

@@ -21,7 +21,7 @@ typedef VEC(Unit) Units;
 Units units_loaded(Arena *arena, Env env, const StrList *wanted);
 /* A module with all that it loads, at any depth. */
 StrList units_below(Arena *arena, Units units, const char *name);
-/* The names of those that really give a part, as one text that does not depend on their order. */
+/* The names of the modules that give a part and are no bundles, as one text that does not depend on their order. */
 const char *units_giving_parts(Arena *arena, Units units);
 /* The parts that go by its name: GCC is the compiler, while gompi leaves that to GCC and OpenMPI. */
 unsigned unit_named_roles(const Unit *unit);

@@ -166,7 +166,8 @@ TEST(an_ordinary_command_wakes_no_signature)
     prefilter_feed(signatures->prefilter, line, strlen(line), &keys);
     for (size_t key = 0; key < signatures->wordings.count; key++) {
         const Wording *wording = &signatures->wordings.items[key];
-        const bool seen_once = !wording->message->tool && wording->message->signatures.items[0]->role == ROLE_CLUE &&
+        const bool seen_once = !wording->message->tool &&
+                               wording->message->signatures.items[0]->role == SIGNATURE_CLUE &&
                                pattern_find(wording->pattern, line, strlen(line), NULL);
         if (keys.bits[key / 64] >> key % 64 & 1 && !seen_once)
             fail_msg("woken by %s", strlist_join(arena, pattern_literals(wording->pattern), ", "));

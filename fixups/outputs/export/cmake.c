@@ -9,8 +9,8 @@
 
 typedef struct {
     const char *name, *value;
-} Setting;
-typedef VEC(Setting) Settings;
+} CacheVariable;
+typedef VEC(CacheVariable) CacheVariables;
 
 static const char *as_list(Arena *arena, StrList words)
 {
@@ -20,10 +20,10 @@ static const char *as_list(Arena *arena, StrList words)
     return strlist_join(arena, items, ";");
 }
 
-static Settings cache_variables(const Export *export)
+static CacheVariables cache_variables(const Export *export)
 {
     Arena *arena = export->arena;
-    const Setting all[] = {
+    const CacheVariable all[] = {
         {"CMAKE_C_COMPILER", as_list(arena, export->cc)},
         {"CMAKE_CXX_COMPILER", as_list(arena, export->cxx)},
         {"CMAKE_CUDA_COMPILER", export->nvcc},
@@ -35,11 +35,11 @@ static Settings cache_variables(const Export *export)
         {"MPI_Fortran_COMPILER", export->mpi_wrappers[WRAPPER_FORTRAN]},
         {"MPIEXEC_EXECUTABLE", export->mpiexec},
     };
-    Settings settings = {0};
-    for (const Setting *setting = all; setting < all + COUNT_OF(all); setting++)
-        if (!str_is_empty(setting->value))
-            VEC_PUSH(arena, &settings, *setting);
-    return settings;
+    CacheVariables variables = {0};
+    for (const CacheVariable *variable = all; variable < all + COUNT_OF(all); variable++)
+        if (!str_is_empty(variable->value))
+            VEC_PUSH(arena, &variables, *variable);
+    return variables;
 }
 
 static const char *quoted(Arena *arena, const char *text)
@@ -71,12 +71,12 @@ const char *export_as_cmake(const Export *export)
 {
     Arena *arena = export->arena;
     Buf text = {.arena = arena};
-    const Settings settings = cache_variables(export);
+    const CacheVariables variables = cache_variables(export);
     const EnvEdits edits = export_all_edits(export);
     buf_format(&text, "%s\n",
                export_heading(export, "Use: cmake -DCMAKE_TOOLCHAIN_FILE=THIS-FILE, in a new build folder"));
-    VEC_EACH (setting, settings)
-        buf_format(&text, "set(%s %s CACHE STRING \"\")\n", setting->name, quoted(arena, setting->value));
+    VEC_EACH (variable, variables)
+        buf_format(&text, "set(%s %s CACHE STRING \"\")\n", variable->name, quoted(arena, variable->value));
     buf_format(&text, "\n%s\n", embedded_text("fixups/templates/edits.cmake"));
     if (edits_have_masked_flag(edits))
         buf_format(&text, "%s\n", embedded_text("fixups/templates/masked-flag.cmake"));
@@ -118,10 +118,10 @@ static json_t *preset_environment(const Export *export)
 const char *export_as_cmake_presets(const Export *export)
 {
     Arena *arena = export->arena;
-    const Settings settings = cache_variables(export);
+    const CacheVariables variables = cache_variables(export);
     json_t *cache = json_object();
-    VEC_EACH (setting, settings)
-        json_object_set_new(cache, setting->name, tree_text(without_macros(arena, setting->value)));
+    VEC_EACH (variable, variables)
+        json_object_set_new(cache, variable->name, tree_text(without_macros(arena, variable->value)));
     json_t *presets = json_pack("{si s[{ss so ss so so}] s[{ss ss}] s[{ss ss}]}", "version", 3, "configurePresets",
                                 "name", "cucanary", "displayName", tree_text(export_title(export)), "binaryDir",
                                 "${sourceDir}/build", "cacheVariables", cache, "environment",

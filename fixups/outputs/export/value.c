@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "formats/secrets.h"
 
-/* The proof examined a staged copy of the folder. */
+/* The proof examined a staged copy of the fix folder. Turns a path in that copy into one in the real folder. */
 static const char *in_place(Arena *arena, const Delivery *delivery, const char *path)
 {
     const char *staged = delivery->folder ? delivery->repair.staged_at : NULL;
@@ -21,7 +21,8 @@ static StrList compiler_command(const Export *export, const Delivery *delivery, 
     return words;
 }
 
-/* Where a wrapper or a variable of flags has chosen one, naming it a second time would only draw a warning. */
+/* The compiler to name to nvcc. NULL where a wrapper or a variable of flags has chosen it, since a second -ccbin draws
+ * a warning. */
 static const char *host_compiler(const Export *export)
 {
     const char *named = env_get(export->env, "CUDAHOSTCXX");

@@ -40,8 +40,8 @@ typedef struct {
     VEC(LogCause) causes; /* the root cause first, and errors before warnings */
     bool failed;
     LogOutcome outcome;
-    const char
-        *last_words; /* "line N: text": the last line with a word such as "failed", or else the last one; or NULL */
+    /* "line N: text" for the last line with a word such as "failed", or else for the last line; or NULL. */
+    const char *last_words;
     long lines;
 } Explanation;
 

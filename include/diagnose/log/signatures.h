@@ -37,7 +37,7 @@ typedef enum {
     MARK_COUNT
 } Mark;
 
-typedef enum { ROLE_CAUSE, ROLE_CLUE, ROLE_MARK } SignatureRole;
+typedef enum { SIGNATURE_CAUSE, SIGNATURE_CLUE, SIGNATURE_MARK } SignatureRole;
 
 /* Whose message of several lines a record is. */
 typedef enum { RECORD_NONE, RECORD_CMAKE, RECORD_MPI_HELP, RECORD_PYTHON, RECORD_CONFIGURE, RECORD_PROGRAM } RecordKind;
@@ -102,8 +102,8 @@ typedef struct {
     Pattern *warning;        /* lines that call themselves warnings */
     Pattern *starts_message; /* lines that cannot be the rest of a wrapped one */
     Pattern *prose;          /* what a person wrote */
-    Pattern *ended_well, *harmless, *error_word, *final_error,
-        *step_begun;              /* for a log's last lines: see structure.yaml */
+    /* For a log's last lines: see structure.yaml. */
+    Pattern *ended_well, *harmless, *error_word, *final_error, *step_begun;
     Pattern *layers[LAYER_COUNT]; /* lines that only this layer prints */
     Pattern *about_gpu;           /* lines that may quote a CUDA error */
     Message cuda_errors;          /* for the classes of those */

@@ -10,9 +10,9 @@ bool entries_write(Arena *arena, const char *folder, Entries entries, Error *err
 
 /* What entries_install would change, as a diff; "" for nothing. `owned` are the paths that the last install wrote. */
 const char *entries_changes(Arena *arena, const char *folder, Entries entries, StrList owned);
-/* Makes `folder` hold `entries` in place of `owned`, which are there, and keeps any other file in it. A build that uses
- * the folder meanwhile sees it wholly old or wholly new; where the file system cannot exchange folders, each file is.
- */
+/* Writes `entries` to `folder`, removes the `owned` files that are not among them, and keeps any other file. A build
+ * that uses the folder meanwhile sees it wholly old or wholly new. Where the file system cannot exchange folders, that
+ * holds only for each file. */
 bool entries_install(Arena *arena, const char *folder, Entries entries, StrList owned, Error *error);
 /* Removes what an install that was killed left in and beside the folder. */
 void entries_clear_drafts(Arena *arena, const char *folder);

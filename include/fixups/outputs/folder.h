@@ -21,7 +21,7 @@ typedef struct {
 
 /* Refuses a folder that holds files and is not a fix folder. */
 bool fix_folder_read(Arena *arena, const char *path, FixFolder *folder, Error *error);
-/* The stack as those have it who use the folder. */
+/* The stack as it is for someone who has sourced the folder's env.sh. */
 Stack fix_folder_in_effect(Arena *arena, const FixFolder *folder, Stack stack);
 /* The stack as it was before any fix folder was put in effect, so that its faults show again. */
 Stack fix_folder_unwrap(Arena *arena, Stack stack);

@@ -23,13 +23,14 @@ const char *module_file(Arena *arena, const ModulePlace *place);
 /* Tells compilers apart, and stays the same when one is updated in place. */
 const char *module_compiler_key(Arena *arena, const Observation *observation);
 const char *module_folder(Arena *arena, const ModulePlace *place, const char *compiler_key);
-/* The same, unless only the folder that an earlier release wrote is there. */
+/* As module_folder, but the folder of an earlier release if only that exists. */
 const char *module_earlier_folder(Arena *arena, const ModulePlace *place, const char *compiler_key);
 
-/* Refuses a place that cannot be written, or whose file is not ours, or where only one of the two has an `original`.
- * Gives the stamp of the file that is there; it has no compiler when there is none. */
+/* Refuses a place that cannot be written, or whose file is not ours. Also refuses to replace a wrapper of --site by a
+ * plain module, or the reverse. Gives the stamp of the file that is there, which has no compiler when there is no
+ * file. */
 bool module_inspect(Arena *arena, const ModulePlace *place, ModuleStamp *stamp, Error *error);
-/* Refuses to put a module for one compiler in the place of one with this stamp, for another. */
+/* Refuses to replace a module whose stamp names another compiler than `compiler_key`. */
 bool module_may_replace(Arena *arena, const ModulePlace *place, ModuleStamp stamp, const char *compiler_key,
                         Error *error);
 /* Writes the fix folder of a proven repair, and then the file. With `dry_run`, only the outcome is worked out. */

@@ -5,7 +5,7 @@
 #include "fixups/fix.h"
 #include "formats/manifest.h"
 
-/* In a folder for wheels: the libX.so names that they lack, and nothing that could stand in for a fix. */
+/* In a fix folder for wheels: only the libX.so names that they lack, so that -L for it cannot hide another fault. */
 #define LINK_NAMES "real/link-names"
 
 /* Runs its arguments with the folder in effect, and with what --module added. A module's folder has none. */
@@ -15,7 +15,7 @@
 /* The MPI's flags, under the names that Meson asks pkg-config for. Only a native file puts it on the search path. */
 #define MESON_PKG_CONFIG "pkgconfig/meson"
 
-/* What a folder holds whatever was found, and is proven with. A fix outranks it. */
+/* What a folder holds even when no fault was found. It is part of the proof, and a fix overrides it. */
 typedef struct {
     const char *ccbin; /* the host compiler for builds that name none */
     EnvEdits edits;
@@ -61,7 +61,7 @@ void plan_compiler_family(const FixSet *set, const char *cxx, FolderPlan *plan);
 /* Sets the variables that builds read and that the user has left unset: those for --arch, and MPI_HOME. */
 void plan_build_variables(Arena *arena, const Observation *toolkit, EnvEdits *edits);
 void plan_mpi_home(Arena *arena, const Observation *toolkit, EnvEdits *edits);
-/* For an MPI that has no home of its own, as Debian's MPICH, one of links in the fix folder. */
+/* For an MPI whose header and library share no prefix, as Debian's MPICH: makes one of links, for MPI_HOME. */
 void plan_made_mpi_home(Arena *arena, const Observation *toolkit, FolderPlan *plan);
 /* What every fix folder offers for an MPI, whether or not anything was wrong. */
 void plan_mpi_pkg_config(Arena *arena, const MpiFacts *mpi, Entries *entries, EnvEdits *edits);

@@ -12,7 +12,7 @@ typedef VEC(Wrapper) Wrappers;
 
 /* Refuses a folder that has other modules and never had a wrapper, since that is one of the site's own trees. */
 bool wrappers_list(Arena *arena, const char *out, Wrappers *wrappers, Error *error);
-/* Refuses one that was edited. Its fix folder stays, since build folders and programs record that path. */
+/* Refuses a wrapper that was edited. Its fix folder stays, since build folders and programs record that path. */
 bool wrapper_remove(Arena *arena, const ModulePlace *place, bool dry_run, Error *error);
 /* Marks the default among the modules of a name, unless the admin has. With NULL for `full_name` it only takes an
  * earlier mark away. */
