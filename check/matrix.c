@@ -1,9 +1,7 @@
 #include "check/matrix.h"
 
 #include "base/file.h"
-#include "check/halves.h"
-
-enum { FAILURES_TO_BELIEVE = 2 };
+#include "check/shared_verdicts.h"
 
 static bool is_about_the_release(const Finding *finding)
 {
@@ -61,7 +59,7 @@ static void examine_quickly(void *context, size_t index)
     Cell *cell = ((const Cells *)context)->items[index];
     cell->quick = examine_cell(cell, DEPTH_QUICK);
     cell->full = cell->trial->workload.depth == DEPTH_QUICK ? cell->quick : NULL;
-    cell_tell_halves(cell->quick->findings.arena, cell);
+    cell_set_side_keys(cell->quick->findings.arena, cell);
 }
 
 static void examine_fully(void *context, size_t index)
@@ -70,91 +68,13 @@ static void examine_fully(void *context, size_t index)
     cell->full = examine_cell(cell, cell->trial->workload.depth);
 }
 
-typedef struct {
-    HalfOutcome outcome;
-    const Cell *shown_in;
-} Evidence;
-
-static Evidence evidence_for(Cells cells, const Cell *cell, Half half)
-{
-    const Cell *passed = NULL, *failed = NULL;
-    size_t failures = 0;
-    VEC_EACH (other, cells) {
-        if (!(*other)->full || !str_equal((*other)->halves[half], cell->halves[half]))
-            continue;
-        const HalfOutcome outcome = half_outcome((*other)->full, half);
-        passed = !passed && outcome == HALF_PASSED ? *other : passed;
-        failed = !failed && outcome == HALF_FAILED ? *other : failed;
-        failures += outcome == HALF_FAILED;
-    }
-    return passed && !failed                            ? (Evidence){HALF_PASSED, passed}
-           : !passed && failures >= FAILURES_TO_BELIEVE ? (Evidence){HALF_FAILED, failed}
-                                                        : (Evidence){HALF_UNDECIDED};
-}
-
-static bool is_open(const Cell *cell)
-{
-    return !cell->full && !findings_fail(&cell->quick->findings, false);
-}
-
-static bool is_known_to_fail(Cells cells, const Cell *cell)
-{
-    return evidence_for(cells, cell, HALF_CUDA).outcome == HALF_FAILED ||
-           evidence_for(cells, cell, HALF_MPI).outcome == HALF_FAILED;
-}
-
-/* Takes what the full examinations of other stacks found beyond their quick ones. */
-static void take_shared_results(Cells cells, Cell *cell)
-{
-    Arena *arena = cell->quick->findings.arena;
-    Examination *result = ARENA_NEW(arena, Examination);
-    *result = (Examination){cell->quick->observation, {.arena = arena}, cell->quick->ignored};
-    VEC_EACH (finding, cell->quick->findings.list)
-        VEC_PUSH(arena, &result->findings.list, *finding);
-    for (Half half = HALF_CUDA; half < HALF_COUNT; half++) {
-        const Cell *other = cell->tried_in[half] = evidence_for(cells, cell, half).shown_in;
-        const Findings found = other ? other->full->findings : (Findings){0};
-        VEC_EACH (finding, found.list) {
-            const Finding *seen_before = findings_match(&other->quick->findings, *finding);
-            if (finding_half(other->full, *finding) == half &&
-                (!seen_before || seen_before->severity != (*finding)->severity))
-                VEC_PUSH(arena, &result->findings.list, *finding);
-        }
-    }
-    findings_sort(&result->findings);
-    cell->result = result;
-}
-
-/* Stacks to examine in full next, no two for the same half. Those that settle two halves at once come first. */
-static Cells plan_round(Arena *arena, Cells cells)
-{
-    Cells round = {0};
-    StrList claimed = {0};
-    for (size_t least = HALF_COUNT; least > 0; least--) {
-        VEC_EACH (cell, cells) {
-            if (!is_open(*cell) || is_known_to_fail(cells, *cell))
-                continue;
-            StrList wanted = {0};
-            for (Half half = HALF_CUDA; half < HALF_COUNT; half++)
-                if ((*cell)->halves[half] && !strlist_has(claimed, (*cell)->halves[half]) &&
-                    evidence_for(cells, *cell, half).outcome == HALF_UNDECIDED)
-                    strlist_push(arena, &wanted, (*cell)->halves[half]);
-            if (wanted.count < least)
-                continue;
-            strlist_extend(arena, &claimed, wanted);
-            VEC_PUSH(arena, &round, *cell);
-        }
-    }
-    return round;
-}
-
 bool matrix_examine(const Trial *base, OfferedStacks stacks, bool each_in_full, Cells *cells, Error *error)
 {
     Workspace *workspace = base->examiner->workspace;
     *cells = cells_of(base, stacks);
     workspace_each(workspace, cells->count, each_in_full ? examine_fully : examine_quickly, cells);
     while (workspace_is_sound(workspace, NULL)) {
-        Cells round = plan_round(workspace->arena, *cells);
+        Cells round = cells_to_examine_next(workspace->arena, *cells);
         if (!round.count)
             break;
         workspace_each(workspace, round.count, examine_fully, &round);
@@ -162,8 +82,8 @@ bool matrix_examine(const Trial *base, OfferedStacks stacks, bool each_in_full, 
     if (!workspace_is_sound(workspace, error))
         return false;
     VEC_EACH (cell, *cells)
-        if (is_open(*cell))
-            take_shared_results(*cells, *cell);
+        if (cell_is_unsettled(*cell))
+            cell_take_shared_verdicts(*cells, *cell);
     return true;
 }
 
@@ -204,9 +124,9 @@ static bool pick_among(Workspace *workspace, Cells cells, PickRules rules, bool 
         if (!workspace_is_sound(workspace, error))
             return false;
         const bool strict = rules.strict || (avoids_doubtful && may_not_suit_the_project(cell->result));
-        if (is_open(cell) && is_known_to_fail(cells, cell))
-            take_shared_results(cells, cell);
-        else if (is_open(cell) && !findings_fail(&cell->quick->findings, strict))
+        if (cell_is_unsettled(cell) && cell_is_known_to_fail(cells, cell))
+            cell_take_shared_verdicts(cells, cell);
+        else if (cell_is_unsettled(cell) && !findings_fail(&cell->quick->findings, strict))
             examine_fully(&rest, 0);
         cell->lost_by_warning =
             findings_fail(&cell->result->findings, strict) && !findings_fail(&cell->result->findings, false);

@@ -1,9 +1,10 @@
-/* Judges many stacks at the cost of their distinct pairs of parts.
+/* Judges many stacks without examining each one in full.
  *
- * A stack has two halves: its toolkit with its compilers, and its MPI with its compilers. Every stack gets the quick
- * canaries, in its own environment. Those that compile C++ then run in just enough stacks to try each half once, and
- * the others take that result. A failure is passed on only once two stacks have shown it, since the other half of a
- * single one may be to blame. A half whose results disagree is tried in every stack. */
+ * A stack has a CUDA side, which is its toolkit with its compilers, and an MPI side, which is its MPI with its
+ * compilers. Every stack gets the quick canaries, in its own environment. The slow canaries, which compile C++, then
+ * run in just enough stacks to try each side once, and the others share that verdict. So 3 toolkits with 3 MPIs take 3
+ * full examinations, and not 9. A failure is shared only once two stacks have shown it, since in a single stack the
+ * other side may be to blame. A side whose results disagree is tried in every stack. */
 #pragma once
 
 #include "check/stacks.h"
@@ -15,8 +16,8 @@ struct Cell {
     OfferedStack offered;
     Trial *trial;
     const Examination *quick, *full;  /* its own; either may be NULL */
-    const char *halves[HALF_COUNT];   /* equal texts are equal halves; NULL for the MPI half of a stack without one */
-    const Cell *tried_in[HALF_COUNT]; /* the stack whose result it took for that half, or NULL */
+    const char *halves[HALF_COUNT];   /* equal keys mean the same side; NULL for the MPI side of a stack without MPI */
+    const Cell *tried_in[HALF_COUNT]; /* the stack whose verdict it took for that side, or NULL */
     const Examination *result;        /* its own deepest examination, with the findings that it took */
     bool lost_by_warning;             /* it has no error, and a strict pick rejected it for a warning */
     bool fixable;                     /* see repair/fixable.h */
@@ -43,4 +44,3 @@ bool matrix_pick(const Trial *base, OfferedStacks stacks, PickRules rules, Pick 
 
 /* Whether a finding is about the release of the toolkit, so that no other compiler, MPI or fix can help. */
 bool finding_rules_toolkit_out(const Finding *finding);
-Half finding_half(const Examination *examination, const Finding *finding);
