@@ -2,20 +2,19 @@
 
 #include "base/path.h"
 
-enum { EVERY_ROLE = ROLE_COMPILER | ROLE_TOOLKIT | ROLE_MPI };
+static bool same_module(const char *a, const char *b)
+{
+    return a == b || str_equal(a, b);
+}
 
 /* The Role bits of the parts that a stack has in common with another. */
 static unsigned parts_kept(Arena *arena, const OfferedStack *offered, const Stack *now, StackParts parts)
 {
     const bool same_nvcc =
         path_same_file(stack_program(arena, &offered->stack, ROLE_TOOLKIT), stack_program(arena, now, ROLE_TOOLKIT));
-    const char *const pairs[][2] = {{offered->parts.compiler, parts.compiler},
-                                    {offered->parts.toolkit, parts.toolkit},
-                                    {offered->parts.mpi, parts.mpi}};
-    unsigned kept = 0;
-    for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        kept |= pairs[i][0] == pairs[i][1] || str_equal(pairs[i][0], pairs[i][1]) ? 1U << i : 0;
-    return parts.toolkit || same_nvcc ? kept : kept & ~(unsigned)ROLE_TOOLKIT;
+    const bool same_toolkit = same_module(offered->parts.toolkit, parts.toolkit) && (parts.toolkit || same_nvcc);
+    return (same_module(offered->parts.compiler, parts.compiler) ? ROLE_COMPILER : 0) |
+           (same_toolkit ? ROLE_TOOLKIT : 0) | (same_module(offered->parts.mpi, parts.mpi) ? ROLE_MPI : 0);
 }
 
 static int nearness(unsigned kept)
@@ -47,7 +46,7 @@ bool stacks_near(const Trial *now, unsigned keep, double deadline, OfferedStacks
     if (!stacks_list(now, &query, &list, error))
         return false;
     stacks_sort(workspace, list.stacks);
-    for (int wanted = nearness(EVERY_ROLE) - 1; wanted >= 0; wanted--) {
+    for (int wanted = nearness(ALL_ROLES) - 1; wanted >= 0; wanted--) {
         VEC_EACH (offered, list.stacks) {
             const unsigned kept = parts_kept(arena, offered, own, parts);
             if (nearness(kept) == wanted && (kept & keep) == keep)
@@ -101,7 +100,7 @@ const OfferedStack *other_stack_advise(const Trial *now, const Examination *exam
         return NULL;
     Pick pick = {0};
     StrList tried = {0};
-    const unsigned keeps[] = {EVERY_ROLE & ~blamed, 0};
+    const unsigned keeps[] = {ALL_ROLES & ~blamed, 0};
     for (size_t i = 0; i < COUNT_OF(keeps) && !pick.chosen; i++) {
         OfferedStacks near, untried = {0};
         if (!stacks_near(now, keeps[i], rules.deadline, &near, NULL))

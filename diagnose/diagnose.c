@@ -52,8 +52,7 @@ static void judge_unexplained(Diagnosis *diagnosis, const Canary *canary)
                          !is_refuted_by_facts(diagnosis, match.id);
     Finding *finding = matched ? cause_already_found(diagnosis, match.id) : NULL;
     if (!finding) {
-        finding = matched ? finding_add(diagnosis->findings, match.id, SEVERITY_WARNING, "%s",
-                                        catalogue_rule(match.id)->title)
+        finding = matched ? finding_add_titled(diagnosis->findings, match.id, SEVERITY_WARNING)
                           : finding_add(diagnosis->findings, FINDING_CANARY_FAILED, SEVERITY_WARNING,
                                         "the canary \"%s\" failed, and no rule explains why", canary->title);
         finding->subject = matched ? NULL : canary->name;

@@ -55,8 +55,7 @@ static bool is_in_set(const Canary *canary, FailureSet set)
 void diagnosis_explain_set(Diagnosis *diagnosis, Finding *finding, FailureSet set, const char *text)
 {
     VEC_EACH (canary, diagnosis->observation->canaries)
-        if (is_in_set(*canary, set) &&
-            (!text || ((*canary)->failure && str_contains((*canary)->failure->output, text))))
+        if (is_in_set(*canary, set) && (!text || canary_failed_with(*canary, text)))
             diagnosis_explain(diagnosis, finding, *canary);
 }
 

@@ -13,6 +13,11 @@ Finding *finding_add(Findings *findings, FindingId id, Severity severity, const 
     return finding;
 }
 
+Finding *finding_add_titled(Findings *findings, FindingId id, Severity severity)
+{
+    return finding_add(findings, id, severity, "%s", catalogue_rule(id)->title);
+}
+
 void finding_evidence(Finding *finding, const char *format, ...)
 {
     va_list arguments;
@@ -52,16 +57,6 @@ Finding *findings_match(const Findings *findings, const Finding *other)
     return NULL;
 }
 
-static size_t findings_count(const Findings *findings, Severity severity)
-{
-    size_t count = 0;
-    VEC_EACH (finding, findings->list)
-        count += (*finding)->severity == severity;
-    return count;
-}
-
-static const Severity worst_first[] = {SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE};
-
 void finding_raise(Finding *finding, Severity severity)
 {
     if (severity == SEVERITY_ERROR || finding->severity == SEVERITY_NOTE)
@@ -71,16 +66,19 @@ void finding_raise(Finding *finding, Severity severity)
 void findings_sort(Findings *findings)
 {
     Findings sorted = {.arena = findings->arena};
-    for (size_t i = 0; i < COUNT_OF(worst_first); i++)
+    for (Severity severity = SEVERITY_ERROR; severity <= SEVERITY_NOTE; severity++)
         VEC_EACH (finding, findings->list)
-            if ((*finding)->severity == worst_first[i])
+            if ((*finding)->severity == severity)
                 VEC_PUSH(sorted.arena, &sorted.list, *finding);
     *findings = sorted;
 }
 
 bool findings_fail(const Findings *findings, bool strict)
 {
-    return findings_count(findings, SEVERITY_ERROR) > 0 || (strict && findings_count(findings, SEVERITY_WARNING) > 0);
+    VEC_EACH (finding, findings->list)
+        if ((*finding)->severity == SEVERITY_ERROR || (strict && (*finding)->severity == SEVERITY_WARNING))
+            return true;
+    return false;
 }
 
 const char *severity_name(Severity severity)

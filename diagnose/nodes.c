@@ -1,17 +1,24 @@
 #include "diagnose/nodes.h"
 
-static void add_unknown(Findings *findings, Severity severity, const RunNode *node, const char *text)
+Finding *add_for_node(Findings *findings, FindingId id, Severity severity, const char *format, ...)
 {
     enum { NODES_SHOWN = 8 };
-    Finding *finding = findings_find(findings, FINDING_GPU_NOT_JUDGED);
+    Finding *finding = findings_find(findings, id);
     if (!finding)
-        finding = finding_add(findings, FINDING_GPU_NOT_JUDGED, severity, "%s",
-                              catalogue_rule(FINDING_GPU_NOT_JUDGED)->title);
+        finding = finding_add_titled(findings, id, severity);
     finding_raise(finding, severity);
-    if (finding->evidence.count < NODES_SHOWN)
-        finding_evidence(finding, "%s: %s", node->host ? node->host : "a saved node", text);
-    else
-        finding_evidence(finding, "and more");
+    va_list arguments;
+    va_start(arguments, format);
+    finding_evidence(finding, "%s",
+                     finding->evidence.count < NODES_SHOWN ? str_vformat(findings->arena, format, arguments)
+                                                           : "and more");
+    va_end(arguments);
+    return finding;
+}
+
+static void add_unknown(Findings *findings, Severity severity, const RunNode *node, const char *text)
+{
+    add_for_node(findings, FINDING_GPU_NOT_JUDGED, severity, "%s: %s", node->host ? node->host : "a saved node", text);
 }
 
 void judge_unknowns(Findings *findings, Severity severity, const RunNode *node, Version toolkit)

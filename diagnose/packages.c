@@ -32,10 +32,14 @@ static StrList listed_packages(Arena *arena, const Facts *facts, Layout layout, 
     return layout == LAYOUT_HPC_SDK ? (StrList){0} : cuda_packages_of(arena, packaging, part, facts->nvcc.version);
 }
 
+static bool installer_needs_root(const Facts *facts)
+{
+    return facts->nvcc.layout != LAYOUT_CONDA && facts->nvcc.layout != LAYOUT_PIP;
+}
+
 static bool may_change_toolkit(const Facts *facts)
 {
-    const bool needs_root = facts->nvcc.layout != LAYOUT_CONDA && facts->nvcc.layout != LAYOUT_PIP;
-    return !facts->packages.toolkit_is_read_only && !(needs_root && facts->packages.lacks_root);
+    return !facts->packages.toolkit_is_read_only && !(installer_needs_root(facts) && facts->packages.lacks_root);
 }
 
 static const char *conda_install(Arena *arena, const Facts *facts, const char *option, const char *names)
@@ -81,9 +85,10 @@ const char *diagnosis_reinstall(const Diagnosis *diagnosis, ToolkitPart part)
     const char *command = reinstall_command(diagnosis, names, owners.count > 0);
     if (may_change_toolkit(facts) || !version_is_known(facts->nvcc.version))
         return str_format(arena, "reinstall it: %s", command);
-    const char *own = part == PART_CCCL ? packages_install_libraries(arena, facts, STRLIST(arena, "thrust"))
-                                        : packages_get_toolkit(arena, facts, facts->nvcc.version, (StrList){0});
-    return part == PART_CCCL ? own : str_format(arena, "%s\nor have its owner reinstall it: %s", own, command);
+    if (part == PART_CCCL)
+        return packages_install_libraries(arena, facts, STRLIST(arena, "thrust"));
+    return str_format(arena, "%s\nor have its owner reinstall it: %s",
+                      packages_get_toolkit(arena, facts, facts->nvcc.version, (StrList){0}), command);
 }
 
 /* Each library counts its own versions, and the extras of cuda-toolkit pin those of one release. */
@@ -181,7 +186,7 @@ static const char *install_beside(Arena *arena, const Facts *facts, StrList libr
 const char *packages_install_libraries(Arena *arena, const Facts *facts, StrList libraries)
 {
     const char *in_place = install_in_place(arena, facts, libraries), *beside = install_beside(arena, facts, libraries);
-    const bool needs_root = facts->nvcc.layout != LAYOUT_CONDA && facts->nvcc.layout != LAYOUT_PIP;
+    const bool needs_root = installer_needs_root(facts);
     if (!in_place)
         return beside;
     if (!may_change_toolkit(facts))

@@ -1,6 +1,7 @@
 #include "fixups/fix.h"
 
 #include "base/path.h"
+#include "fixups/outputs/entries.h"
 
 #include <string.h>
 
@@ -45,14 +46,6 @@ static bool has_edit_like(EnvEdits edits, const EnvEdit *other)
     return false;
 }
 
-static bool has_path(Entries entries, const char *path)
-{
-    VEC_EACH (entry, entries)
-        if (str_equal(entry->path, path))
-            return true;
-    return false;
-}
-
 /* Whether both change the same thing, such as one fragment or one variable, so that a set cannot hold both. */
 static bool fix_replaces(const Fix *newer, const Fix *older)
 {
@@ -66,7 +59,7 @@ static bool fix_replaces(const Fix *newer, const Fix *older)
     VEC_EACH (edit, older->edits)
         covered = covered && has_edit_like(newer->edits, edit);
     VEC_EACH (entry, older->entries)
-        covered = covered && has_path(newer->entries, entry->path);
+        covered = covered && entries_find(newer->entries, entry->path);
     return covered && fix_is_material(older);
 }
 

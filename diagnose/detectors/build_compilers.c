@@ -192,8 +192,7 @@ static void detect_mixed_link(Diagnosis *diagnosis)
     /* Such a program may also link, and then crash. */
     if (!canary || !canary->failure || canary->failure->end == RUN_TIMED_OUT || tools->cxx_is_host)
         return;
-    Finding *finding = finding_add(diagnosis->findings, FINDING_MIXED_CXX_COMPILERS, SEVERITY_WARNING, "%s",
-                                   catalogue_rule(FINDING_MIXED_CXX_COMPILERS)->title);
+    Finding *finding = finding_add_titled(diagnosis->findings, FINDING_MIXED_CXX_COMPILERS, SEVERITY_WARNING);
     describe_pair(diagnosis, finding, &tools->cxx);
     diagnosis_explain(diagnosis, finding, canary);
     explain_area(diagnosis, finding, "undefined reference");

@@ -58,8 +58,7 @@ static void detect_replaced_libraries(Diagnosis *diagnosis)
     if (!*first || str_contains(env_get(dryrun->variables, "LIBRARIES"), first) ||
         canary_status(diagnosis->observation, CANARY_CMAKE) == CANARY_PASS)
         return;
-    Finding *finding = finding_add(diagnosis->findings, FINDING_PROFILE_CONFUSES_CMAKE, SEVERITY_WARNING, "%s",
-                                   catalogue_rule(FINDING_PROFILE_CONFUSES_CMAKE)->title);
+    Finding *finding = finding_add_titled(diagnosis->findings, FINDING_PROFILE_CONFUSES_CMAKE, SEVERITY_WARNING);
     finding->cause = (Cause){CAUSE_PROFILE};
     finding_evidence(finding, "%s replaces the first value, %s", diagnosis_profile_place(diagnosis, "LIBRARIES", ""),
                      first);
@@ -101,8 +100,7 @@ static void detect_unset_mpi_home(Diagnosis *diagnosis)
     if (!(diagnosis->observation->workload.habits & HABIT_READS_MPI_HOME) || !mpi->wrapper || !mpi->wrapper->header ||
         !mpi->library || !str_is_empty(env_get(diagnosis->env, "MPI_HOME")))
         return;
-    Finding *finding = finding_add(diagnosis->findings, FINDING_MPI_HOME_UNSET, SEVERITY_WARNING, "%s",
-                                   catalogue_rule(FINDING_MPI_HOME_UNSET)->title);
+    Finding *finding = finding_add_titled(diagnosis->findings, FINDING_MPI_HOME_UNSET, SEVERITY_WARNING);
     finding->cause = (Cause){CAUSE_TOOLKIT_PLACE, "MPI_HOME"};
     if (mpi->home) {
         finding_evidence(finding, "this MPI's header and library are below %s", mpi->home);

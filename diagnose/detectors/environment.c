@@ -59,8 +59,7 @@ static void detect_include_order(Diagnosis *diagnosis)
     const char *entry = diagnosis_entry_naming(diagnosis, "CPLUS_INCLUDE_PATH", headers->early_libc);
     if (!entry || canary_status(diagnosis->observation, CANARY_COMPILE_LINK) == CANARY_PASS)
         return;
-    Finding *finding = finding_add(diagnosis->findings, FINDING_SYSTEM_INCLUDE_FIRST, SEVERITY_ERROR, "%s",
-                                   catalogue_rule(FINDING_SYSTEM_INCLUDE_FIRST)->title);
+    Finding *finding = finding_add_titled(diagnosis->findings, FINDING_SYSTEM_INCLUDE_FIRST, SEVERITY_ERROR);
     finding->cause = (Cause){CAUSE_ENTRY, "CPLUS_INCLUDE_PATH", entry};
     finding_evidence(finding, "CPLUS_INCLUDE_PATH has %s, which puts it before %s", entry, headers->cxx_library);
     finding_remedy(finding, "remove %s from CPLUS_INCLUDE_PATH; the compiler searches it anyway", entry);

@@ -19,24 +19,6 @@ enum {
     CUDA_COMPAT_NOT_SUPPORTED = 804,
 };
 
-/* One finding for each id, however many nodes share the fault. */
-PRINTF_LIKE(4)
-static Finding *add_for_node(Diagnosis *diagnosis, FindingId id, Severity severity, const char *format, ...)
-{
-    enum { NODES_SHOWN = 8 };
-    Finding *finding = findings_find(diagnosis->findings, id);
-    if (!finding)
-        finding = finding_add(diagnosis->findings, id, severity, "%s", catalogue_rule(id)->title);
-    finding_raise(finding, severity);
-    va_list arguments;
-    va_start(arguments, format);
-    finding_evidence(finding, "%s",
-                     finding->evidence.count < NODES_SHOWN ? str_vformat(diagnosis->arena, format, arguments)
-                                                           : "and more");
-    va_end(arguments);
-    return finding;
-}
-
 /* Code that must run, and how bad it is if it does not. */
 typedef struct {
     ArchList archs;
@@ -92,9 +74,9 @@ static bool judge_driver(Diagnosis *diagnosis, const RunNode *node, Severity sev
     const Version nvcc = diagnosis->facts->nvcc.version;
     if (!version_is_known(node->driver_cuda) || node->driver_cuda.major >= nvcc.major)
         return false;
-    Finding *finding =
-        add_for_node(diagnosis, FINDING_DRIVER_TOO_OLD, severity, "%s: the driver supports CUDA %s, and nvcc is %s",
-                     node->host, version_text(arena, node->driver_cuda), version_release(arena, nvcc));
+    Finding *finding = add_for_node(diagnosis->findings, FINDING_DRIVER_TOO_OLD, severity,
+                                    "%s: the driver supports CUDA %s, and nvcc is %s", node->host,
+                                    version_text(arena, node->driver_cuda), version_release(arena, nvcc));
     const int needed = release_driver(version_of(nvcc.major, 0)).major;
     if (needed)
         finding_remedy(finding, "build with a CUDA %d toolkit, or update the driver to %d or later",
@@ -113,12 +95,12 @@ static void judge_gpus(Diagnosis *diagnosis, const RunNode *node, Code code)
         const ArchFit fit = gpu->arch && code.archs.count ? arch_fit(code.archs, gpu->arch, NULL) : ARCH_RUNS_NATIVELY;
         Finding *finding = NULL;
         if (fit == ARCH_CANNOT_RUN)
-            finding = add_for_node(diagnosis, FINDING_NO_KERNEL_IMAGE, code.severity,
+            finding = add_for_node(diagnosis->findings, FINDING_NO_KERNEL_IMAGE, code.severity,
                                    "%s: its %s is sm_%d, and nothing of %s runs on that", node->host, gpu->name,
                                    gpu->arch, strlist_join(arena, arch_code_names(arena, code.archs), " "));
         else if (fit == ARCH_RUNS_BY_JIT && version_compare(node->driver_cuda, release) < 0)
             finding =
-                add_for_node(diagnosis, FINDING_PTX_NEWER_THAN_DRIVER, code.severity,
+                add_for_node(diagnosis->findings, FINDING_PTX_NEWER_THAN_DRIVER, code.severity,
                              "%s: its %s (sm_%d) would need PTX, and its driver compiles only that of CUDA %s, not %s",
                              node->host, gpu->name, gpu->arch, driver, version_text(arena, release));
         if (finding)
@@ -132,13 +114,13 @@ static void judge_system(Diagnosis *diagnosis, const RunNode *node)
     const Facts *facts = diagnosis->facts;
     const Version built = version_is_known(facts->host.compiler.glibc) ? facts->host.compiler.glibc : facts->os.glibc;
     if (node->cpu && !str_equal(node->cpu, facts->os.cpu))
-        add_for_node(diagnosis, FINDING_CPU_MISMATCH, SEVERITY_ERROR, "%s is %s, and this machine is %s", node->host,
-                     node->cpu, facts->os.cpu);
+        add_for_node(diagnosis->findings, FINDING_CPU_MISMATCH, SEVERITY_ERROR, "%s is %s, and this machine is %s",
+                     node->host, node->cpu, facts->os.cpu);
     /* Since 2.34 every program needs a symbol of that version. Otherwise it depends on what the program calls. */
     const Version every_program = version_of(2, 34);
     const bool certain = version_compare(node->glibc, every_program) < 0 && version_compare(built, every_program) >= 0;
     if (version_compare(node->glibc, built) < 0)
-        add_for_node(diagnosis, FINDING_GLIBC_TOO_OLD_AT_RUN, certain ? SEVERITY_ERROR : SEVERITY_WARNING,
+        add_for_node(diagnosis->findings, FINDING_GLIBC_TOO_OLD_AT_RUN, certain ? SEVERITY_ERROR : SEVERITY_WARNING,
                      "%s has glibc %s, and programs built here against %s %s", node->host,
                      version_text(arena, node->glibc), version_text(arena, built),
                      certain ? "do not start there" : "may need newer symbols");
@@ -169,9 +151,9 @@ static bool driver_runs_gpu(Diagnosis *diagnosis, const RunNode *node, int gpu)
     const bool too_old = version_compare(node->driver_cuda, range.first) < 0;
     if (!too_old && (!version_is_known(range.last) || version_compare(cuda, version_of(range.last.major + 1, 0)) <= 0))
         return true;
-    Finding *finding = add_for_node(diagnosis, FINDING_DRIVER_LACKS_GPU, SEVERITY_ERROR, "%s: sm_%d %s CUDA %s",
-                                    node->host, gpu, too_old ? "came later, with" : "was dropped after",
-                                    version_text(arena, too_old ? range.first : range.last));
+    Finding *finding = add_for_node(
+        diagnosis->findings, FINDING_DRIVER_LACKS_GPU, SEVERITY_ERROR, "%s: sm_%d %s CUDA %s", node->host, gpu,
+        too_old ? "came later, with" : "was dropped after", version_text(arena, too_old ? range.first : range.last));
     if (too_old && release_driver(range.first).major)
         finding_remedy(finding, "update the image's driver to %d or later", release_driver(range.first).major);
     return false;
@@ -269,7 +251,7 @@ static void explain_run(Diagnosis *diagnosis, const Canary *canary)
         return;
     Finding *finding = findings_find(diagnosis->findings, id);
     if (!finding)
-        finding = finding_add(diagnosis->findings, id, SEVERITY_WARNING, "%s", catalogue_rule(id)->title);
+        finding = finding_add_titled(diagnosis->findings, id, SEVERITY_WARNING);
     if (id == FINDING_NO_KERNEL_IMAGE && is_switched_on(diagnosis, "CUDA_FORCE_PTX_JIT")) {
         finding_evidence(finding, "CUDA_FORCE_PTX_JIT=1 makes the driver pass over every cubin");
         finding_remedy(finding, "unset CUDA_FORCE_PTX_JIT, or build PTX too");
@@ -287,9 +269,9 @@ static void judge_jit_switch(Diagnosis *diagnosis, Code code)
         if (arch_fit(code.archs, gpu->arch, NULL) != ARCH_RUNS_BY_JIT)
             continue;
         Finding *finding = add_for_node(
-            diagnosis, FINDING_PTX_JIT_DISABLED, code.severity, "%s=1, and of %s only PTX runs on the %s (sm_%d)",
-            variable, strlist_join(diagnosis->arena, arch_code_names(diagnosis->arena, code.archs), " "), gpu->name,
-            gpu->arch);
+            diagnosis->findings, FINDING_PTX_JIT_DISABLED, code.severity,
+            "%s=1, and of %s only PTX runs on the %s (sm_%d)", variable,
+            strlist_join(diagnosis->arena, arch_code_names(diagnosis->arena, code.archs), " "), gpu->name, gpu->arch);
         add_code_advice(diagnosis, finding, code, gpu->arch);
         finding_remedy(finding, "unset %s, or %s", variable, finding->remedy);
     }
@@ -350,7 +332,7 @@ static void detect_gpu(Diagnosis *diagnosis)
     if (driver->library_is_stub && !observation->stack.in_root)
         add_stub(diagnosis, severity);
     if (mismatch)
-        add_for_node(diagnosis, FINDING_DRIVER_LIBRARY_MISMATCH, severity,
+        add_for_node(diagnosis->findings, FINDING_DRIVER_LIBRARY_MISMATCH, severity,
                      "the loaded kernel module is %s, and libcuda is %s",
                      driver->kernel_version ? driver->kernel_version : "of one version",
                      driver->library_version ? driver->library_version : "of another");

@@ -189,8 +189,7 @@ static void predict_glibc_clash(Diagnosis *diagnosis)
     const StrList clashes = diagnosis->facts->headers.glibc_clashes;
     if (!clashes.count || canary_status(diagnosis->observation, CANARY_COMPILE_LINK) != CANARY_SKIP)
         return;
-    const FindingId id = FINDING_GLIBC_C23_MATH_NOEXCEPT;
-    Finding *finding = finding_add(diagnosis->findings, id, SEVERITY_ERROR, "%s", catalogue_rule(id)->title);
+    Finding *finding = finding_add_titled(diagnosis->findings, FINDING_GLIBC_C23_MATH_NOEXCEPT, SEVERITY_ERROR);
     describe_glibc_clash(diagnosis, finding);
     finding_evidence(finding, "they are %s", strlist_join(diagnosis->arena, clashes, ", "));
 }
@@ -208,7 +207,7 @@ static void detect_header_clashes(Diagnosis *diagnosis)
             id = FINDING_GCC_INTRINSICS_UNKNOWN;
         Finding *finding = findings_find(diagnosis->findings, id);
         if (!finding) {
-            finding = finding_add(diagnosis->findings, id, SEVERITY_WARNING, "%s", catalogue_rule(id)->title);
+            finding = finding_add_titled(diagnosis->findings, id, SEVERITY_WARNING);
             finding_evidence(finding, "CUDA %s with %s", version_release(diagnosis->arena, facts->nvcc.version),
                              compiler_label(diagnosis->arena, &facts->host.compiler));
             if (id == FINDING_GLIBC_C23_MATH_NOEXCEPT) {

@@ -84,9 +84,8 @@ static void detect_kernels(Diagnosis *diagnosis)
 
 static void detect_overlay(Diagnosis *diagnosis)
 {
-    const FindingId id = FINDING_IMAGE_OVERLAY_NOT_EXAMINED;
     if (diagnosis->observation->stack.overlay_left_out)
-        finding_evidence(finding_add(diagnosis->findings, id, SEVERITY_WARNING, "%s", catalogue_rule(id)->title),
+        finding_evidence(finding_add_titled(diagnosis->findings, FINDING_IMAGE_OVERLAY_NOT_EXAMINED, SEVERITY_WARNING),
                          "only the SIF's primary partition was unpacked");
 }
 

@@ -71,9 +71,8 @@ static void detect_runtime_libraries(Diagnosis *diagnosis)
     const bool device_fault =
         (!used || used->damaged) && canary_status(diagnosis->observation, CANARY_CUDADEVRT) != CANARY_PASS;
     const Canary *plain = diagnosis_open_failure(diagnosis, CANARY_CUDART);
-    const bool host_fault = plain_link != CANARY_PASS &&
-                            (!runtime || runtime->damaged ||
-                             (plain && plain->failure && str_contains(plain->failure->output, "-lcudart_static")));
+    const bool host_fault =
+        plain_link != CANARY_PASS && (!runtime || runtime->damaged || canary_failed_with(plain, "-lcudart_static"));
     Finding *finding = NULL;
     if (device_fault && (!own || own->damaged))
         finding = add_missing_archive(diagnosis, own);

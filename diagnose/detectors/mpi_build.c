@@ -65,7 +65,7 @@ static void detect_missing_header(Diagnosis *diagnosis)
     const Canary *failed = diagnosis_open_failure(diagnosis, CANARY_MPI_C);
     const char *home = env_get(diagnosis->env, "MPI_HOME");
     /* Without the canary, facts decide, provided that the compiler told where it looks. */
-    const bool absent = failed ? failed->failure && str_contains(failed->failure->output, "mpi.h")
+    const bool absent = failed ? canary_failed_with(failed, "mpi.h")
                                : canary_status(diagnosis->observation, CANARY_MPI_C) == CANARY_SKIP &&
                                      wrapper->compiler.include_path.count;
     if (!wrapper->header && absent) {
@@ -111,7 +111,7 @@ static bool shows_bindings(Arena *arena, const Canary *canary)
 {
     const StrList signs = STRLIST(arena, "MPI::", "mpi_cxx", "-lmpicxx", "-lmpichcxx", "mpicxx.h");
     VEC_EACH (sign, signs)
-        if (canary->failure && str_contains(canary->failure->output, *sign))
+        if (canary_failed_with(canary, *sign))
             return true;
     return false;
 }
@@ -184,7 +184,7 @@ static void detect_flags(Diagnosis *diagnosis)
     const NvccFlags flags = mpi_flags_for_nvcc(arena, wrapper->flags);
     const Canary *linked = diagnosis_open_failure(diagnosis, CANARY_MPI_NVCC),
                  *raw = canary_find(diagnosis->observation, PRODUCT_MPI_RAW_FLAGS);
-    if (flags.lto.count && linked && linked->failure && str_contains(linked->failure->output, "fatbinData")) {
+    if (flags.lto.count && canary_failed_with(linked, "fatbinData")) {
         Finding *finding =
             MPI_FINDING(diagnosis, FINDING_HOST_LTO_FATBIN,
                         "the MPI wrapper switches on host link-time optimisation, which breaks CUDA objects");

@@ -101,8 +101,8 @@ static void detect_cray_gtl(Diagnosis *diagnosis)
     if (!vendor || !vendor->gpu_link_flag || mpi_wrapper_has_flag(mpi->wrapper, vendor->gpu_link_flag) ||
         !str_equal(env_get(diagnosis->env, vendor->gpu_link_variable), "1"))
         return;
-    Finding *finding =
-        MPI_FINDING(diagnosis, FINDING_CRAY_GTL_NOT_LINKED, "%s", catalogue_rule(FINDING_CRAY_GTL_NOT_LINKED)->title);
+    Finding *finding = finding_add_titled(diagnosis->findings, FINDING_CRAY_GTL_NOT_LINKED,
+                                          diagnosis_severity(diagnosis, CAPABILITY_MPI));
     finding_evidence(finding, "%s is 1, and %s links no lib%scuda", vendor->gpu_link_variable, mpi->wrapper->path,
                      vendor->gpu_link_flag);
 }
@@ -113,8 +113,7 @@ static void detect_cuda_awareness(Diagnosis *diagnosis)
     const MpiCudaFacts *cuda = &mpi->cuda;
     const Canary *buffer = canary_find(diagnosis->observation, CANARY_MPI_DEVICE_BUFFER);
     const char *label = mpi_label(diagnosis->arena, mpi->identity);
-    const bool crashed = diagnosis_is_open(diagnosis, buffer) && buffer->failure &&
-                         str_contains(buffer->failure->output, "canary sends");
+    const bool crashed = diagnosis_is_open(diagnosis, buffer) && canary_failed_with(buffer, "canary sends");
     const bool unproven =
         buffer->required && buffer->status == CANARY_SKIP && (cuda->built != ANSWER_YES || cuda->switched_off_by);
     if ((!crashed && !unproven) || findings_find(diagnosis->findings, FINDING_CRAY_GTL_NOT_LINKED))

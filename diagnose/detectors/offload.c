@@ -30,7 +30,7 @@ static void judge_attempt(Diagnosis *diagnosis, const Canary *canary, const Run 
     const Severity severity = severity_of(canary, run);
     Finding *finding = findings_match(diagnosis->findings, &(Finding){.id = match.id, .subject = canary->name});
     if (!finding) {
-        finding = finding_add(diagnosis->findings, match.id, severity, "%s", catalogue_rule(match.id)->title);
+        finding = finding_add_titled(diagnosis->findings, match.id, severity);
         finding->subject = canary->name;
     }
     finding_raise(finding, severity);

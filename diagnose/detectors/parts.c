@@ -96,8 +96,7 @@ static void detect_headers(Diagnosis *diagnosis)
                               "the toolkit's crt headers are missing");
         finding_evidence(finding, "%s has cuda_runtime.h, but no crt/host_config.h", headers->used);
         finding->remedy = diagnosis_reinstall(diagnosis, PART_CRT);
-    } else if (!headers->has_cccl && half_precision && half_precision->failure &&
-               str_contains(half_precision->failure->output, "nv/target")) {
+    } else if (!headers->has_cccl && canary_failed_with(half_precision, "nv/target")) {
         finding = finding_add(diagnosis->findings, FINDING_CCCL_HEADERS_MISSING, SEVERITY_ERROR,
                               "the CCCL headers are missing");
         finding_evidence(finding, "%s/cuda_fp16.h includes <nv/target>, which is in none of nvcc's include folders",

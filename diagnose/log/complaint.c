@@ -49,8 +49,6 @@ void complaint_read(const Signatures *signatures, const char *text, Candidates *
         if (signature->specificity <= best)
             continue;
         best = signature->specificity;
-        const size_t named = match.subject_end - match.subject_start;
-        *(char *)mempcpy(subject, words + match.subject_start, named < SUBJECT_LIMIT ? named : SUBJECT_LIMIT - 1) =
-            '\0';
+        copy_bounded(subject, SUBJECT_LIMIT, words + match.subject_start, match.subject_end - match.subject_start);
     }
 }

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-static void copy_text(char *to, size_t size, const char *text)
+void copy_bounded(char *to, size_t size, const char *text, size_t most)
 {
-    const size_t length = strnlen(text, size - 1);
+    const size_t length = strnlen(text, most < size ? most : size - 1);
     memcpy(to, text, length);
     to[length] = '\0';
 }
@@ -12,7 +12,7 @@ static void copy_text(char *to, size_t size, const char *text)
 void quote_set(Quote *quote, long line, const char *text)
 {
     quote->line = line;
-    copy_text(quote->text, QUOTE_LIMIT, text);
+    copy_bounded(quote->text, QUOTE_LIMIT, text, SIZE_MAX);
 }
 
 static bool same_candidates(const Candidates *a, const Candidates *b)
@@ -57,7 +57,7 @@ static void add_subject(ErrorGroup *group, const char *subject)
 {
     for (size_t i = 0; i < SUBJECTS_KEPT && strncmp(group->subjects[i], subject, SUBJECT_LIMIT - 1) != 0; i++)
         if (!*group->subjects[i]) {
-            copy_text(group->subjects[i], SUBJECT_LIMIT, subject);
+            copy_bounded(group->subjects[i], SUBJECT_LIMIT, subject, SIZE_MAX);
             return;
         }
 }

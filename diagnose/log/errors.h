@@ -55,6 +55,8 @@ typedef struct {
     Quote last_words;
 } LogErrors;
 
+/* Copies at most `most` bytes of `text`, cut to fit `size` with its NUL. */
+void copy_bounded(char *to, size_t size, const char *text, size_t most);
 void quote_set(Quote *quote, long line, const char *text);
 
 void errors_add(LogErrors *errors, const Candidates *candidates, ErrorLine line);

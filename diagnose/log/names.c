@@ -1,5 +1,7 @@
 #include "diagnose/log/names.h"
 
+#include "diagnose/log/errors.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -34,7 +36,7 @@ static void split(const char *text, Words *words)
             length++;
         length += length && !strcmp(text + length, ".h") ? 2 : 0;
         if (length && length < WORD_SIZE)
-            *(char *)mempcpy(words->items[words->count++], text, without_suffix(text, length)) = '\0';
+            copy_bounded(words->items[words->count++], WORD_SIZE, text, without_suffix(text, length));
         text += length ? length : 1;
     }
 }

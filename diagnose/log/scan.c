@@ -94,7 +94,7 @@ static void add_candidate(ViewMatch *result, const Signature *signature, const P
     result->start = match->start;
     result->end = match->end;
     result->blames_source = signature->rule->id == FINDING_NOT_TOOLCHAIN && signature->level == LEVEL_ERROR;
-    *(char *)mempcpy(result->subject, subject, strnlen(subject, SUBJECT_LIMIT - 1)) = '\0';
+    copy_bounded(result->subject, SUBJECT_LIMIT, subject, SIZE_MAX);
 }
 
 /* A clue needs to be seen only once, and some are on every command line. */
@@ -125,8 +125,7 @@ static void match_signatures(LogScanner *scanner, const Message *message, Patter
                              ViewMatch *result)
 {
     char subject[SUBJECT_SIZE];
-    const size_t named = match.subject_end - match.subject_start;
-    *(char *)mempcpy(subject, view->text + match.subject_start, named < SUBJECT_SIZE ? named : SUBJECT_SIZE - 1) = '\0';
+    copy_bounded(subject, SUBJECT_SIZE, view->text + match.subject_start, match.subject_end - match.subject_start);
     demangle(subject, sizeof subject);
     Row error, name;
     bool error_sought = false;

@@ -252,14 +252,17 @@ const char *module_text(Arena *arena, const ModuleContent *content, Error *error
     if (form->original)
         buf_format(&body, "%s " ORIGINAL_MARK "%s\n", is_tcl ? "#" : "--", form->original);
     add_folder(&body, content);
-    (is_tcl ? add_tcl : add_lua)(&body, content);
+    if (is_tcl)
+        add_tcl(&body, content);
+    else
+        add_lua(&body, content);
+    const char *start = is_tcl ? TCL_COOKIE : "";
     /* The file that a snippet is appended to may lack its last newline. */
-    return str_format(arena, "%s%s " STAMP_MARK " compiler=%s%s sha256=%.*s\n%s",
-                      form->snippet && !form->original ? "\n"
-                      : is_tcl                         ? TCL_COOKIE
-                                                       : "",
-                      is_tcl ? "#" : "--", content->stamp.compiler, content->stamp.compiler_by_fix ? " by-fix" : "",
-                      CHECKSUM_DIGITS, text_sha256(arena, buf_text(&body)), buf_text(&body));
+    if (form->snippet && !form->original)
+        start = "\n";
+    return str_format(arena, "%s%s " STAMP_MARK " compiler=%s%s sha256=%.*s\n%s", start, is_tcl ? "#" : "--",
+                      content->stamp.compiler, content->stamp.compiler_by_fix ? " by-fix" : "", CHECKSUM_DIGITS,
+                      text_sha256(arena, buf_text(&body)), buf_text(&body));
 }
 
 ModuleAuthor module_author(Arena *arena, const char *text, ModuleStamp *stamp)

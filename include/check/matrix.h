@@ -2,9 +2,9 @@
  *
  * A stack has a CUDA side, which is its toolkit with its compilers, and an MPI side, which is its MPI with its
  * compilers. Every stack gets the quick canaries, in its own environment. The slow canaries, which compile C++, then
- * run in just enough stacks to try each side once, and the others share that verdict. So 3 toolkits with 3 MPIs take 3
- * full examinations, and not 9. A failure is shared only once two stacks have shown it, since in a single stack the
- * other side may be to blame. A side whose results disagree is tried in every stack. */
+ * run in just enough stacks to try each side once, and the others share that verdict. So 3 toolkits with 3 MPIs may
+ * take 3 full examinations, and not 9. A failure is shared only once two stacks have shown it, since in a single stack
+ * the other side may be to blame. A side whose results disagree is tried in every stack. */
 #pragma once
 
 #include "check/stacks.h"

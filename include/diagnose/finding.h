@@ -4,6 +4,7 @@
 #include "diagnose/catalogue.h"
 #include "diagnose/cause.h"
 
+/* Worst first. */
 typedef enum {
     SEVERITY_ERROR,   /* something required does not work */
     SEVERITY_WARNING, /* it builds, but something is wrong, or an optional capability is broken */
@@ -39,6 +40,8 @@ typedef struct {
 
 /* The remedy starts as the catalogue's. */
 Finding *finding_add(Findings *findings, FindingId id, Severity severity, const char *format, ...) PRINTF_LIKE(4);
+/* With the catalogue's title as its summary. */
+Finding *finding_add_titled(Findings *findings, FindingId id, Severity severity);
 void finding_evidence(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
 void finding_remedy(Finding *finding, const char *format, ...) PRINTF_LIKE(2);
 

@@ -6,7 +6,7 @@
 #include "probe/stack.h"
 #include "run/workspace.h"
 
-enum { STACK_LIMIT = 1024 };
+enum { STACK_LIMIT = 1024, ALL_ROLES = ROLE_COMPILER | ROLE_TOOLKIT | ROLE_MPI };
 
 /* The modules that give each part; NULL where it is the system's, or there is none. */
 typedef struct {

@@ -11,7 +11,7 @@
 #include "probe/modules/start.h"
 #include "probe/modules/units.h"
 
-enum { LINE_LIMIT = 8, LOAD_LIMIT = 16 * STACK_LIMIT, ALL_ROLES = ROLE_COMPILER | ROLE_TOOLKIT | ROLE_MPI };
+enum { LINE_LIMIT = 8, LOAD_LIMIT = 16 * STACK_LIMIT };
 
 typedef struct {
     ModuleStack at;
@@ -88,21 +88,35 @@ static bool suits(const Search *search, StackParts parts)
     return true;
 }
 
-static bool may_follow(Search *search, const Line *line, const TreeModule *module, bool is_opened, bool any_order)
+/* Whether the line still lacks the parts that the module gives, and the caller wants them from this module. */
+static bool is_wanted(const Search *search, const Line *line, const TreeModule *module)
 {
     StackParts only = search->asked->only;
     const unsigned role = leading_role(module->roles, module->is_bundle),
+                   gives = module->is_bundle ? module->roles : role;
+    if ((gives & (line->filled | search->asked->left_out)) || (module->roles & line->filled & ROLE_COMPILER))
+        return false;
+    const char *asked = role && role == gives ? *part_for(&only, role) : NULL;
+    return asked ? str_equal(asked, module->name) : !module->is_hidden;
+}
+
+/* `is_opened`: the module is in a folder that the line's last module has opened. */
+static bool may_follow(Search *search, const Line *line, const TreeModule *module, bool is_opened, bool any_order)
+{
+    const unsigned role = leading_role(module->roles, module->is_bundle),
                    open = ~(line->filled | search->asked->left_out);
-    const char *asked = role && (!module->is_bundle || role == module->roles) ? *part_for(&only, role) : NULL;
-    if (((module->is_bundle ? module->roles : role) & ~open) || (module->roles & line->filled & ROLE_COMPILER) ||
-        (line->ends_in_gate && !is_opened) || (asked ? !str_equal(asked, module->name) : module->is_hidden))
+    if (!is_wanted(search, line, module) || (line->ends_in_gate && !is_opened))
         return false;
     if (role && any_order)
         return true;
     const unsigned last = is_opened && !line->ends_in_gate ? 0 : line->last;
     const unsigned behind = roles_behind(search, module, line->at.stack.env, 0) & open;
+    /* Only loading it shows what it is, so it is tried just where any part could come next. */
+    if (!role && module->is_opaque && !module->trees.count)
+        return is_opened || !line->last;
+    /* A gate must lead to a later role than `last`. Each Role bit is twice the one before. */
     if (!role)
-        return module->is_opaque && !module->trees.count ? is_opened || !line->last : behind >= 2 * last && behind;
+        return behind && behind >= 2 * last;
     /* An MPI comes before the toolkit only where it leads to one. */
     return role > last && (role != ROLE_MPI || !(open & ROLE_TOOLKIT) || (behind & ROLE_TOOLKIT));
 }
@@ -236,9 +250,10 @@ static Line *line_after(Search *search, const LoadAttempt *attempt, Stack stack)
         return NULL;
     line->filled = from->filled | load->roles | brought;
     line->ends_in_gate = !load->roles;
-    line->last = load->roles ? leading_role(load->roles, module->is_bundle)
-                 : strlist_has(from->opened, attempt->folder) && !from->ends_in_gate ? 0
-                                                                                     : from->last;
+    if (load->roles)
+        line->last = leading_role(load->roles, module->is_bundle);
+    else if (from->ends_in_gate || !strlist_has(from->opened, attempt->folder))
+        line->last = from->last;
     return line;
 }
 

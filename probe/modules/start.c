@@ -49,10 +49,14 @@ static bool unload_parts(Workspace *workspace, unsigned roles, StrList wanted, E
         if (goes && !strlist_has(held, unit->name) && is_loaded(arena, *env, unit->name) &&
             !try_to_unload(workspace, unit->name, env, found, error))
             return false;
-        const bool stays = is_loaded(arena, *env, unit->name);
-        strlist_extend(arena, !stays ? &left_behind : is_part ? &held : &needed, below);
-        if (stays && is_part)
+        if (!is_loaded(arena, *env, unit->name)) {
+            strlist_extend(arena, &left_behind, below);
+        } else if (is_part) {
+            strlist_extend(arena, &held, below);
             strlist_push(arena, &found->sticky, unit->name);
+        } else {
+            strlist_extend(arena, &needed, below);
+        }
     }
     return true;
 }

@@ -167,13 +167,15 @@ static void add_compiler(const SpackFile *file, Buf *text)
     if (!cxx || !packages[host->vendor])
         return;
     const char *cc = compiler_c_driver(arena, cxx);
-    cc = cc || !export->cc.count ? cc : export->cc.items[export->cc.count - 1];
+    if (!cc && export->cc.count)
+        cc = export->cc.items[export->cc.count - 1];
     const char *fortran = fortran_beside(arena, cxx);
-    add_external(text, packages[host->vendor], host->version,
-                 host->vendor == VENDOR_GCC     ? fortran ? " languages='c,c++,fortran'" : " languages='c,c++'"
-                 : host->vendor == VENDOR_CLANG ? fortran ? "+clang+flang" : "+clang"
-                                                : "",
-                 prefix_of(arena, cxx));
+    const char *variants = "";
+    if (host->vendor == VENDOR_GCC)
+        variants = fortran ? " languages='c,c++,fortran'" : " languages='c,c++'";
+    else if (host->vendor == VENDOR_CLANG)
+        variants = fortran ? "+clang+flang" : "+clang";
+    add_external(text, packages[host->vendor], host->version, variants, prefix_of(arena, cxx));
     add_modules(file, text, ROLE_COMPILER);
     buf_add(text, "      extra_attributes:\n        compilers:\n");
     if (cc)
