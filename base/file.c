@@ -180,7 +180,8 @@ static bool take_identity(Arena *arena, const char *path, int descriptor, mode_t
 
 bool file_replace(Arena *arena, const char *path, const char *text, mode_t new_mode, Error *error)
 {
-    /* One fixed name, so that the next run clears what a killed one left. Writers of one file share a lock. */
+    /* The draft has a fixed name, so that the next run clears what a killed run left. Writers of one file share a
+     * lock. */
     const char *folder = path_parent(arena, path);
     const char *draft = str_format(arena, "%s/.%s.cucanary-new", folder, path_name(path));
     interrupt_guard();
@@ -238,7 +239,7 @@ bool folder_sync(const char *path)
  * devices are compared: on an overlay file system, files report the device of their layer. */
 static bool remove_at(int parent, const char *name, const dev_t *device)
 {
-    /* An empty folder goes unopened, since descriptors may be what we ran out of. */
+    /* Removes an empty folder without opening it, which works even when no descriptor is left. */
     if (unlinkat(parent, name, 0) == 0 || errno == ENOENT || unlinkat(parent, name, AT_REMOVEDIR) == 0)
         return true;
     struct stat status;

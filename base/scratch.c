@@ -9,7 +9,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-/* The folders that exist. A fork inherits the list, but not the folders. */
+/* The scratch folders that exist. A forked child inherits this list, but must not remove its parent's folders. */
 typedef struct Scratch {
     struct Scratch *next;
     const char *folder;

@@ -194,7 +194,7 @@ const char *str_nearest(const char *word, StrList choices)
     size_t best_distance = 0;
     const bool has_stem = strlen(word) > 2;
     VEC_EACH (choice, choices) {
-        /* A longer or shorter form of a name is nearer than any misspelling. */
+        /* A prefix is nearer than any misspelling: "mod" suggests "module". */
         const bool same_stem = has_stem && strncmp(word, *choice, strnlen(*choice, strlen(word))) == 0;
         const size_t distance = edit_distance(word, *choice) + (same_stem ? 0 : 100);
         if (!best || distance < best_distance) {

@@ -11,7 +11,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-/* Goes along a path as the kernel does, since a link that only lies on the way can be turned elsewhere too. */
+/* Follows a path part by part, as the kernel does: another user could also redirect a link in the middle of it. */
 typedef struct {
     Arena *arena;
     const char *path;
@@ -129,7 +129,7 @@ static bool open_trusted(Walk *walk)
     move_to(walk, start ? look_at(AT_FDCWD, "/") : -1, "/");
     if (walk->descriptor < 0)
         return cannot_read(walk);
-    /* The dot has "/" itself checked. */
+    /* Starting with "." makes the first step check "/" itself. */
     walk->rest = str_format(walk->arena, "./%s/%s", start, walk->path);
     while (*walk->rest)
         if (!step(walk))

@@ -3,10 +3,10 @@
 #include <stdint.h>
 #include <string.h>
 
-/* The start of a word. States are known by their index, and 0, the empty start, also means none. */
+/* A prefix of some word. States go by their index. State 0 is the empty prefix, and also means "none". */
 typedef struct {
     uint32_t child, sibling;
-    uint32_t fallback; /* the longest end of this text that is a state too */
+    uint32_t fallback; /* the longest suffix of this prefix that is a state too */
     uint32_t word;     /* the longest word that ends here, counted from 1 */
     char last;
 } State;

@@ -25,7 +25,7 @@ static bool has_all(StrList list, StrList wanted)
     return true;
 }
 
-/* By its last name too, since a CI job's checkout moves. */
+/* Also compares the last part alone, since a CI job's checkout moves between runs. */
 static bool has_path(Arena *arena, StrList paths, const char *wanted)
 {
     VEC_EACH (path, paths)

@@ -1,4 +1,4 @@
-/* The gate of `matrix --baseline`. One that could not fail is refused, as bad input. */
+/* `matrix --baseline`. A baseline against which nothing could regress is refused as bad input. */
 #pragma once
 
 #include "cli/subcommand.h"

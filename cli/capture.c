@@ -50,7 +50,8 @@ Status capture_write(Invocation *invocation, Status status)
         return status;
     json_object_set(whole, "host", json_object_get(invocation->report, "host"));
     json_object_set(whole, "checked", json_object_get(invocation->report, "checked"));
-    /* A user may be called cuda or nvidia, and then no flag or path would survive. */
+    /* Redacts inside longer names too, unless that changes the findings, as it would for a user called cuda or
+     * nvidia. */
     json_t *capture = redacted(invocation, whole, REDACT_TO_REPLAY_JOINED);
     if (!replays_alike(arena, capture))
         capture = redacted(invocation, whole, REDACT_TO_REPLAY);
@@ -61,7 +62,8 @@ Status capture_write(Invocation *invocation, Status status)
                : error_status(invocation);
 }
 
-/* A few cures look at the toolkit's files, which are not here. */
+/* A few cures read the toolkit's files, which a replay lacks, so the capture's own list of fixable findings counts
+ * too. */
 static void advise(const json_t *capture, const Examination *examination)
 {
     Arena *arena = examination->findings.arena;
@@ -124,7 +126,7 @@ Status capture_replay(Invocation *invocation)
     const char *bytes =
         file_read(arena, str_equal(path, "-") ? "/dev/stdin" : path, SAVED_SIZE_LIMIT, &size, &invocation->error);
     json_t *capture = bytes ? tree_kept_by(arena, document_parse(arena, path, bytes, size, &invocation->error)) : NULL;
-    /* Detectors rely on what a probe guarantees, and a capture that was edited guarantees nothing. */
+    /* Judged in a child process: detectors trust the facts, and an edited capture could crash them. */
     const char *text = capture ? isolated_run(arena, answer_in_child, &(Replay){invocation, capture}, PATIENCE_SECONDS,
                                               &invocation->error)
                                : NULL;

@@ -3,7 +3,7 @@
 
 #include "cli/session.h"
 
-/* Puts the capture in the report, which is how it leaves a --root. */
+/* Puts the capture in the report, since only the report comes back from inside --root. */
 void capture_attach(const Session *session, const Examination *examination);
 /* Takes it out again, redacts it and writes it. Returns `status`, or that of an error. */
 Status capture_write(Invocation *invocation, Status status);

@@ -41,7 +41,7 @@ static void show_nothing(const char *line)
     (void)line;
 }
 
-/* A toolkit that merely comes with the shell is the site's, and may give way to another. */
+/* What named the toolkit, as "--nvcc"; or NULL. A toolkit that is merely on PATH may give way to a fetched one. */
 static const char *toolkit_named_by(const Session *session)
 {
     Arena *arena = session->invocation->arena;
@@ -60,7 +60,7 @@ static const char *toolkit_named_by(const Session *session)
     return path_is_program(variable) && !fix_folder_of(arena, variable) ? "CUDACXX" : NULL;
 }
 
-/* That of a module named as in cuda/12.9, if there is such a release. */
+/* The CUDA release in --name, as 12.9 in cuda/12.9, if NVIDIA has such a release. */
 static Version release_in_name(const Options *options)
 {
     const Version named = version_parse(str_after(options->name, "/"));
@@ -100,7 +100,7 @@ bool session_fetch(Session *session, DeliveryJob *job, RepairGoal goal)
         return false;
     const Trial *own = job->now;
     job_fetch(job, goal, options->operands.count ? options->operands.items[0] : NULL);
-    /* Or cuda/12.9 would be written for the 13.0 that is here. */
+    /* Otherwise a module named cuda/12.9 would be written for the 13.0 that is here. */
     if (options->fetch && job->now == own && fetcher->obstacle && !fetcher->toolkit_named_by &&
         version_release_differs(fetcher->release, trial_facts(job->now, DEPTH_QUICK)->nvcc.version))
         return error_set(&invocation->error, ERROR_SYSTEM, "%s", fetcher->obstacle);
@@ -133,7 +133,7 @@ void session_advise_fetch(Session *session, const Examination *remaining)
         job_foresee_fetch(&(DeliveryJob){session->trial, .fetcher = fetcher}, remaining);
     const ProposedLine line = session_fetch_proposal(session);
     if (!first || first->severity != SEVERITY_ERROR) {
-        /* A build that ended well has got past it. */
+        /* A build that passed after trials did not need the fetch that failed. */
         if (fetcher->is_asked && fetcher->obstacle && !(is_a_build && session->workspace.trials))
             fetcher->say(fetcher->obstacle);
         return;

@@ -4,8 +4,8 @@
 #include "cli/session.h"
 #include "repair/build.h"
 
-/* Comes before the job is delivered. Gives it a fetcher, what its fix folder was fetched with, and what --fetch gets.
- */
+/* Call this before delivering the job. It gives the job a fetcher, the store entries that its fix folder recorded, and
+ * whatever --fetch gets. */
 bool session_fetch(Session *session, DeliveryJob *job, RepairGoal goal);
 /* The same command with --fetch, where that would download something; otherwise it has no command. */
 ProposedLine session_fetch_proposal(const Session *session);

@@ -19,7 +19,7 @@ static void add_options(Page *page, const Subcommand *subcommand)
         const char *letter = spec->letter ? str_format(page->arena, "-%c,", spec->letter) : "";
         const char *form = str_format(page->arena, "%s %s", spec->name, spec->value_name ? spec->value_name : "");
         page_add(page, STYLE_PLAIN, "  %3s --%-*s", letter, FORM_WIDTH, form);
-        /* A long one has its line to itself. */
+        /* A long option has its line to itself. */
         if (strlen(form) > FORM_WIDTH) {
             page_line(page, " ");
             page_add(page, STYLE_PLAIN, "%*s", FORM_WIDTH + (int)strlen("  -x, --"), "");

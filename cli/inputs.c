@@ -44,7 +44,7 @@ static StrList input_files(const Invocation *invocation)
     return files;
 }
 
-/* A device or a pipe loses nothing. Every file is inside the root "/", which is this machine and no image. */
+/* Writing to a device or a pipe overwrites nothing. --root / is this machine, where --output may go anywhere. */
 static bool spares_inputs(Invocation *invocation, const char *option, const char *written)
 {
     Arena *arena = invocation->arena;

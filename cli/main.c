@@ -15,7 +15,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-/* A closed standard stream would be given to the next file opened. Read-only, a write to it still fails. */
+/* The number of a closed standard stream would go to the next file opened. /dev/null is opened read-only, so that a
+ * write to the stream still fails. */
 static void reserve_standard_streams(void)
 {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
@@ -78,7 +79,7 @@ static Status run(Invocation *invocation)
     return capture_write(invocation, enters_root ? root_run(invocation) : subcommand->run(invocation));
 }
 
-/* eval of nothing succeeds, and the script around it would go on. */
+/* Prints "false" after a failure: eval "$(cucanary env)" of nothing would succeed, and the script would go on. */
 static Status report(Invocation *invocation, Status status)
 {
     static const char failure[] = "false\n";

@@ -27,7 +27,7 @@ typedef enum {
 
 static const char *const format_names[] = {"text", "json", "yaml", "junit", "markdown", "html", "prometheus"};
 
-/* Text for a name that is none. */
+/* FORMAT_TEXT for NULL or an unknown name. */
 static Format format_named(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(format_names); i++)
@@ -276,7 +276,7 @@ Status output_report(Invocation *invocation, Status status)
     Arena *arena = invocation->arena;
     const Format format = format_named(invocation->options.format);
     const bool failed = invocation->error.kind != ERROR_NONE;
-    /* A dry run that the real one could not follow still shows what it would change. */
+    /* A dry run still shows its diff when the real run would fail, as for a profile that is read-only. */
     if (failed && format == FORMAT_TEXT && json_object_get(invocation->report, "diff"))
         output_text(invocation, concealed(arena, tree_get_text(invocation->report, "diff")));
     if (failed) {

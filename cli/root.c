@@ -177,7 +177,8 @@ static Status visit_root(Invocation *invocation, Visit *visit, const char *scrat
                : error_status(invocation);
 }
 
-/* The image's own module system is asked for by naming its MODULEPATH. It also has to load what `module` writes. */
+/* --module loads the host's modules, unless --env names the image's MODULEPATH, or the command is `module`, which must
+ * load what it writes inside the image. */
 static bool wants_modules_of_host(const Invocation *inside)
 {
     return inside->options.modules.count && !(inside->subcommand->options & OPTIONS_MODULE) &&

@@ -66,7 +66,7 @@ static bool share_module_folder(Invocation *inside, const char *scratch, Jail *j
     return folder_make(arena, empty, &inside->error);
 }
 
-/* Not under their own names: a policy in /etc would hide the image's. */
+/* Mounted below /tmp and not at their own paths: the canaries of a policy in /etc would hide the image's /etc. */
 static void share_canary_folders(Invocation *inside, Jail *jail)
 {
     SiteCanaries moved = {0};

@@ -222,7 +222,7 @@ Status session_close(Session *session, Status status)
     workspace_close(&session->workspace);
     if (session->workspace.error.kind)
         invocation->error = session->workspace.error;
-    /* Its random name is noise, and would make equal machines look different. */
+    /* The scratch folder's random name would make equal machines look different. */
     tree_substitute(json_object_get(invocation->report, "findings"), (Substitution){scratch, "$TMP"});
     tree_substitute(json_object_get(invocation->report, "cells"), (Substitution){scratch, "$TMP"});
     tree_substitute(json_object_get(invocation->report, "rejected"), (Substitution){scratch, "$TMP"});

@@ -30,7 +30,7 @@ const Examination *session_examine_at(Session *session, Depth depth);
 void session_report(Session *session, const Examination *examination);
 /* The same, where those commands are to name another nvcc than the one that was examined. */
 void session_report_as(Session *session, const Examination *examination, const char *nvcc);
-/* The options that such a `fix` command takes over, but for --nvcc. */
+/* The options that those `fix` commands repeat, except --nvcc. */
 StrList session_options_to_repeat(const Session *session);
 /* Both set the verdict. */
 Status conclude_examination(Invocation *invocation, const Examination *examination);

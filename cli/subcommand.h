@@ -19,7 +19,7 @@ typedef enum {
     STATUS_NOT_FOUND = 127,
 } Status;
 
-/* What its users want, by which --help groups it. */
+/* The heading under which --help lists a command. */
 typedef enum { TOPIC_RESCUE, TOPIC_CHECK, TOPIC_SITE, TOPIC_COUNT } Topic;
 
 typedef struct Subcommand Subcommand;
@@ -35,7 +35,7 @@ typedef struct {
     bool in_root;               /* this process has entered --root */
     ModuleStacks *host_modules; /* loaded before entering --root, or NULL */
     json_t *baseline;           /* the report of --baseline, read before entering --root too */
-    const Stack *host_stack;    /* the same, for the one stack of --module */
+    const Stack *host_stack;    /* the stack of --module, loaded before entering --root too */
     bool overlay_left_out;
     json_t *report;
     const char *product; /* for standard output, of a command that `prints_product` */
@@ -54,8 +54,8 @@ struct Subcommand {
     unsigned options;       /* OptionGroup bits */
     bool wraps_program;     /* its operands are a program, which gets standard output and the usual exit statuses */
     bool passes_root_on;    /* --root is not for this process to enter */
-    bool prints_product;    /* standard output is for that alone, and the report goes to standard error */
-    bool tries_every_stack; /* so a part that no option names has no one default */
+    bool prints_product;    /* standard output is for `product` alone; the report goes to standard error */
+    bool tries_every_stack; /* without --nvcc, it tries each nvcc and not the first; likewise the rest */
     bool (*is_for_eval)(const Options *options); /* whether a shell runs its standard output; may be NULL */
     bool (*before_root)(Invocation *invocation); /* runs on the host, with --root; may be NULL */
     Status (*run)(Invocation *invocation);

@@ -183,7 +183,8 @@ bool arch_is_tegra(int number)
     return number == 32 || number == 53 || number == 62 || number == 72 || number == 87;
 }
 
-/* A family is a major version, except that each Tegra is one of its own, as was 10.1 until it was renamed 11.0. */
+/* A family is a major version, as 8 for sm_80 to sm_89. Each Tegra is a family by itself, and sm_101 was renamed
+ * sm_110. */
 static int family_of(int number)
 {
     return arch_is_tegra(number) ? -number : number == 101 ? 11 : number / 10;

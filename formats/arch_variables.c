@@ -7,7 +7,7 @@
 
 enum { LONGEST_VALUE = ARCH_LIST_LIMIT * 16, LONGEST_QUOTED = 60 };
 
-/* For when no PyTorch is at hand to say. A name comes before those that it contains. */
+/* Used when there is no PyTorch to read them from. "Ampere+Tegra" must come before "Ampere", which it contains. */
 static TorchFamily usual_families[] = {
     {"Blackwell+Tegra", "11.0"}, {"Blackwell", "10.0;10.3;12.0;12.1+PTX"},
     {"Hopper", "9.0+PTX"},       {"Ada", "8.9+PTX"},
@@ -71,7 +71,7 @@ static ArchSetting refused(const char *refusal)
     return (ArchSetting){.refusal = refusal};
 }
 
-/* CMake checks the list since 3.23, and learnt of each suffix later. */
+/* CMake checks the list since 3.23. It accepts 90a since 3.25, and 100f since 3.31.8 and 4.0.2. */
 const char *arch_suffix_refusal(Arena *arena, ArchList list, Version cmake)
 {
     const Version with_f = cmake.major == 3 ? (Version){3, 31, 8, 3} : (Version){4, 0, 2, 3};
@@ -155,7 +155,7 @@ static const char *torch_entry(Arena *arena, Arch arch)
     return str_format(arena, "%d.%d%.1s%s", arch.number / 10, arch.number % 10, &arch.suffix, arch.ptx ? "+PTX" : "");
 }
 
-/* A bare number gets the reader's own default: 8.0 becomes 80, and 80 becomes 8.0. */
+/* A bare number is only respelt, and takes the meaning that it has there: 8.0 becomes 80, and 80 becomes 8.0. */
 static const char *respell_for_cmake(Arena *arena, const char *word, Arch arch)
 {
     arch.ptx |= !str_ends(str_lower(arena, word), "-real");

@@ -8,8 +8,8 @@ enum { LONGEST_ARGUMENT_LIST = 512 };
 typedef enum { TAKEN_NO, TAKEN_MAYBE, TAKEN_YES } Taken;
 
 typedef struct {
-    Taken live;    /* this branch, and all around it */
-    Taken earlier; /* this branch or one before it */
+    Taken live;    /* whether this branch and all that enclose it are taken */
+    Taken earlier; /* whether this branch or an earlier one of its #if is taken */
 } Branch;
 
 typedef struct {

@@ -42,7 +42,8 @@ void module_text_add(Arena *arena, ModuleText *module, const char *variable, con
     }
 }
 
-/* Of the module systems and their languages. Any other may be the site's own, as from Lmod's SitePackage.lua. */
+/* The commands of Lmod, Environment Modules, Lua and Tcl that leave PATH alone. Any other command may be the site's
+ * own, as from Lmod's SitePackage.lua. */
 static bool adds_no_program(const char *command)
 {
     return str_fits(command, "help whatis module_* conflict prereq* family extensions *_property is* mode my* Lmod* "
@@ -84,7 +85,7 @@ ModuleText module_text_read(Arena *arena, const char *name, const char *path, co
         read_lua(&reader, text);
     else
         read_tcl(&reader, text);
-    /* One that shows its programs is known by them, whatever else it calls. */
+    /* Once a file is seen to add a folder of programs, its unknown commands are assumed to add no more. */
     reader.module.is_opaque |= reader.met_unknown && !reader.module.program_folders.count;
     return reader.module;
 }

@@ -11,7 +11,8 @@ typedef struct {
     const char *prefix, *digits, *suffix;
 } Parts;
 
-/* `skipped` counts numbers from the end. A name with fewer is cut at its first. */
+/* Cuts at the last number but `skipped`: n07-ib0 is cut at 0, or with one skipped at 07. A name with too few numbers is
+ * cut at its first. */
 static Parts cut(Arena *arena, const char *name, int skipped)
 {
     size_t start = 0, end = 0;

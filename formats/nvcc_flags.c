@@ -16,7 +16,7 @@ static const char *escaped(Arena *arena, const char *value)
 static void add_linker_word(Arena *arena, NvccFlags *nvcc, const char *word)
 {
     const char **last = nvcc->link.count ? &nvcc->link.items[nvcc->link.count - 1] : NULL;
-    /* nvcc puts what it hands on before the objects, where a library would be of no use. */
+    /* nvcc puts -Xlinker words before the objects, where a library would be of no use. */
     if (str_starts(word, "-l"))
         strlist_push(arena, &nvcc->link, word);
     else if (last && str_starts(*last, "-Xlinker="))

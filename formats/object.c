@@ -47,7 +47,7 @@ static const struct {
 
 #define APPEND(buf, Type, ...) buf_append(buf, (const char *)&(Type){__VA_ARGS__}, sizeof(Type))
 
-/* Returns its place. */
+/* Appends to a string table, and returns the text's offset. */
 static Elf64_Word add_text(Buf *texts, const char *text)
 {
     const size_t place = texts->length;

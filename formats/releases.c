@@ -23,7 +23,7 @@ ReleaseRange release_range_of(Arch arch)
 Version release_before(Version release)
 {
     Version found = {0};
-    /* One without a compiler was only ever a driver. */
+    /* A row without a gcc is a release that shipped only as a driver. */
     for (Rows rows = rows_open(RELEASES); version_is_known(release) && rows_next(&rows);)
         if (rows.cells[GCC] && version_compare(cell(&rows, CUDA), release) < 0)
             found = cell(&rows, CUDA);

@@ -13,14 +13,14 @@
 #define NAME_CHARACTERS CAPITALS SMALL_LETTERS DIGITS "_-."
 
 enum {
-    SHORTEST_SECRET = 6, /* a shorter one could not be told from an ordinary word, unless its name is plain about it */
+    SHORTEST_SECRET = 6, /* a shorter value could be an ordinary word, so it needs a name such as PASSWORD */
     SHORTEST_TOKEN = 16, /* a user's name is shorter, in https://TOKEN@host */
     LONGEST_NUMBER = 8,
 };
 
 typedef struct {
     const char *start, *end;
-    const char *variable; /* that has just this value, or NULL */
+    const char *variable; /* the variable whose whole value this is, or NULL */
 } Span;
 typedef VEC(Span) Spans;
 
@@ -49,7 +49,7 @@ static bool is_made_of(const char *text, const char *set)
     return !text[strspn(text, set)];
 }
 
-/* Base64 may start with a slash too, but hardly goes on in small letters up to the next. */
+/* /opt/key is a path. Base64 may start with a slash too, but seldom has only small letters up to the next slash. */
 static bool is_path(const char *value)
 {
     return str_fits(value, "./* ../* ~/*") ||
@@ -63,7 +63,7 @@ static bool is_stand_in(const char *value)
            (*value == '$' && is_made_of(value + 1, CAPITALS DIGITS "_"));
 }
 
-/* Some names only speak of a secret, as PASSWORD_FILE does, or hold a telling word by chance. */
+/* PASSWORD_FILE only says where a secret is, and TOKENIZER and MONKEY hold TOKEN and KEY by chance. */
 static SecretHint hint_of(const char *name)
 {
     const SecretHint hint = env_name_hint(name);
@@ -84,7 +84,7 @@ static bool is_secret(Arena *arena, SecretHint hint, const char *value)
             !str_fits(value, "*_t std::* double double[234] float[234] unsigned *()*"));
 }
 
-/* --api-key as a variable would be named. */
+/* Spells a flag like a variable: api-key becomes API_KEY. */
 static const char *in_capitals(Arena *arena, const char *start, const char *end)
 {
     char *name = arena_alloc(arena, (size_t)(end - start) + 1);
@@ -100,7 +100,7 @@ static const char *name_before(const char *text, const char *end)
     return end;
 }
 
-/* A password may hold any of these characters, so each ends it only where something else plainly begins. */
+/* A password may hold & ; , or a quote, so these end it only where something else plainly begins, as in x&user=ann. */
 static bool ends_value(const char *at)
 {
     if (is_one_of(*at, "&;,"))
@@ -131,7 +131,8 @@ static Span value_at(const char *start, char around)
     return (Span){start, close && *close == around ? close : end};
 }
 
-/* These add the secrets at a mark in the text, and return the last character that needs no further look. */
+/* The add_ functions look at one "=", " " or "://" of the text and add its secrets. Each returns the last character
+ * that it has dealt with. */
 
 static const char *add_value(Arena *arena, SecretHint hint, Span value, Spans *spans)
 {
@@ -173,7 +174,7 @@ static const char *add_login(Arena *arena, const char *text, const char *mark, S
     /* A password may hold @ or /, so it runs to the last @ before the path. */
     for (; has_password && !ends_word(*at) && !str_starts(at, "://") && !(end && is_one_of(*at, "/,;'\"")); at++)
         end = *at == '@' && !str_starts(at, "@sha256:") ? at : end;
-    /* A long line is cut short before it comes here, perhaps within the password. */
+    /* A long line was shortened with "..." before it came here, perhaps within the password. */
     if (has_password && !end && at - user_end > 4 && str_starts(at - 3, "...") && !isdigit((unsigned char)user_end[1]))
         end = at - 3;
     const bool is_ssh = mark - text >= 3 && str_starts(mark - 3, "ssh");
@@ -228,7 +229,7 @@ const Secrets *secrets_of(Arena *arena, Env env)
     return secrets;
 }
 
-/* By their starts. Of those with one start the longest comes first, and then one that a variable names. */
+/* Orders by start. For equal starts the longest comes first, and then a span that is a variable's whole value. */
 static int compare_spans(const void *first, const void *second)
 {
     const Span *a = first, *b = second;
@@ -237,7 +238,7 @@ static int compare_spans(const void *first, const void *second)
     return a->end != b->end ? (a->end > b->end ? -1 : 1) : !a->variable - !b->variable;
 }
 
-/* In order, with those that overlap made one. */
+/* In the order of the text, with overlapping spans merged. */
 static Spans all_secrets(Arena *arena, const Secrets *secrets, const char *text)
 {
     Spans found = secrets_by_place(arena, text), joined = {0};

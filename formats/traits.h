@@ -1,4 +1,4 @@
-/* A table whose rows start with wildcard patterns and the names of the traits that those have. */
+/* A table in which each row has wildcard patterns, and then the traits of whatever matches them. */
 #pragma once
 
 #include "base/str.h"
@@ -10,7 +10,7 @@ typedef struct {
     const char *cells[ROWS_MOST_CELLS];
 } TraitRow;
 
-/* Keep one in static storage, with the first three members set. It is read at its first use. */
+/* Keep a table in static storage, with the first three members set. Its rows are read at the first use. */
 typedef struct {
     const char *path;
     const char *const *trait_names;

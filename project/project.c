@@ -48,8 +48,8 @@ static const char *top_file_of(Arena *arena, const char *folder, BuildSystem sys
     return paths.count && path_is_file(paths.items[0]) ? path_name(paths.items[0]) : NULL;
 }
 
-/* With no command: an option such as --require cmake, or else a configured build folder, or else the files at the top.
- */
+/* With no command, the build system follows from an option such as --require cmake, or else from a configured build
+ * folder, or else from the files at the top. */
 static void guess_system(Arena *arena, Project *project)
 {
     static const BuildSystem order[] = {BUILD_CMAKE, BUILD_MESON, BUILD_AUTOTOOLS, BUILD_MAKE, BUILD_PYTHON};
@@ -170,7 +170,7 @@ static void decide_device_links(Collector *collector)
     project->habits.never_optimises_links = is_known && !collector->mentions_lto;
 }
 
-/* Says which folder and build system are read. */
+/* Decides which folder and build system are read. */
 static Project project_start(Arena *arena, const char *source, const BuildCommand *command)
 {
     Project project = {.folder = source ? path_absolute(arena, source) : command->folder, .command = *command};

@@ -1,4 +1,5 @@
-/* Reading a cell of a report, for every format that shows stacks. A saved cell may lack any key. */
+/* A cell is one stack's entry in a report of `matrix` or `pick`. These read it, for every format. A saved cell may lack
+ * any key. */
 #pragma once
 
 #include "report/page.h"
@@ -23,10 +24,10 @@ const char *cell_load(Arena *arena, const json_t *cell);
 const char *cell_versions(Arena *arena, const json_t *cell);
 /* "sm_50 to sm_90", or NULL when they are not known. */
 const char *cell_arch_range(Arena *arena, const json_t *cell);
-/* Without the a and f forms. */
+/* The architectures that it builds for, without forms such as sm_90a and sm_100f. */
 StrList cell_archs(Arena *arena, const json_t *cell);
 
-/* The module that gives a part, or else what the part is. There may be no MPI. */
+/* The module that gives the part, as "CUDA/12.4", or else its version and path. cell_mpi is NULL without an MPI. */
 const char *cell_toolkit(Arena *arena, const json_t *cell);
 const char *cell_compiler(Arena *arena, const json_t *cell);
 const char *cell_mpi(Arena *arena, const json_t *cell);

@@ -66,7 +66,7 @@ void comparison_free(Comparison *comparison)
     json_decref(comparison->keys_seen);
 }
 
-/* A text that is new gets the next index. */
+/* The index of a text. A new text gets the next free one. */
 static size_t index_of(json_t *table, const char *text)
 {
     const json_t *known = json_object_get(table, text);

@@ -174,7 +174,8 @@ void page_canaries(Page *page, const json_t *report)
         page_canary(page, canary);
 }
 
-/* A pass must not seem to cover these. One that waits for a failed canary is accounted for by that one's finding. */
+/* Lists the skipped canaries, so that a pass does not seem to cover them. A canary that needs a failed one is left out:
+ * the finding for that failure explains it. */
 static void page_not_tried(Page *page, const json_t *canaries)
 {
     StrList reasons = {0};

@@ -36,7 +36,7 @@ static void add_canaries(Suite *suite, const json_t *report, bool failed)
     const json_t *canaries = json_object_get(report, "canaries"), *canary;
     json_array_foreach (canaries, index, canary) {
         const char *status = tree_get_text(canary, "status");
-        /* CI reads any failure as red, so one that the verdict tolerates must not be marked as such. */
+        /* CI shows any failure as red, so a failure that the verdict tolerates is marked as skipped. */
         const bool counts = str_equal(status, "fail") && failed && json_is_true(json_object_get(canary, "required"));
         add_case(suite, "canary", tree_get_text(canary, "id"), json_number_value(json_object_get(canary, "seconds")),
                  counts                      ? "failure"

@@ -3,7 +3,8 @@
 #include "report/examination.h"
 #include "report/tree.h"
 
-/* The Role bits of the parts whose modules give nothing. What was seen in their place is not the stack's. */
+/* The Role bits of the parts whose modules load but give no program. A compiler that was found in their place is the
+ * system's, and must not be reported as the stack's. */
 static unsigned dead_parts(const Examination *examination)
 {
     unsigned roles = 0;

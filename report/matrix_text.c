@@ -112,8 +112,8 @@ void page_matrix(Page *page, const json_t *report)
               regressions_tally(page->arena, report), json_number_value(json_object_get(report, "seconds")));
 }
 
-/* A toolkit that is too old loses with every compiler, and saying so once is enough. A stack that can be cured is one
- * to choose from, and always has its line. */
+/* A toolkit that is too old fails with every compiler, so a run of equal failures is shown once. A fixable stack is
+ * always shown, since the user may choose it. */
 static void page_rejected(Page *page, const json_t *cells)
 {
     const json_t *cell;

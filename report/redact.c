@@ -29,7 +29,7 @@ static void add_name(Redaction *redaction, const char *name, const char *label)
     redaction->longest_name = strlen(name) > redaction->longest_name ? strlen(name) : redaction->longest_name;
 }
 
-/* An address has no short form. */
+/* Adds n01.lab.example and its short form n01. An address such as 10.0.0.1 has no short form. */
 static void add_host(Redaction *redaction, const char *name, const char *label)
 {
     add_name(redaction, name, label);
@@ -102,7 +102,8 @@ static void add_homes_seen(Redaction *redaction, const char *text)
     }
 }
 
-/* As in /scratch/NAME/build. An account may be named for a product, so the system's own folders are left alone. */
+/* Adds a folder that is named for a colleague, as in /scratch/NAME/build. An account may be named for a product, so
+ * /usr and /opt are left alone. */
 static void add_colleagues_folders(Redaction *redaction, const char *text)
 {
     Arena *arena = redaction->arena;

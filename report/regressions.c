@@ -29,7 +29,7 @@ static bool has_modules(Arena *arena, const json_t *cell, StrList wanted)
     return true;
 }
 
-/* A name without a version, as CUDA, stands for the one that it has loaded in this cell. */
+/* Expands each name without a version, as CUDA, to the module that this cell loaded, as CUDA/12.4. */
 static StrList full_names(Arena *arena, StrList names, const json_t *cell)
 {
     const StrList modules = tree_get_texts(arena, cell, "modules");
@@ -67,7 +67,7 @@ static bool extends(Arena *arena, const json_t *cell, const json_t *was)
            has_modules(arena, cell, tree_get_texts(arena, was, "modules"));
 }
 
-/* Of several, one that passes. NULL for none. */
+/* The cell that extends `was`, preferring one that passes; or NULL. */
 static const json_t *extension_of(Arena *arena, const json_t *cells, const json_t *was)
 {
     const json_t *cell, *best = NULL;

@@ -51,8 +51,8 @@ static bool check_shape(Arena *arena, const char *name, const json_t *report, bo
     return !malformed || error_set(error, ERROR_INPUT, "%s: '%s' is not a list of objects", name, malformed);
 }
 
-/* YAML that ends early is still YAML. The GPUs are the last of the facts, and the findings follow them, or the cells.
- */
+/* A YAML file that was cut short still parses, so this looks for keys that come late: "gpus" near the end of the facts,
+ * and "findings" after the facts or the cells. */
 static bool is_whole(const char *name, const json_t *report, Error *error)
 {
     const char *lacking = !saved_is_matrix(report) && !json_object_get(json_object_get(report, "facts"), "gpus")

@@ -18,8 +18,8 @@ static bool fails(const json_t *cell)
     return cell_state(cell) == CELL_FAILS || cell_state(cell) == CELL_FIXABLE;
 }
 
-/* STACK_CHANGE_COUNT for none. A new warning, or another reason for the same failure, is nothing that its users notice.
- */
+/* STACK_CHANGE_COUNT for no change. A new warning, or another reason for a failure, changes nothing for the stack's
+ * users. */
 static StackChange change_between(const json_t *was, const json_t *is)
 {
     if (!was)

@@ -132,7 +132,8 @@ json_t *traits_of(Arena *arena, json_t *report, TraitFilter filter, json_t *keys
             gather(&gathering, key_below(&gathering, "canaries", tree_get_text(canary, "id")),
                    json_object_get(canary, "status"));
     gather(&gathering, "facts", json_object_get(report, "facts"));
-    /* Only on request: it says how a machine was asked and not what it is, and older reports lack it. */
+    /* Compared only with --group-by: these say how a machine was checked and not what it is, and older reports lack
+     * them. */
     const StrList lists = filter.only.count ? STRLIST(arena, "modules", "options") : (StrList){0};
     VEC_EACH (name, lists)
         gather(&gathering, key_below(&gathering, "checked", *name),

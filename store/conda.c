@@ -16,7 +16,7 @@
 
 static StrList find(const Store *store)
 {
-    /* After `conda init` it may be only a function of the shell, which these variables give away. */
+    /* After `conda init`, conda may be only a shell function. MAMBA_EXE and CONDA_EXE then name the program. */
     const char *const programs[] = {env_which(store->arena, store->env, "micromamba"), env_get(store->env, "MAMBA_EXE"),
                                     env_which(store->arena, store->env, "mamba"),
                                     env_which(store->arena, store->env, "conda"), env_get(store->env, "CONDA_EXE")};
@@ -26,7 +26,7 @@ static StrList find(const Store *store)
     return (StrList){0};
 }
 
-/* NVML and libcuda belong to the driver, so one of another release will do. */
+/* NVML and libcuda belong to the driver, so the package of another CUDA release will do. */
 static bool is_of_the_driver(const Want *want)
 {
     return want->kind == WANT_LIBRARIES && want->names.count == 1 &&
@@ -50,7 +50,7 @@ static bool is_conda_itself(const Manager *manager)
     return !str_contains(path_name(manager->program.items[0]), "mamba");
 }
 
-/* Plugins and old versions print notices around it. */
+/* The JSON in the manager's output. Plugins and old versions print notices around it. */
 static const json_t *answer_of(Arena *arena, const Run *run)
 {
     const char *start = *run->output == '{' ? run->output : strstr(run->output, "\n{");
@@ -70,7 +70,8 @@ static bool failed(const Manager *manager, const Run *run, Error *error)
 }
 
 /* "conda-forge" follows the user's channel_alias and mirrored_channels. Many sites list their mirror's URL as a channel
- * instead. One with a password stays off the command line, which every user can see, so their channels then hold. */
+ * instead. A URL with a password must stay off the command line, which every user can see, so then no option is given
+ * and the configured channels apply. */
 static StrList channel_options(const Manager *manager)
 {
     Arena *arena = manager->arena;
@@ -85,7 +86,8 @@ static StrList channel_options(const Manager *manager)
     return STRLIST(arena, "--override-channels", "-c", "conda-forge");
 }
 
-/* Packages go to `folder` and not to the user's cache, which is often in a small home. All share one index. */
+/* Packages go to `folder` and not to the user's cache, which is often in a small home. All calls share one download of
+ * the package index. */
 static bool use_cache_in(Manager *manager, const char *folder, Error *error)
 {
     Arena *arena = manager->arena;
@@ -107,7 +109,7 @@ static bool use_cache_in(Manager *manager, const char *folder, Error *error)
 static StrList create_words(Manager *manager, const Want *want, const char *prefix)
 {
     Arena *arena = manager->arena;
-    /* The driver of the node that fetches says nothing of those that will run. */
+    /* Pretends a new driver: the driver of this node says nothing about the nodes that will run the code. */
     if (want_is_cuda(want))
         manager_set(manager, "CONDA_OVERRIDE_CUDA", str_format(arena, "%d.99", want->version.major + 1));
     StrList words = STRLIST(arena, "create", "--json", "--yes", "--no-pin", "--prefix", prefix,
@@ -166,7 +168,7 @@ static bool is_nvidias(Arena *arena, const json_t *record, StrList specs)
     return strlist_has(specs, tree_get_text(record, "name"));
 }
 
-/* Libraries take these from the toolkit that they are used with, whose own a second copy could hide. */
+/* A library uses the runtime of the toolkit that it is built with. A second copy in its entry could hide that one. */
 static bool is_left_to_toolkit(const Want *want, const char *name)
 {
     return want->kind == WANT_LIBRARIES && (str_fits(name, "cuda-cudart* cuda-crt* cuda-driver*") ||
@@ -241,7 +243,8 @@ static bool install(Manager *manager, const Recipe *recipe, const char *files, c
                              record ? "the mirror's %s has another SHA-256 than was recorded" : "%s did not arrive",
                              name);
     }
-    /* The records hold the mirror's URL. Without them this is no environment, so nobody is told to install into it. */
+    /* conda-meta holds the mirror's URL. Without it the entry is no conda environment either, so no remedy tells the
+     * user to install into it. */
     return folder_remove(records) || error_errno(error, ERROR_SYSTEM, "cannot remove '%s'", records);
 }
 

@@ -25,8 +25,8 @@ static const char *processor(Arena *arena)
     return uname(&system) == 0 ? str_copy(arena, system.machine) : "";
 }
 
-/* Nodes of two kinds may share a store. A compiler or a tool has its own path in its files, so it is made anew in a
- * store that was moved. */
+/* The name depends on the processor, since x86_64 and aarch64 nodes may share a store. A compiler or a tool has its own
+ * path in its files, so its name also depends on the store's path, and a moved store fetches it again. */
 const char *entry_path(const Store *store, const Recipe *recipe)
 {
     Arena *arena = store->arena;
@@ -83,11 +83,12 @@ void entry_note_use(Arena *arena, const StoreEntry *entry)
 const char *entry_unfinished_mark(Arena *arena, const char *path)
 {
     const StrList marks = path_glob(arena, path, ENTRY_UNFINISHED "{discarded,*.*[0-9]}");
-    /* Ours end in a digest, which keeps somebody's own notes/unfinished.v.2 from passing for one. */
+    /* An entry's name ends in a digest. That keeps a user's own notes/unfinished.v.2 from passing for a mark. */
     return marks.count && str_capture(arena, path_name(path), "-[0-9a-f]{8}$") ? marks.items[0] : NULL;
 }
 
-/* A whole entry never changes, but for its notes and Python's caches. Ours outside `files` are all links. */
+/* A file in the entry that cucanary did not write, or NULL. Once complete, an entry changes only in its notes and
+ * Python's caches, and outside `files` it has only links. */
 static const char *users_file_in(Arena *arena, const char *path, const char *record)
 {
     struct stat sealed;

@@ -21,12 +21,12 @@
 const char *entry_path(const Store *store, const Recipe *recipe);
 /* The text of ENTRY_RECORD, for the files that are there now. */
 const char *entry_record(Arena *arena, const char *path, const Recipe *recipe);
-/* NULL unless it is whole and can be used here. */
+/* NULL unless the entry is complete and can be used on this machine. */
 const StoreEntry *entry_open(Arena *arena, const char *path);
 /* The same, but every file is counted: scratch file systems purge those that were not read for some weeks. */
 const StoreEntry *entry_open_checked(Arena *arena, const char *path);
 void entry_note_use(Arena *arena, const StoreEntry *entry);
-/* The file that starts with ENTRY_UNFINISHED, or NULL. */
+/* The entry's mark: its file whose name starts with ENTRY_UNFINISHED. NULL if it has none. */
 const char *entry_unfinished_mark(Arena *arena, const char *path);
-/* Under the store's lock. Leaves alone a folder that is not cucanary's, and fails. */
+/* Call this with the store's lock held. Refuses a folder that cucanary did not make. */
 bool entry_discard(Arena *arena, const char *path, Error *error);

@@ -231,7 +231,8 @@ static bool seal(const Making *making, Error *error)
            error_errno(error, ERROR_SYSTEM, "cannot write in '%s'", making->path);
 }
 
-/* NULL with no error where locks do not work, and another run began the same entry in the same moment. */
+/* Returns NULL without an error if another run began the same entry in the same moment, as can happen where locks do
+ * not work. The caller then tries again. */
 static const StoreEntry *make_entry(Making *making, Error *error)
 {
     Arena *arena = making->store->arena;

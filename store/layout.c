@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* Leaves alone a name that is taken. */
+/* Makes a relative symbolic link, unless `link` exists already. */
 static bool link_to(Arena *arena, const char *target, const char *link, Error *error)
 {
     Buf relative = {.arena = arena};
@@ -30,7 +30,8 @@ static bool link_all(Arena *arena, StrList targets, const char *folder, Error *e
     return true;
 }
 
-/* The folder whose include and lib get everything: conda's targets/x86_64-linux, or the wheels' nvidia/cu13. */
+/* The folder into whose include and lib all else is linked: conda's targets/x86_64-linux, or the wheels'
+ * nvidia/cu13. */
 static const char *home_of(Arena *arena, const char *files)
 {
     const StrList homes = path_glob(arena, files, "{targets/*-linux,nvidia/cu[0-9][0-9]}");

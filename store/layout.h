@@ -5,6 +5,5 @@
 
 /* Adds links within a new entry. They are relative, so the entry can be mounted elsewhere. */
 bool layout_arrange(Arena *arena, const char *path, const Recipe *recipe, Error *error);
-/* Fills in the folders and programs of an entry that has its path and recipe. False if one that it must have is gone.
- */
+/* Fills in an entry's folders and programs from its path and recipe. False if an essential one, as nvcc, is gone. */
 bool layout_describe(Arena *arena, StoreEntry *entry);

@@ -31,7 +31,8 @@ const char *store_lock_mark(Arena *arena)
 }
 
 /* Lustre without "flock" locks nothing, and with "localflock" or NFS's "nolock" a lock holds on one node only. So a
- * mark that is still being touched counts as a lock too, unless the real one shows that its run is gone. */
+ * mark that is still being touched counts as a lock too. A mark from this node is dead if we hold the real lock, or if
+ * its process is gone. */
 static bool is_alive(Arena *arena, const char *mark, bool have_lock)
 {
     struct stat status;
@@ -44,7 +45,7 @@ static bool is_alive(Arena *arena, const char *mark, bool have_lock)
     return !have_lock && (kill((pid_t)process, 0) == 0 || errno == EPERM);
 }
 
-/* Whether no other run is at work. */
+/* Removes the entries that killed runs left unfinished. Returns false while another run is at work. */
 static bool clear_leftovers(const char *store, bool have_lock)
 {
     Arena *arena = arena_new();

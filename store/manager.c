@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Package managers time out a dead connection themselves, and gigabytes may take hours on a live one. */
+/* The deadline is long: gigabytes may take hours, and package managers give up on a dead connection by themselves. */
 enum { LONGEST_SECONDS = 6 * 3600, LONGEST_OUTPUT = 32 << 20, LONGEST_REASON = 400 };
 
 static bool mirror_folder(Arena *arena, const char *from, const char *to, const char *left_out, Error *error)

@@ -1,4 +1,4 @@
-/* Runs the user's package manager, with their settings and without its leaving anything in their home. */
+/* Runs the user's package manager with their settings, but keeps it from writing in their home. */
 #pragma once
 
 #include "run/process.h"
@@ -16,12 +16,12 @@ typedef struct {
 typedef struct {
     /* The first words of its command, or none. */
     StrList (*find)(const Store *store);
-    /* Why these packages can never serve the want, or NULL. */
+    /* Why this source can never serve the want, as in "no wheel has gcc"; or NULL. */
     const char *(*lacks)(Arena *arena, const Want *want);
     bool (*releases)(Manager *manager, Releases *releases, Error *error);
     /* Adds the packages to a recipe that has its want. */
     bool (*choose)(Manager *manager, Recipe *recipe, Error *error);
-    /* Into `files`, with all that is not kept in `work`. Fails unless each package arrived. */
+    /* Installs into `files`. Downloads and caches go to `work`. Fails unless each package arrived. */
     bool (*install)(Manager *manager, const Recipe *recipe, const char *files, const char *work, Error *error);
 } Backend;
 
@@ -30,7 +30,8 @@ extern const Backend conda_backend, wheels_backend;
 bool manager_open(Manager *manager, const Store *store, StrList program, const char *scratch, Error *error);
 void manager_set(Manager *manager, const char *variable, const char *value);
 const Run *manager_run(const Manager *manager, StrList arguments);
-/* Sets the error to what the manager said, masked and on one line. `said` is NULL unless its JSON had that. False. */
+/* Sets the error to what the manager said, masked and on one line, and returns false. `said` is the message from the
+ * manager's JSON output, or NULL. */
 bool manager_failed(const Manager *manager, const Run *run, const char *said, Error *error);
 /* Keeps the list newest first, with each release once. */
 void releases_add(Arena *arena, Releases *releases, Version version);

@@ -7,9 +7,9 @@
 bool want_is_cuda(const Want *want);
 /* Whether a tool must be of the very major version. CMake 4 refuses many a subproject that 3 reads. */
 bool want_keeps_major(const Want *want);
-/* Whether it has a known kind of version, and names of its kind. */
+/* Whether the store knows all the names, and has the version that this kind of want needs. */
 bool want_is_sound(Arena *arena, const Want *want);
-/* Whether its name, version and build can be given to a package manager, which sees no option or URL in them. */
+/* Whether name, version and build are plain words, which no package manager could take for an option or a URL. */
 bool package_is_sound(const Package *package);
 const Package *recipe_package(const Recipe *recipe, const char *name);
 bool tool_version_serves(Version version, const Want *want);

@@ -21,7 +21,7 @@ static const Stub stubs[] = {
     {"nvml.h", "nvml.h", "libnvidia-ml.so", "nvml[A-Z]*", "", 9},
 };
 
-/* Every such name, wherever it stands: a symbol too many does no harm. */
+/* Every word of the header that looks like one of its functions. A symbol too many does no harm. */
 static StrList functions_of(Arena *arena, const Stub *stub, const char *header)
 {
     const StrList lines = str_split(arena, header, "\r\n"), suffixes = str_split(arena, stub->suffixes, " ");

@@ -9,7 +9,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* One that cannot be read, as in another user's home, may still use it. */
+/* A fix folder that cannot be read, as in another user's home, is assumed to use the entry. */
 static bool folder_uses(Arena *arena, const char *folder, const char *entry_name)
 {
     const char *manifest = path_join(arena, folder, MANIFEST_NAME);
@@ -49,7 +49,7 @@ bool store_items(const Store *store, const char *name, StoreItems *items, Error 
         return false;
     VEC_EACH (found, names) {
         const char *path = path_join(arena, store->path, *found);
-        /* A copy that the user has made has a name of theirs. */
+        /* An entry's name ends in a digest. A user's copy, as cuda-12.9.bak, is not listed. */
         const bool is_whole =
             path_is_file(path_join(arena, path, ENTRY_RECORD)) && str_capture(arena, *found, "-[0-9a-f]{8}$");
         if ((name && !str_equal(name, *found)) || path_link_target(arena, path) ||

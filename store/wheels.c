@@ -82,7 +82,7 @@ static bool releases(Manager *manager, Releases *found, Error *error)
     return versions.count > 0;
 }
 
-/* Adds to `parts` those that it needs. */
+/* Adds the wheel to the recipe, and the libraries that it depends on to `parts`. */
 static bool add_wheel(Arena *arena, Recipe *recipe, Package package, StrList *parts, Error *error)
 {
     enum { NAMES, MEGABYTES, LICENCE, NEEDS };
@@ -115,7 +115,7 @@ static const char *release_list(Manager *manager, Version release, Error *error)
     return text ? text : "";
 }
 
-/* The newest that will do. cuda-toolkit says 13.5.79.* of a wheel that may exist only as 13.5.79.post1. */
+/* The newest version that fits. cuda-toolkit says 13.5.79.* of a wheel that may exist only as 13.5.79.post1. */
 static const char *choose_version(Manager *manager, const char *wheel, const Want *want, bool is_of_release,
                                   Error *error)
 {

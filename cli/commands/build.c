@@ -41,7 +41,7 @@ static json_t *tree_set_aside(const BuildResult *result)
     return list;
 }
 
-/* The fix folder that it worked with is thrown away. */
+/* A rehearsal's fix folder lies in scratch and is thrown away, so the report must not name it. */
 static void report_rehearsal(const Session *session, const Rehearsed *rehearsed)
 {
     json_t *report = session->invocation->report, *fix;

@@ -39,7 +39,7 @@ static StrList node_arguments(const Invocation *invocation)
     return arguments;
 }
 
-/* What every node would refuse is refused here, once. */
+/* Refuses a bad option once, here, and not on every node. */
 static bool check_forwarded(Invocation *invocation)
 {
     const Options *options = &invocation->options;
@@ -85,7 +85,7 @@ static bool make_plan(Invocation *invocation, FleetPlan *plan)
     return plan->program != NULL;
 }
 
-/* Before the nodes are troubled. */
+/* Fails for a bad --out before any node is started. */
 static bool check_out(Invocation *invocation)
 {
     const char *nearest = path_absolute(invocation->arena, invocation->options.out);
@@ -97,7 +97,8 @@ static bool check_out(Invocation *invocation)
            error_errno(&invocation->error, ERROR_SYSTEM, "cannot write to '%s'", nearest);
 }
 
-/* A NULL report sets the node's last one aside, so that `diff` on the folder cannot take it for today's. */
+/* With a NULL report, the node's last report is renamed to .old, so that `diff` on the folder cannot take it for
+ * today's. */
 static bool save(Invocation *invocation, const FleetNode *node, const json_t *report)
 {
     if (invocation->options.dry_run)

@@ -4,7 +4,7 @@
 #include "repair/fixable.h"
 #include "report/tree.h"
 
-/* Some stack passes; with --strict, all do, and every module loads. */
+/* The run passes if some stack does. With --strict, every stack must pass and every module must load. */
 static Status conclude_cells(Invocation *invocation, Cells cells, const Findings *unused)
 {
     const bool strict = invocation->options.strict;
@@ -29,7 +29,7 @@ static bool has_several_mpis(OfferedStacks stacks)
     return false;
 }
 
-/* As under cron, which reads no profile script. */
+/* Notes that --site found no modules, as happens under cron, which reads no profile script. */
 static void note_lack_of_modules(const Invocation *invocation, StackList *list)
 {
     const char *path =

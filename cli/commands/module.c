@@ -54,7 +54,8 @@ static const char *kept_options_text(Arena *arena, StrList kept)
                       text_shell_line(arena, kept));
 }
 
-/* Written again without its --arch, a module would lose CUDAARCHS. Only a session can tell which module is meant. */
+/* Opens the session with the options of the module that is being rewritten: without its --arch, it would lose
+ * CUDAARCHS. The module's name may depend on nvcc's version, so a first session is needed to find it. */
 static bool open_with_earlier_demands(Session *session, Invocation *invocation, ModulePlace *place)
 {
     if (!session_open(session, invocation))

@@ -57,7 +57,7 @@ static const char *quoted_string(Lua *lua)
     return buf_text(&text);
 }
 
-/* With its fields, as in os.getenv. */
+/* A name with its fields, as os.getenv. */
 static const char *name(Lua *lua)
 {
     const char *start = lua->at;

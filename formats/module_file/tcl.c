@@ -86,7 +86,7 @@ static const char *file_command(Arena *arena, const char *action, StrList paths)
                                           : UNKNOWN_PART;
 }
 
-/* Rather than a condition, a keyword or a variable's name. */
+/* Whether the word `at` of an if, foreach or catch is a script, and not a condition, a keyword or a variable's name. */
 static bool is_body(StrList words, size_t at)
 {
     if (str_equal(words.items[0], "foreach"))

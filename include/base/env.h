@@ -17,7 +17,6 @@ Env env_with_entry(Arena *arena, Env env, const char *entry);
 Env env_without_prefix(Arena *arena, Env env, const char *prefix);
 /* Takes an entry out of a list that has `separator` between its entries, and unsets a list that is then empty. */
 Env env_without_entry(Arena *arena, Env env, const char *name, const char *entry, const char *separator);
-/* The names of its variables. */
 StrList env_names(Arena *arena, Env env);
 
 typedef enum {

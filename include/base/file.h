@@ -14,8 +14,8 @@ const char *file_read(Arena *arena, const char *path, size_t limit, size_t *size
 const char *file_text(Arena *arena, const char *path);
 /* Whether two paths are one file, or equal copies. Accepts NULL. */
 bool file_same_bytes(const char *a, const char *b);
-/* For those who then write: *text is NULL only for an absent file. Fails for one that is unreadable, over
- * FILE_TEXT_LIMIT, not regular or not text. */
+/* For a caller that will rewrite the file: *text is NULL only if the file is absent. Fails for a file that is
+ * unreadable, over FILE_TEXT_LIMIT, not regular or not text. */
 bool file_text_if_present(Arena *arena, const char *path, const char **text, Error *error);
 /* As file_read and file_text_if_present, for a descriptor, which stays open. `path` is for messages, and a descriptor
  * of -1 reports errno. */
@@ -41,20 +41,20 @@ bool file_create(const char *path, const char *text, mode_t mode, Error *error);
 bool file_replace(Arena *arena, const char *path, const char *text, mode_t new_mode, Error *error);
 
 bool folder_make(Arena *arena, const char *path, Error *error);
-/* Sorted names; none in an absent folder. Unlike path_list it fails rather than miss one, for those who then write. */
+/* Sorted names; none in an absent folder. Unlike path_list, a read error fails instead of giving a short list. */
 bool folder_read(Arena *arena, const char *path, StrList *names, Error *error);
 bool folder_sync(const char *path);
 /* Follows no link and stays on one file system. An absent path is success. */
 bool folder_remove(const char *path);
 /* Waits for an exclusive lock on a folder, held until the descriptor is closed. Returns -1 on failure. */
 int folder_lock(const char *path, Error *error);
-/* Is told when such a wait has lasted a second. */
+/* Called once folder_lock has waited for a second. */
 typedef void LockWaitHandler(const char *path, int longest_seconds);
 void folder_lock_on_wait(LockWaitHandler *handler);
 
 /* As file_read and file_text_if_present, for a file that says what to run. For root, they fail unless the file and
- * every folder and link on the way are safe from other users, and they read the very file that they checked. Other
- * users trust what they name. */
+ * every folder and link on the way are safe from other users, and they read the very file that they checked. For any
+ * other user nothing is checked. */
 const char *file_read_trusted(Arena *arena, const char *path, size_t limit, size_t *size, Error *error);
 bool file_trusted_text_if_present(Arena *arena, const char *path, const char **text, Error *error);
 /* The same test for a place to write in. For root, an absent path fails too. */

@@ -1,4 +1,4 @@
-/* Our texts and lists in Jansson trees. */
+/* Strings, lists and versions to and from Jansson's JSON values. */
 #pragma once
 
 #include "base/str.h"

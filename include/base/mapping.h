@@ -5,5 +5,5 @@
 #include <stdbool.h>
 
 void mapping_guard(void);
-/* Whether all that was read was still there. */
+/* False if the file was cut short meanwhile, so that some bytes read as zeros. */
 bool mapping_release(void);

@@ -19,7 +19,7 @@ const char *path_parent(Arena *arena, const char *path);
 const char *path_name(const char *path);
 /* Absolute and without ".", ".." or doubled slashes. Links stay, unless a ".." climbs out of one. */
 const char *path_absolute(Arena *arena, const char *path);
-/* The same, for a path as it reads from `folder`. */
+/* The same, with a relative `path` starting at `folder`. */
 const char *path_from(Arena *arena, const char *folder, const char *path);
 /* With every link resolved, or NULL when it does not exist. */
 const char *path_real(Arena *arena, const char *path);
@@ -54,6 +54,6 @@ StrList path_glob(Arena *arena, const char *folder, const char *pattern);
 /* Sorted names in a folder, hidden ones too. */
 StrList path_list(Arena *arena, const char *folder);
 
-/* Whether a name stays itself inside double quotes in a shell, and within the lists that build tools split. */
+/* Whether a path needs no escaping inside a shell's double quotes, and survives in lists such as PATH and -Wl,a,b. */
 bool path_is_plain(const char *path);
 #define PATH_NOT_PLAIN "a quote, $, `, \\, a comma, a colon, a semicolon or a control character"

@@ -1,5 +1,6 @@
-/* Plain C data as JSON and back, led by a description of its type. tools/shapes writes those from the headers.
- * Members that are zero are left out, enums go by name, and what several pointers share is written once. */
+/* Saves plain C data as JSON and loads it back. A Shape describes a type, and tools/shapes generates the shapes from
+ * the headers. Members that are zero are left out, enums go by name, and what several pointers share is written
+ * once. */
 #pragma once
 
 #include "base/error.h"
@@ -17,7 +18,7 @@ typedef enum {
     SHAPE_ARRAY,
     SHAPE_VECTOR,
     SHAPE_POINTER,
-    SHAPE_NAMED, /* a pointer to one of the program's own tables, which goes by its name */
+    SHAPE_NAMED, /* a pointer to a built-in descriptor, such as an MpiVendor, which is saved as its name */
 } ShapeKind;
 
 typedef struct Shape Shape;

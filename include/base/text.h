@@ -22,7 +22,7 @@ typedef struct {
     size_t left; /* bytes at the end of the latest block that may be part of a character: start the next with them */
 } TextDecoder;
 
-/* Writes up to TEXT_GROWTH * size bytes to `text`, and returns how many. Nothing is left of the `last` block. */
+/* Writes up to TEXT_GROWTH * size bytes to `text`, and returns how many. With `last`, no bytes are held back. */
 size_t text_decode_block(TextDecoder *decoder, const char *bytes, size_t size, bool last, char *text);
 /* A whole file. The result ends in a NUL, which `length` does not count, and may hold others. */
 const char *text_decode(Arena *arena, const char *bytes, size_t size, size_t *length);

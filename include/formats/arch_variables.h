@@ -12,7 +12,7 @@ typedef struct {
 } TorchFamily;
 typedef VEC(TorchFamily) TorchFamilies;
 
-/* What differs between releases of PyTorch. The zero value takes what any recent one would. */
+/* What differs between releases of PyTorch. The zero value accepts what any recent release would. */
 typedef struct {
     StrList numbers; /* 8.0, 9.0a */
     TorchFamilies families;
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     ArchRequest request;     /* empty when the value is refused */
     const char *refusal;     /* why, as in "'8.0,9.0' has a comma"; NULL for a value that is taken */
-    const char *replacement; /* a refused value in the reader's spelling; NULL when its meaning is not plain */
+    const char *replacement; /* a refused value, respelt for CMake or PyTorch; NULL if its meaning is unclear */
 } ArchSetting;
 
 /* From the text of torch/utils/cpp_extension.py, which may be NULL. */
@@ -35,5 +35,6 @@ ArchSetting arch_setting_for_torch(Arena *arena, const char *value, const TorchD
 const char *arch_suffix_refusal(Arena *arena, ArchList list, Version cmake);
 /* The value that asks CMake for this code, or NULL when that release would refuse it. */
 const char *arch_list_for_cmake(Arena *arena, ArchList list, Version cmake);
-/* The value that asks PyTorch for this code, or NULL when it has none, as for sm_100f. PTX brings its cubin. */
+/* The value that asks PyTorch for this code, or NULL if it cannot be spelt, as for sm_100f. PyTorch has no way to ask
+ * for PTX without the cubin. */
 const char *arch_list_for_torch(Arena *arena, ArchList list, const TorchDialect *dialect);

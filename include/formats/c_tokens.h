@@ -22,8 +22,8 @@ typedef struct {
 } Token;
 typedef VEC(Token) Tokens;
 
-/* An #if is decided when it tests one macro that is known: by `defined`, by `undefined`, or as a system's name. What
- * it then leaves out gives no token. An include guard is taken. */
+/* An #if is decided when it tests a single macro that is in `defined`, is in `undefined`, or names a system, as _WIN32
+ * does. A branch that is left out gives no tokens. An include guard counts as true. */
 Tokens c_tokens(Arena *arena, const char *text, StrList defined, StrList undefined);
 
 bool token_is(const Token *token, const char *text);
@@ -38,5 +38,5 @@ typedef struct {
     int with_default; /* in a declaration */
 } Arguments;
 
-/* Of the list that opens at `open`. */
+/* Counts the arguments of the call or declaration whose "(" is the token at `open`. */
 Arguments tokens_count_arguments(Tokens tokens, size_t open);

@@ -22,14 +22,14 @@ void closures_close(Closures *closures);
 /* At most CLOSURE_LIMIT libraries. */
 LoadedLibraries closure_of(Closures *closures, const char *path, const Binary *binary);
 
-/* What a program that loads a library at run time may give it. */
+/* For a library that is loaded with dlopen, as a Python extension is: what the program around it provides. */
 typedef struct {
-    LoadedLibraries loaded; /* are there already, so the loader searches for none of their names */
-    StrList last_folders;   /* for what it would not find */
+    LoadedLibraries loaded; /* already in the process, so the loader searches for none of these names */
+    StrList last_folders;   /* searched when the loader would find nothing */
 } ClosureHelp;
 
 LoadedLibraries closure_with(Closures *closures, const char *path, const Binary *binary, const ClosureHelp *help);
-/* A machine that only builds need not have it. */
+/* Such as libcuda.so, which a machine that only builds need not have. */
 bool library_is_the_drivers(const LoadedLibrary *library);
 
 /* The RUNPATH of the file at `path`, or else its RPATH, with $ORIGIN filled in. */

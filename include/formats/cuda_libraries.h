@@ -1,4 +1,4 @@
-/* The parts of a toolkit that are installed one by one, and the libraries that come apart from it. */
+/* The parts of a toolkit that are installed one by one, and the libraries that ship separately, as NCCL does. */
 #pragma once
 
 #include "base/str.h"
@@ -10,8 +10,8 @@ typedef struct {
     const char *link;     /* its -l name, or NULL */
     const char *headers;  /* patterns for all of its headers, between spaces */
     const char *links;    /* and for all of its -l names, without _static */
-    bool comes_apart;     /* it may be installed anywhere */
-    const char *variable; /* then how the variables that name its folder start, as NCCL for NCCL_HOME */
+    bool comes_apart;     /* it is no part of the toolkit, and may be installed anywhere */
+    const char *variable; /* for those: the prefix of variables that name its folder, as NCCL in NCCL_HOME */
     int since;            /* the first release to have it, as 1204 for 12.4; 0 when all have */
 } CudaLibrary;
 

@@ -15,14 +15,14 @@ void cuda_names_read(Arena *arena, CudaNames *names, const char *header_text);
 
 typedef enum { NAME_FITS, NAME_ABSENT, NAME_TAKES_OTHER_ARGUMENTS } NameFit;
 
-/* `arguments` is that of a call, or ARGUMENTS_UNKNOWN. A member fits when its structure is unknown. */
+/* `arguments` is how many a call passes, or ARGUMENTS_UNKNOWN. Any member of an unknown structure fits. */
 NameFit cuda_names_fit(Arena *arena, const CudaNames *names, const char *name, int arguments);
 
 /* Well-known changes, which only add advice to what the headers say. */
 typedef struct {
     const char *pattern;
     int release; /* 1300 for 13.0 */
-    bool added;  /* and not removed or changed */
+    bool added;  /* that release added the name; otherwise it removed or changed it */
     const char *instead;
 } NameChange;
 

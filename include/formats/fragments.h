@@ -15,9 +15,9 @@ typedef VEC(Fragment) Fragments;
 
 /* The *.profile files of a folder, in name order, with plain line ends and no byte order mark. */
 Fragments fragments_read(Arena *arena, const char *folder);
-/* The same for those who then write: fails rather than miss a fragment, or read only part of one. */
+/* The same for a caller that will write: fails rather than miss a fragment, or read only part of one. */
 bool fragments_read_all(Arena *arena, const char *folder, Fragments *fragments, Error *error);
-/* Reads one again for use, which root does only where no other user can write. Adds nothing if it is gone by now. */
+/* Reads the fragment `name` and adds it, unless it is gone by now. Root refuses a file that other users can write. */
 bool fragments_add_trusted(Arena *arena, const char *folder, const char *name, Fragments *fragments, Error *error);
 void fragments_sort(Fragments *fragments);
 const char *fragments_merge(Arena *arena, Fragments fragments);

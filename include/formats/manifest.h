@@ -7,7 +7,7 @@
 #include <jansson.h>
 
 #define MANIFEST_NAME "manifest.json"
-/* In a module's folder: runs the user's g++ if the toolkit takes it, and else the one that was proven. */
+/* A script in a module's fix folder. It runs the user's g++ if the toolkit accepts that, and else the proven one. */
 #define FOLDER_HOST_COMPILER "host/g++"
 enum { MANIFEST_FORMAT = 1 };
 
@@ -17,7 +17,7 @@ const json_t *manifest_read(Arena *arena, const char *folder, Error *error);
 const json_t *manifest_read_trusted(Arena *arena, const char *folder, Error *error);
 /* "nvcc", "program", "version", "profile" or "profile_sha256" of the toolkit that it was proven for. */
 const char *manifest_toolkit(const json_t *manifest, const char *key);
-/* The path that the folder's files name as their own. For an image, that is not where it lies here. */
+/* The path that the fix folder's files use for the folder. For an image, that is its path inside the image. */
 const char *manifest_folder(const json_t *manifest);
 /* The fix folder whose bin/nvcc this is, or NULL. */
 const char *fix_folder_of(Arena *arena, const char *nvcc);

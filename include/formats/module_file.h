@@ -18,5 +18,5 @@ typedef struct {
 
 /* `name` is the full one, as in GCC/12.2.0. A file whose path ends in .lua is Lua, and any other Tcl. */
 ModuleText module_text_read(Arena *arena, const char *name, const char *path, const char *text, Env env);
-/* Adds an entry of a variable as the readers do, for what a real load was seen to add. */
+/* Records that a module adds `entries` to `variable`. Also for changes that were seen in a real `module load`. */
 void module_text_add(Arena *arena, ModuleText *module, const char *variable, const char *entries);

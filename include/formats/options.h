@@ -3,12 +3,11 @@
 
 #include "base/str.h"
 
-/* The table spells them in lower case. */
+/* The table spells these in lower case, as "finds-library". */
 typedef enum {
     OPTION_SEPARATE, /* its value may be the next word */
     OPTION_PLACE,    /* it only says where to look, so the build is the same without it */
-    OPTION_SELECTS,  /* a definition, a library, a check or a feature: never dropped unasked, even if a tool refuses it
-                      */
+    OPTION_SELECTS,  /* a definition, library, check or feature: never dropped unasked, even if a tool refuses it */
     OPTION_CHOSEN,   /* the compiler, the architectures or a safety check, which no fix overrules */
     OPTION_COMPILER,
     OPTION_SWITCH, /* by its name it turns CUDA, MPI or the tests on */

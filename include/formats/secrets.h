@@ -13,7 +13,7 @@
 
 /* Each of these gives `text` itself if it holds no secret, and accepts NULL. */
 const char *secrets_masked(Arena *arena, const char *text, Env env);
-/* By its place. */
+/* Whether a secret can be told by its place alone, without the environment. */
 bool text_holds_secret(Arena *arena, const char *text);
 
 /* For many texts, the environment is read once. */
@@ -21,5 +21,6 @@ typedef struct Secrets Secrets;
 const Secrets *secrets_of(Arena *arena, Env env);
 const char *secrets_hide(Arena *arena, const Secrets *secrets, const char *text);
 
-/* A flag with one SECRET_MASK from its first secret to its last. Its name stays, by which it can be found again. */
+/* Masks a flag from its first secret to its last with one SECRET_MASK. The name stays, so -DAPI_KEY=*** can be matched
+ * with the real flag later. */
 const char *secrets_masked_flag(Arena *arena, const char *flag, Env env);

@@ -9,7 +9,7 @@ typedef enum {
     VARIABLE_STAYS,   /* who and where the user is, and what they may use: no trial takes it away */
     VARIABLE_MAY_GO,  /* it only says where tools look or how they run, so the build is the same without it */
     VARIABLE_CHOOSES, /* the compiler or the architectures, which no fix overrules */
-    VARIABLE_TOOLKIT, /* the same, if it names a toolkit that is there */
+    VARIABLE_TOOLKIT, /* as VARIABLE_CHOOSES, if it names a toolkit that exists */
     VARIABLE_SWITCH,  /* by its name it turns CUDA, MPI or the tests on */
     VARIABLE_LOCALE,
     VARIABLE_LIST,    /* of entries between colons */
@@ -21,7 +21,7 @@ typedef enum {
     VARIABLE_CAPTURED,
     /* For every MPI's launcher. A vendor's descriptor adds its own. */
     VARIABLE_JOINS_JOB,   /* through it a launcher joins the batch job around it, or learns of other nodes */
-    VARIABLE_OF_SITE,     /* among those, it only says where PMIx is installed or how it works here */
+    VARIABLE_OF_SITE,     /* joins a job too, but only says where PMIx is installed or how it works here */
     VARIABLE_ONLY_IN_JOB, /* unlike SLURM_CONF, which a login node has too */
     VARIABLE_FABRIC,      /* of a communication library */
     VARIABLE_TUNES_LAUNCH,
@@ -40,7 +40,7 @@ typedef struct {
 } VariableFacts;
 
 bool variable_has(const char *name, VariableTrait trait);
-/* In the table's order. Only for a trait whose rows hold no wildcards. */
+/* The names that have a trait, in the table's order. Only for a trait whose rows hold no wildcards. */
 StrList variables_with(Arena *arena, VariableTrait trait);
 VariableFacts variable_facts(const char *name);
 /* The variable that gives an entry of CMakeCache.txt its first value, or NULL. */

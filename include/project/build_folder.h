@@ -8,7 +8,8 @@ Env cache_settings(Arena *arena, const char *build_folder, bool switches_only);
 /* The source tree that CMake or Meson configured it for, or NULL. */
 const char *cache_cmake_tree(Arena *arena, const char *build_folder);
 const char *cache_meson_tree(Arena *arena, const char *build_folder);
-/* The tree itself or the one folder in it that was configured for it, or NULL. */
+/* The build folder that was configured for `tree`: the tree itself or a folder directly in it. NULL unless there is
+ * exactly one. */
 const char *cache_find_build_folder(Arena *arena, const char *tree);
 /* One entry of its CMakeCache.txt, or NULL. */
 const char *cache_value(Arena *arena, const char *build_folder, const char *name);

@@ -22,16 +22,16 @@ typedef struct {
     BuildSystem system;       /* BUILD_NONE: no command was given, or it is no build */
     const char *folder;       /* the top of the source tree; NULL when there is none */
     const char *build_folder; /* NULL when unknown */
-    Env environment;          /* what it adds, as in `CUDAARCHS=80 cmake .` */
+    Env environment;          /* what the command sets, as in `CUDAARCHS=80 cmake .` */
     Env settings;             /* make's NAME=VALUE, and -DNAME=VALUE over the build folder's CMakeCache.txt */
     StrList configure_options;
-    const char *python; /* one that the command names by a path */
+    const char *python; /* the Python that the command names, or NULL */
     const char *pip;    /* the pip or pip3 of PATH that it runs, with --no-build-isolation */
-    /* With no build, it may run a Python program, which may call PyTorch's load(). */
+    /* A command that is no build may run a Python program, which may compile through PyTorch's load(). */
     bool runs_python, names_torch, names_torch_builder;
     BuildSystem implied; /* by an option, for a tree that has several builds and no command */
-    bool configures;     /* so an earlier compile_commands.json is out of date */
-    /* It may not be the plain build, with this toolchain: it names a goal or a preset, or loads a module first. */
+    bool configures;     /* it configures, so an earlier compile_commands.json is out of date */
+    /* The command may differ from a plain build with this toolchain: it names a goal or a preset, or loads a module. */
     bool is_unusual;
     bool in_home; /* the tree is a home folder or /, whose subfolders are no part of it */
     VEC(CompileCommand) compiles;

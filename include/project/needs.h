@@ -15,7 +15,7 @@ typedef enum {
     NEED_LINK,     /* "cublas", of -lcublas */
     NEED_NAME,     /* "cudaMalloc" or "cudaDeviceProp::clockRate" */
     NEED_ARCH,     /* "sm_80" */
-    NEED_GPU,      /* how the build looks for one: one of GPU_BY_ */
+    NEED_GPU,      /* the build asks which GPU is here; `what` is one of the GPU_BY_ texts */
     NEED_DRIVER_API,
     NEED_MPI,
     NEED_CUDA_AWARE_MPI,
@@ -45,7 +45,7 @@ typedef struct {
     bool never_links_device_code; /* it uses CUDA, and nothing that was read speaks of separate compilation */
     bool never_optimises_links;   /* nothing that was read speaks of -dlto */
     bool includes_torch_context;  /* ATen/cuda/CUDAContext.h, and with it the headers of CUDA's maths libraries */
-    bool shows_no_cuda;           /* as it was read; a switch may yet turn CUDA on */
+    bool shows_no_cuda;           /* none in the build as it was read; a switch may yet turn CUDA on */
     bool needs_toolkit;           /* by its build files; a .cu file that merely lies there does not count */
     bool uses_only_mpi;           /* it shows no CUDA, and its build files do not even speak of it */
 } ProjectHabits;
@@ -71,14 +71,14 @@ typedef struct {
     bool was_read;
     const char *folder; /* NULL for a compiler's own command */
     BuildSystem system;
-    bool has_other_system; /* and nothing says which of them will be used */
-    StrList other_builds;  /* their files at the top, where nothing says which build will be used */
+    bool has_other_system; /* the tree has two builds, and nothing says which is used */
+    StrList other_builds;  /* the top files of the builds that were not chosen, as "Makefile" */
     BuildCommand command;
     Needs needs;
     ProjectHabits habits;
     StrList include_folders, library_folders; /* that the build names */
     const char *ccbin;                        /* a C++ compiler that it gives nvcc by name, or NULL */
-    /* The g++ or c++ that is all it gives to -ccbin. nvcc looks that up on a PATH of its own. */
+    /* "g++" or "c++", if the build gives -ccbin only that name. nvcc looks it up on a PATH of its own. */
     const char *bare_ccbin;
     /* A C compiler that it gives to -ccbin in a link. For a plain gcc nvcc runs g++, but it takes gcc-12 as it is. */
     const char *c_linker;
@@ -88,7 +88,7 @@ typedef struct {
     /* Every header that it includes is its own, the system's or CUDA's, so a CUDA name can come from nowhere else. */
     bool is_self_contained;
     StrList read;           /* what was read, in words */
-    bool met_limit;         /* some of the tree was not */
+    bool met_limit;         /* part of the tree was not read */
     SourceFacts faults;     /* take them from project_faults */
     const char *env_digest; /* of the environment in which it was read */
 } Project;

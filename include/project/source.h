@@ -63,7 +63,7 @@ typedef struct {
     VEC(GencodeList) gencodes;
     VEC(SourceRelease) releases; /* the best evidence first */
     VEC(Configuration) configurations;
-    StrList mended; /* known faults of its release that a patch in this tree has mended */
+    StrList mended; /* the known faults of its release that a patch in this tree has mended */
     StrList unread; /* what could not be examined, and why */
 } SourceFacts;
 

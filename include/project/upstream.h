@@ -10,7 +10,7 @@ typedef struct {
 } UpstreamFault;
 typedef VEC(UpstreamFault) UpstreamFaults;
 
-/* Those that the tree's release has. Reads no file. */
+/* The known faults of the tree's release. Reads no file. */
 UpstreamFaults upstream_faults(Arena *arena, const SourceFacts *source);
-/* Fills in `mended`. */
+/* Fills in `source->mended`, by looking for each fault's patch in the tree. */
 void upstream_find_mended(Arena *arena, SourceFacts *source);

@@ -9,7 +9,7 @@ json_t *tree_facts(const Facts *facts);
 /* Adds "facts", "canaries", "findings" and "critical_path". */
 void report_add_examination(json_t *report, const Examination *examination);
 
-/* "2026-03-01 14:05 UTC" and "debian 13, glibc 2.41, in IMAGE", for any report that tells; or NULL. */
+/* "2026-03-01 14:05 UTC" and "debian 13, glibc 2.41, in IMAGE". NULL if the report does not say. */
 const char *report_time(Arena *arena, const json_t *report);
 const char *report_system(Arena *arena, const json_t *report);
 /* A line with the time, the modules and the options. */

@@ -10,7 +10,7 @@ const char *format_json(Arena *arena, const json_t *report);
 const char *format_yaml(Arena *arena, const json_t *report);
 /* A test case for each canary and finding. */
 const char *format_junit(Arena *arena, const json_t *report);
-/* For people. `plain` is the report as text, which stands in for a command that has no layout of its own; or NULL. */
+/* For people. `plain` is the report as text, shown for a command that has no layout in these formats; or NULL. */
 const char *format_html(Arena *arena, const json_t *report, const char *plain);
 const char *format_markdown(Arena *arena, const json_t *report, const char *plain);
 /* The command is given, since a report of an error does not name it. `file_name` may be NULL. */

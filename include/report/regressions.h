@@ -7,7 +7,7 @@ typedef enum { REGRESSION_BROKE, REGRESSION_GONE, REGRESSION_UNTRIED, REGRESSION
 /* As the report's "change" has them. */
 extern const char *const regression_names[REGRESSION_KINDS];
 
-/* What a run's own options confine it to. An empty list allows any. */
+/* The stacks that this run's --module, --nvcc, --ccbin and --mpi allow. An empty list allows any. */
 typedef struct {
     StrList modules;
     StrList nvccs, compilers, mpis; /* an MPI may be "none" */

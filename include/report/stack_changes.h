@@ -15,7 +15,7 @@ typedef struct {
     json_t *report;
 } SavedMatrix;
 
-/* A report from before cells had modules and options knows them only by their two programs. */
+/* Whether either report is of the first release, whose cells can be matched only by their nvcc and host compiler. */
 bool stacks_go_by_programs(SavedMatrix before, SavedMatrix after);
 /* Equal for the same stack in two reports. */
 const char *stack_key(Arena *arena, const json_t *cell, bool by_programs);

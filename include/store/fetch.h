@@ -22,8 +22,8 @@ typedef struct {
 
 /* Needs no network. Whether a package manager here could serve the want; if not, the error says how to get one. */
 bool store_can_fetch(const Store *store, const Want *want, Error *error);
-/* The toolkit releases that can be had, newest first. Those of store_entries are not added. The wheels lack
- * parts, so theirs count only where conda-forge has no release from `lowest` on. */
+/* The toolkit releases that can be fetched, newest first; what the store holds already plays no part. Wheels lack parts
+ * of the toolkit, so their releases count only if conda-forge has none from `lowest` on. */
 bool store_releases(const Store *store, Version lowest, Releases *releases, Error *error);
 
 /* Has the package manager choose the packages. conda-forge is asked first, and then the wheels. */
@@ -42,6 +42,6 @@ typedef struct {
     void *context;
 } FetchProgress;
 
-/* Refuses what would not fit the disk. Returns another run's entry if that made the same one meanwhile. After a failure
+/* Refuses what would not fit the disk. If another run has made the same entry meanwhile, returns that. After a failure
  * or a kill there is no entry. `progress` may be NULL. */
 const StoreEntry *store_fetch(const Store *store, const FetchPlan *plan, const FetchProgress *progress, Error *error);

@@ -49,7 +49,8 @@ typedef struct {
     VEC(Package) packages;
 } Recipe;
 
-/* A new reference. Reading takes any JSON, and is false for what is no sound recipe. */
+/* A recipe as JSON (a new reference), and back. recipe_read takes any JSON, and is false unless it is a valid
+ * recipe. */
 json_t *recipe_tree(Arena *arena, const Recipe *recipe);
 bool recipe_read(Arena *arena, const json_t *tree, Recipe *recipe);
 
@@ -84,9 +85,10 @@ const char *data_folder(Arena *arena, Env env);
 
 /* Touches nothing. */
 Store store_of(Arena *arena, Env env);
-/* Those that are whole and for this kind of processor, by name. */
+/* The entries that are complete and for this kind of processor, sorted by name. */
 StoreEntries store_entries(const Store *store);
-/* The smallest entry that has all that is wanted, or NULL. Both note the entry's use, where they may write. */
+/* The smallest entry that has all that is wanted, or that has exactly this recipe; or NULL. Both record that the entry
+ * was used, if they may write. */
 const StoreEntry *store_find(const Store *store, const Want *want);
 const StoreEntry *store_find_exact(const Store *store, const Recipe *recipe);
 /* The entry that a path lies in, or NULL. */

@@ -20,7 +20,7 @@ typedef struct {
 } StoreItem;
 typedef VEC(StoreItem) StoreItems;
 
-/* Entries first. With a `name`, only the one that has it. */
+/* Lists the entries, and then the fix folders. With a `name`, only the item of that name. */
 bool store_items(const Store *store, const char *name, StoreItems *items, Error *error);
-/* Refuses, with ERROR_INPUT, one that a fix folder uses. Waits for a run that is fetching. */
+/* Refuses, with ERROR_INPUT, an entry that a fix folder uses. Waits for a run that is fetching. */
 bool store_remove_entry(const Store *store, const StoreItem *item, const FetchProgress *progress, Error *error);

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* What a later command can still change. */
+/* What is known only at the end, since a later command can still change it. */
 struct CmakeNeeds {
     Need native; /* of CMAKE_CUDA_ARCHITECTURES=native */
     bool has_cuda_language, sets_standard, standard_is_required;

@@ -15,10 +15,10 @@ enum { CALL_TOKEN_LIMIT = 256 };
 
 typedef struct {
     Collector *collector;
-    json_t *own_names; /* those like CUDA's that the project declares itself */
+    json_t *own_names; /* names spelt like CUDA's that the project declares itself */
     size_t files_read, bytes_read;
     int depth;
-    bool for_host; /* the source file at the top is not nvcc's */
+    bool for_host; /* the source file being followed is compiled by g++ or the like, not by nvcc */
 } CodeSearch;
 
 /* One file, as it is being read. */
@@ -28,7 +28,7 @@ typedef struct {
     const char *path, *shown;
     Tokens tokens;
     Certainty certainty;
-    Env types; /* of its variables that are CUDA structures */
+    Env types; /* VARIABLE=TYPE, for those of a CUDA type, as prop=cudaDeviceProp */
 } OpenFile;
 
 static void read_file(CodeSearch *search, size_t number, Certainty certainty);
@@ -52,7 +52,7 @@ static size_t file_ending(const Collector *collector, const char *ending, size_t
     return found;
 }
 
-/* A file that the walk did not list, as one outside the tree, is added. */
+/* The number of the file at `path`, or 0. A file that the walk did not list, as one outside the tree, is added. */
 static size_t file_at(Collector *collector, Arena *arena, const char *path)
 {
     const size_t number = path ? listed_file(collector, path) : 0;
@@ -135,7 +135,7 @@ static void need_name(OpenFile *code, const Token *token, const char *name, int 
                 (Need){NEED_NAME, name, {code->shown, token->line}, code->certainty, arguments});
 }
 
-/* Of a plain call, or of one that a macro puts together, as in CHECKED(cuInit, (0)). */
+/* The number of arguments of a plain call, or of one that a macro puts together, as in CHECKED(cuInit, (0)). */
 static int arguments_of(const OpenFile *code, const Token *name)
 {
     const Token *open = name + 1, *end = code->tokens.items + code->tokens.count;
@@ -143,7 +143,7 @@ static int arguments_of(const OpenFile *code, const Token *name)
         const Token *after = open = name + 2;
         for (int depth = 0; after < end && after < open + CALL_TOKEN_LIMIT && (depth || after == open); after++)
             depth += token_is(after, "(") - token_is(after, ")");
-        /* What goes on after the parenthesis is a cast or another argument. */
+        /* More after the parenthesis means that it was a cast or another argument. */
         if (after == end || !token_is(after, ")") || !token_is(after - 1, ")"))
             return ARGUMENTS_UNKNOWN;
     }
@@ -151,7 +151,7 @@ static int arguments_of(const OpenFile *code, const Token *name)
                                : ARGUMENTS_UNKNOWN;
 }
 
-/* `in_list` is outside all parentheses, where a comma may lead to another declaration, as in an enum. */
+/* `in_list` says that the name is outside all parentheses, where a comma may start a declaration, as in an enum. */
 static void read_cuda_name(OpenFile *code, const Token *token, bool in_list)
 {
     const char *name = token_text(code->arena, token);
@@ -261,7 +261,8 @@ static bool mark_named_files(Collector *collector)
     bool any = false;
     int patterns = 0;
     VEC_EACH (named, collector->named) {
-        /* Most names are guesses, as x.cc is for x.o. The walk has listed the tree, so only others cost a stat. */
+        /* Most names are guesses, as x.cc for x.o. The walk has listed the tree, so only a name outside it costs a
+         * stat. */
         const bool was_walked = collector->project->folder && path_is_inside(named->path, collector->project->folder);
         const size_t number = named->is_pattern ? 0
                               : was_walked      ? listed_file(collector, named->path)

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     const char *name;
     StrList values;     /* with variables expanded and lists split; never empty */
-    StrList written;    /* before that */
+    StrList written;    /* as they stand in the file */
     const char *folder; /* CMAKE_CURRENT_SOURCE_DIR */
     SourcePlace place;
     Certainty certainty;
@@ -41,15 +41,15 @@ struct Collector {
     Arena *arena;
     Env env;
     Project *project;
-    Certainty at_most; /* no need or fault is more certain: NEED_LIKELY in a tree with two builds */
+    Certainty at_most; /* caps every need and fault: NEED_LIKELY in a tree with two builds */
     VEC(CodeFile) files;
-    json_t *files_by_name; /* each path, and the last with each name, counted from 1 */
-    json_t *needs_by_key;  /* their places in the project's list, counted from 1 */
+    json_t *files_by_name; /* from a path to its file, and from a name to its last file; counted from 1 */
+    json_t *needs_by_key;  /* each need's place in the project's list, counted from 1 */
     VEC(NamedFile) named;
     bool compiles_cuda, compiles_cxx;
-    StrList for_host, for_nvcc; /* the extensions of the files that each is given */
+    StrList for_host, for_nvcc; /* the extensions that the host compiler and nvcc are given, as ".cpp" */
     bool ccbin_has_path, includes_cuda, mentions_device_link, mentions_lto, mentions_cuda;
-    bool is_sure_of_cuda;     /* a file that is likely to be built includes its headers, or CMake enables it */
+    bool is_sure_of_cuda;     /* a likely source includes CUDA's headers, or CMake enables CUDA */
     bool has_unknown_folders; /* among those given to -I and -L */
     bool leaves_files_out;    /* a switch that is off keeps some target from being built */
     bool met_limit;
@@ -57,7 +57,7 @@ struct Collector {
 };
 
 Collector collector_new(Arena *arena, Env env, Project *project, Certainty at_most);
-/* Of equal needs the surest stays. Its texts are copied. */
+/* Adds a need, and copies its texts. Of equal needs only the most certain is kept. */
 void collect(Collector *collector, Need need);
 void collect_need(Collector *collector, NeedKind kind, const char *what, SourcePlace place, Certainty certainty);
 /* Searches a file, a flag or a setting for words such as "cuda" and "-dlink". Accepts NULL. */

@@ -185,10 +185,10 @@ static void read_entry(Collector *collector, const json_t *entry)
     const char *line = tree_get_text(entry, "command"), *file = tree_get_text(entry, "file");
     const CompileCommand command = {tree_get_text(entry, "directory"),
                                     line ? text_shell_split(arena, line) : tree_get_texts(arena, entry, "arguments")};
-    /* One whose file is gone is left from an earlier state of the tree. */
+    /* An entry whose file is gone is left from an earlier state of the tree. */
     if (file && path_is_file(scan_resolve(arena, command.folder, file))) {
         const SourcePlace place = {"compile_commands.json"};
-        /* It lists the targets that a plain build leaves out too, which are mostly tests and examples. */
+        /* The database also lists targets that a plain build leaves out, which are mostly tests and examples. */
         const Certainty certainty =
             name_is_auxiliary(path_name(path_parent(arena, file))) ? NEED_OPTIONAL : NEED_CERTAIN;
         const ArchList archs = collect_compile(collector, command, place, certainty)

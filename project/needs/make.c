@@ -31,7 +31,8 @@ static bool mentions(const Makefile *makefile, const char *name)
     return false;
 }
 
-/* Not one that works the folder out for itself, as in CUDA_HOME := $(dir $(shell which nvcc))/.. */
+/* True for CUDA_HOME ?= /usr/local/cuda, and for a variable that is used but never set. False for CUDA_HOME := $(dir
+ * $(shell which nvcc))/.. */
 static bool takes_from_environment(const Makefile *makefile, const char *name)
 {
     const Variable *variable = variable_find(&makefile->variables, name);

@@ -99,7 +99,7 @@ bool setup_script_stands_alone(Arena *arena, const char *folder)
     return uses_torch_builder(text) && !strcasestr(text, "cmake");
 }
 
-/* Those that a line gives to nvcc, or assigns to PyTorch's variable. */
+/* The architectures that a line of setup.py gives to nvcc, or assigns to TORCH_CUDA_ARCH_LIST. */
 static void read_setup_architectures(Collector *collector, const char *line, StrList words, SourcePlace place,
                                      bool is_certain)
 {

@@ -20,14 +20,14 @@ struct Scope {
     Scope *parent;
     const char *folder;
     Variables variables;
-    Certainty certainty;    /* that the build enters the folder */
+    Certainty certainty;    /* how sure it is that the build enters the folder */
     bool targets_set_archs; /* some target has CUDA_ARCHITECTURES of its own */
 };
 
 /* A branch of an if(), or the body of a loop or function. */
 typedef struct {
-    Certainty runs;           /* that it runs, if its folder is entered */
-    Certainty later_branches; /* that an else() is reached */
+    Certainty runs;           /* whether it runs, once its folder is entered */
+    Certainty later_branches; /* whether an elseif() or else() after it is reached */
     bool in_function, is_nested;
     const char *unset;       /* the X of if(NOT X) or if(NOT DEFINED X), where nothing has set X */
     const char *replaced_by; /* see Need */
@@ -39,7 +39,7 @@ struct ListFile {
     const ListFile *outer; /* the file that includes it or adds its folder */
     FileId id;
     VEC(Block) blocks;      /* the first is the file itself */
-    Certainty after_return; /* that no return() has ended it */
+    Certainty after_return; /* NEED_CERTAIN until a return() may have ended the file */
     SourcePlace place;
     bool used_guess; /* this command's arguments hold a variable with is_guess */
 };
@@ -184,8 +184,8 @@ static void change_block(ListFile *file, const char *command, StrList values)
     VEC_PUSH(file->scope->arena, &file->blocks, block);
 }
 
-/* Whether set(NAME ... CACHE) does nothing. After one undecided branch has set NAME, another may still give a default.
- */
+/* Whether set(NAME ... CACHE) does nothing. If only an undecided branch has set NAME, another such branch may still
+ * give its default. */
 static bool is_set(const ListFile *file, const char *name)
 {
     const Variable *variable = find(file->scope, name);
@@ -263,7 +263,8 @@ static void run_list(ListFile *file, StrList values)
     }
 }
 
-/* A list such as "60-real;80". One that may not be in effect is only a likely need, and no fault of the tree. */
+/* Records a list such as "60-real;80". A list that may not be in effect is only a likely need, and no fault of the
+ * tree. */
 static void record_numbers(const Scope *scope, const char *list, SourcePlace place, Certainty certainty,
                            bool replaceable)
 {

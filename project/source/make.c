@@ -24,8 +24,8 @@ static const char *expand_recipe(Makefile *makefile, const MakeRule *rule, const
     return makefile_expand(makefile, line->text);
 }
 
-/* A folder that no makefile above names may still be entered, unless it is one such as tests. That one counts only if
- * the default goal names it. */
+/* How sure it is that the build enters a folder. It is likely even if no makefile above names it. A folder such as
+ * tests counts only if the default goal names it. */
 static Certainty folder_certainty(Scan *scan, Arena *arena, const MakeFolder *folder)
 {
     const bool is_auxiliary = folder->certainty == NEED_NOT;
@@ -127,7 +127,7 @@ static void scan_line(Makefile *makefile, const MakeFolder *folder, const MakeRu
     }
 }
 
-/* Those from the `first` on, which are then dropped from the list. */
+/* Scans the $(shell) calls from index `first` on, and drops them from the list. */
 static void scan_shell_calls(Makefile *makefile, const MakeFolder *folder, const MakeRule *rule, size_t first)
 {
     for (size_t i = first; i < makefile->shell_calls.count; i++)

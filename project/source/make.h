@@ -8,8 +8,8 @@ struct MakeFolder {
     const char *path;         /* of its makefile */
     const char *top;          /* the folder of the package's configure script */
     const MakeFolder *parent; /* the nearest makefile above, or NULL */
-    /* That the build enters it. The caller gives what the folder's name suggests, and the makefiles above overrule
-     * that. */
+    /* How sure it is that the build enters the folder. The caller sets what its name suggests, as NEED_NOT for tests,
+     * and the makefiles above overrule that. */
     Certainty certainty;
     /* The words that may name a subfolder, as in `$(MAKE) -C lib`, by how certain their rule is to run. */
     Buf subfolder_words[NEED_NOT];

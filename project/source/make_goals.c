@@ -22,7 +22,7 @@ typedef struct {
     Makefile *makefile;
     VEC(RuleTarget) named; /* sorted */
     VEC(RuleTarget) patterns;
-    Certainty certainty; /* that this round gives to the rules that it reaches */
+    Certainty certainty; /* what this round gives to the rules that it reaches */
     Variables seen;      /* used as a set of names */
     VEC(Goal) pending;
 } GoalWalk;
@@ -63,8 +63,8 @@ static void index_targets(GoalWalk *walk)
         qsort(walk->named.items, walk->named.count, sizeof *walk->named.items, compare_targets);
 }
 
-/* lib$(VERSION).so, with VERSION unknown, certainly needs a rule that is spelt the same. In the last round it
- * stands for any file. */
+/* Queues a goal. With VERSION unknown, lib$(VERSION).so matches only a target that is spelt the same, except in the
+ * round of NEED_OPTIONAL, where it matches any file. */
 static void want(GoalWalk *walk, const char *name, int patterns)
 {
     name = text_is_known(name) || walk->certainty != NEED_OPTIONAL ? without_dot(name) : UNKNOWN;

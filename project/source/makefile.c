@@ -8,8 +8,8 @@ enum { INCLUDE_DEPTH_LIMIT = 16, INCLUDE_LIMIT = 4096 };
 
 /* One branch of a conditional. */
 typedef struct {
-    Certainty live;     /* this branch, and all around it, are read */
-    Certainty taken;    /* an earlier branch or this one was */
+    Certainty live;     /* whether this branch and all that enclose it are read */
+    Certainty taken;    /* whether this branch or an earlier one is */
     const char *absent; /* the variable of an "ifndef" that nothing has set */
 } Branch;
 

@@ -15,7 +15,7 @@ typedef struct {
     StrList targets, prerequisites;
     RecipeLines recipe;
     bool conditional;
-    Certainty certainty; /* that a build runs it; NEED_NOT until makefile_follow_goals */
+    Certainty certainty; /* whether a build runs it; NEED_NOT until makefile_follow_goals */
     int followed;        /* the last round of that function which reached it, counted from 1 */
 } MakeRule;
 
@@ -24,9 +24,9 @@ typedef struct {
     Arena *arena;
     const char *folder;
     bool automake;
-    /* No make above it and no include that was not read can set a variable, so one that nothing sets is empty. */
+    /* No make above it and no unread include can set a variable, so a variable that nothing sets is empty. */
     bool sees_all_variables;
-    bool in_condition; /* one is being decided */
+    bool in_condition; /* an ifeq or ifdef is being decided */
     Variables variables;
     VEC(MakeRule *) rules;
     StrList wanted[NEED_NOT]; /* the files and goals that each round of makefile_follow_goals reached */

@@ -70,7 +70,7 @@ static void examine(Scan *scan, Script *script)
     line[strcspn(line, "\n")] = '\0';
     if (has_interpreter)
         read_interpreter(scan, line + strlen("#!"), script);
-    /* A longer one is generated, as a configure script is, and runs its helpers through $SHELL. */
+    /* A longer script is generated, as configure is, and runs its helpers through $SHELL. */
     script->is_shell &= status.st_size <= HANDWRITTEN_LIMIT;
     script->is_broken = faults->not_executable || faults->on_noexec_mount || faults->crlf || faults->absent_interpreter;
 }

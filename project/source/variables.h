@@ -26,5 +26,5 @@ typedef struct {
 Variable *variable_find(const Variables *variables, const char *name);
 /* Creates it, or empties it and clears its marks, before it takes `value`. */
 Variable *variable_set(Variables *variables, const char *name, const char *value, SourcePlace place);
-/* Those of the command line. */
+/* Sets the variables that the command line gives, as in `make ARCH=sm_80`. */
 void variables_set_given(Variables *variables, Env given);

@@ -48,7 +48,7 @@ typedef struct {
 typedef struct {
     Scan scan;
     Collector *own;   /* for the files of the project's build system */
-    Collector *other; /* for those of another, whose needs are dropped; NULL where the user has said which is used */
+    Collector *other; /* for another system's files, whose needs are dropped; NULL if the user named the system */
     bool has_cmake;   /* the project's build reads CMakeLists.txt */
 } TreeWalk;
 
@@ -58,7 +58,7 @@ typedef struct {
     const MakeFolder *makefile;
     const char *package; /* the nearest folder with a configure script */
     bool in_cmake;
-    Certainty certainty; /* for a build file with none of its kind above it */
+    Certainty certainty; /* of a makefile or CMakeLists.txt that has none of its kind above it */
 } Inherited;
 
 static bool is_folder(DIR *folder, const struct dirent *entry)

@@ -8,7 +8,7 @@
 #include "report/publish/outline.h"
 #include "report/tree.h"
 
-/* One toolkit's warning comes with each of its stacks, and is shown once. */
+/* A toolkit's warning recurs in each of its stacks, but is shown once. */
 typedef struct {
     const json_t *finding;
     StrList links; /* to those stacks */
@@ -75,7 +75,7 @@ static void add_finding(Html *html, const json_t *finding, bool is_open, const c
                more);
 }
 
-/* Its number on the page, or 0. */
+/* A warning's number on the page, or 0 if it is not listed yet. */
 static size_t warning_number(const Html *html, const json_t *finding)
 {
     VEC_EACH (warning, html->warnings)
@@ -115,7 +115,7 @@ static void add_warnings(Html *html)
     buf_add(&html->page, "</section>\n");
 }
 
-/* What the filters go by. */
+/* The attributes by which page.js filters a stack. */
 static const char *stack_data(const Html *html, const json_t *cell)
 {
     return str_format(html->arena, "data-state=\"%s\" data-gpus=\"%s\"",

@@ -43,7 +43,7 @@ typedef struct {
     Grid grid;
 } Outline;
 
-/* `plain` is the report as text, which stands in for what a command has beyond findings. It may be NULL. */
+/* `plain` is the report as text, which is shown for a command that has no outline of its own. It may be NULL. */
 Outline outline_of(Arena *arena, const json_t *report, const char *plain);
 
 /* A word for each state of a stack, and its tone. */

@@ -185,7 +185,8 @@ static void add_machines(Samples *samples, const json_t *report)
                 LABELS("node", json_string_value(host), "state", tree_get_text(entry, "state")));
 }
 
-/* For a report whose file is not known. It holds no version, so that a series outlives an update. */
+/* The "report" label when the output file's name is unknown. It holds no version, so that a series outlives an
+ * update. */
 static const char *what_was_checked(Arena *arena, const json_t *report)
 {
     const json_t *checked = json_object_get(report, "checked");

@@ -119,7 +119,7 @@ static void launch_batch(void *context)
     batch->launch(batch);
 }
 
-/* Each task has a stack, so only so many are started ahead. */
+/* Each task needs memory for its call stack, so only TASKS_AHEAD exist at a time. */
 void batches_run(Batches batches)
 {
     enum { TASKS_AHEAD = 64 };

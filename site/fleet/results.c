@@ -29,7 +29,8 @@ static void add_host(json_t *entry, const FleetNode *node)
         json_array_append_new(hosts, tree_text(node->name));
 }
 
-/* The entry of `list` that agrees with `wanted` in two members. If there is none, a copy is added, with no hosts. */
+/* The entry of `list` that agrees with `wanted` in the members `first` and `second`. If there is none, a copy with no
+ * hosts is added: at the end, or with `at_front` after the leading entries that agree in `second`. */
 static json_t *entry_like(json_t *list, const json_t *wanted, const char *first, const char *second, bool at_front)
 {
     size_t index;

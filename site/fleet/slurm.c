@@ -23,7 +23,7 @@ static bool was_given(const Fleet *fleet, StrList prefixes)
     return false;
 }
 
-/* Then the nodes are allocated, but to us. */
+/* Inside a job, sinfo lists our own nodes as allocated. */
 static bool is_inside_job(const Fleet *fleet)
 {
     return !str_is_empty(env_get(fleet->plan->env, "SLURM_JOB_ID")) ||
@@ -65,7 +65,7 @@ static void share_out_gpus(Fleet *fleet)
     }
 }
 
-/* A node has a line for each of its partitions. One that is up is best, and among those the default. */
+/* sinfo lists a node once for each of its partitions. A partition that is up is preferred, and then the default one. */
 static void take_listing(const Fleet *fleet, const char *line, Listing *listings)
 {
     Arena *arena = fleet->arena;
@@ -92,7 +92,7 @@ static bool is_down(const char *state)
     return strpbrk(state, "*~%!") != NULL;
 }
 
-/* Gives the node its state when asking Slurm for it would be in vain. */
+/* Returns true, with the node's state set, if srun could not get the node: it is unknown, down or allocated. */
 static bool rule_out(const Fleet *fleet, FleetNode *node, const Listing *listing)
 {
     Arena *arena = fleet->arena;

@@ -87,7 +87,7 @@ static bool identify_archive(Arena *arena, int file, Image *image, Env host, Err
         return true;
     if (!image_need_tool(arena, image, host, "tar", error))
         return false;
-    /* The top level tells, and a root has too many files to list. */
+    /* The top level shows what kind of archive it is, and a root has too many files to list. */
     const Run *run = read_archive(
         arena, image, host, STRLIST(arena, "tar", "-tf", "-", "--anchored", "--exclude=[!.]*/?*", "--exclude=?/*/?*"));
     if (!*run->output && !run_passed(run))

@@ -28,7 +28,7 @@ typedef struct {
     int host;
 } Tree;
 
-/* A user may not drop the flags that the mount came with. */
+/* Keeps nosuid, nodev and noexec: in a user namespace the kernel refuses a remount that drops them. */
 static bool remount_read_only(const char *path)
 {
     struct statvfs status;
@@ -39,8 +39,8 @@ static bool remount_read_only(const char *path)
     return mount(NULL, path, NULL, MS_BIND | MS_REMOUNT | MS_RDONLY | kept, NULL) == 0;
 }
 
-/* The table names mounts as they are seen from the present root. One that is covered, closed to this user or dead
- * cannot be written to either, and an automount point would be set off. */
+/* For kernels without mount_setattr. A mount that is covered, closed to this user or stale is passed over, since
+ * nothing can write to it either. So is an automount point, which a remount would trigger. */
 static bool remount_all_below(const Tree *tree, const char *path)
 {
     const char *real = path_real(tree->arena, path);

@@ -12,7 +12,8 @@ static bool belongs_to_the_system(const char *path)
     return false;
 }
 
-/* A jail has a /tmp of its own. A link counts, though from here an absolute one seems to lead nowhere. */
+/* The jail's /tmp is empty, whatever the root has there. A link counts as present, even an absolute one that leads
+ * nowhere as seen from the host. */
 static bool root_has(Arena *arena, const Jail *jail, const char *path)
 {
     const char *outside = str_format(arena, "%s%s", jail->root, path);
@@ -29,7 +30,7 @@ static bool is_bound(const Jail *jail, const char *path)
     return false;
 }
 
-/* A home with a bin in it, or the top of a shared disk, is no program's own folder. */
+/* True for a home that has a bin, and for the top of a shared disk. Neither may be shown as a whole. */
 static bool holds_more_than_programs(Arena *arena, const char *folder)
 {
     const char *real = path_real(arena, folder), *above = real ? path_parent(arena, real) : "/";

@@ -20,7 +20,7 @@ typedef struct {
     Arena *arena;
     Image *image;
     const char *scratch;
-    const char *work; /* the tools work there, and on plain names, since they give colons a meaning */
+    const char *work; /* the tools run there with relative names, since skopeo and umoci split a path at a colon */
     Env host;
     Error *error;
 } Unpacking;
@@ -72,7 +72,7 @@ static bool tool_passed(const Unpacking *unpacking, const Run *run)
         return error_set(unpacking->error, ERROR_INPUT, "the archive '%s' is damaged or cut short", name);
     if (str_contains(errors, "manifest.json: expected 1 item"))
         return error_set(unpacking->error, ERROR_INPUT, "'%s' holds several images: save one of them alone", name);
-    /* The image's programs get run, so a site's refusal of it stands. */
+    /* The policy is not bypassed: cucanary runs the image's programs. */
     if (str_contains(errors, "rejected by policy") || str_contains(errors, "trust policy"))
         return error_set(
             unpacking->error, ERROR_SYSTEM,
@@ -208,7 +208,8 @@ typedef struct {
     uint64_t bytes, files;
 } Room;
 
-/* What any user may still take, since root's reserve is not for this. A file system need not state either number. */
+/* The room that any user may take, without root's reserve. A number that the file system does not state is
+ * UINT64_MAX. */
 static Room room_in(const char *folder)
 {
     struct statvfs status = {0};
@@ -217,8 +218,8 @@ static Room room_in(const char *folder)
                   status.f_files ? status.f_favail : UINT64_MAX};
 }
 
-/* Waits for the tools' answer. False as soon as they reach the part of the disk that is left for others, and for the
- * canaries. Nothing is worked out beforehand, since a compressed stream does not state its size. */
+/* Waits for the tools to end. False as soon as the disk's free space falls to what is kept for other users and for the
+ * canaries. It must be watched, since a compressed stream does not state its size. */
 static bool stays_within_room(const char *folder, int channel)
 {
     enum { TICK_MILLISECONDS = 2, SHARE_LEFT = 10, MOST_BYTES_LEFT = 1 << 30, FILES_LEFT = 1000 };
@@ -240,7 +241,7 @@ static bool unpack_in_jail(Unpacking *unpacking)
     const char *writable = image_is_packed_root(image) ? image->folder : unpacking->work;
     const char *link = path_join(arena, unpacking->work, "image");
     Jail jail = {.root = "/", .stage = path_join(arena, unpacking->scratch, "unpack-stage")};
-    /* A jail's own two would be writable, and would hide an image that lies there. */
+    /* The jail's own /tmp and /dev/shm would be writable, and would hide an image that lies in the host's. */
     const StrList temporary = STRLIST(arena, "/tmp", "/dev/shm");
     VEC_EACH (folder, temporary)
         if (path_is_folder(*folder))

@@ -14,7 +14,7 @@ typedef struct {
     const char *nodeset;
     StrList launcher_arguments; /* the user's, for srun or clush */
     const char *program;        /* a static cucanary */
-    StrList arguments;          /* for it */
+    StrList arguments;          /* for that program */
     Env env;
     int seconds; /* how long a node may take */
 } FleetPlan;
@@ -34,9 +34,9 @@ typedef struct {
     const char *reason; /* may be NULL for a node that answered */
     Buf answer;
     bool started;
-    int patience;       /* seconds to wait for it to be free, if not the usual */
+    int patience;       /* seconds to wait for the node to be free; 0 for the default */
     int gpus_installed; /* by Slurm's or the kernel's count, whatever the job may use */
-    int gpus_of_job;    /* those that the job around us holds there */
+    int gpus_of_job;    /* the GPUs that the enclosing Slurm job holds on it */
 } FleetNode;
 typedef VEC(FleetNode) FleetNodes;
 

@@ -1,5 +1,5 @@
-/* A fix folder for an image. A fix folder names its own path, so it is written and proven where the image will have
- * it, IMAGE_FIX_PATH, which for that time is a scratch folder. Then it is copied to a folder of the host. */
+/* A fix folder for an image. A fix folder names its own path, so it is written and proven at IMAGE_FIX_PATH, where the
+ * image will have it. During the run a scratch folder is mounted there, and afterwards it is copied to the host. */
 #pragma once
 
 #include "base/env.h"

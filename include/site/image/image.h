@@ -35,7 +35,7 @@ bool image_is_packed_root(const Image *image);
 bool image_unpack(Arena *arena, Image *image, const char *scratch, Env host, Error *error);
 /* Lets the owner remove a tree whose folders came without write permission. */
 void image_unlock(const char *scratch);
-/* As Apptainer takes it. */
+/* The image's name as Apptainer takes it, as in "oci-archive:image.tar". */
 const char *image_reference(Arena *arena, const Image *image);
 
 /* Called inside the root. What a program gets there: a container's variables, Apptainer's scripts, or else what a login

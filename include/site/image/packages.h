@@ -1,4 +1,4 @@
-/* An image has no record of a package that it lacks. The machine on which the site's tool does start has. */
+/* Names the package that an image lacks. The image has no record of it, so the host's package database is asked. */
 #pragma once
 
 #include "base/env.h"
