@@ -169,7 +169,7 @@ static bool copy_attributes(Arena *arena, const char *from, int to)
     return true;
 }
 
-static bool take_identity(Arena *arena, const char *path, int descriptor, mode_t new_mode)
+static bool copy_owner_and_mode(Arena *arena, const char *path, int descriptor, mode_t new_mode)
 {
     struct stat old;
     if (stat(path, &old) != 0)
@@ -188,7 +188,7 @@ bool file_replace(Arena *arena, const char *path, const char *text, mode_t new_m
     unlink(draft);
     const int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     const bool written = descriptor >= 0 && file_write_all(descriptor, text, strlen(text)) &&
-                         take_identity(arena, path, descriptor, new_mode) && fsync(descriptor) == 0;
+                         copy_owner_and_mode(arena, path, descriptor, new_mode) && fsync(descriptor) == 0;
     const bool replaced = file_close_after(descriptor, written) && rename(draft, path) == 0 && folder_sync(folder);
     const int cause = errno;
     if (!replaced) {

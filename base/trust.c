@@ -56,7 +56,7 @@ static void move_to(Walk *walk, int descriptor, const char *part)
 
 /* Opening for reading could block on a pipe or start a device, so each part is first looked at with O_PATH. Only
  * with O_DIRECTORY does that set off an automount. */
-static int look_at(int folder, const char *name)
+static int open_path_only(int folder, const char *name)
 {
     const int flags = O_PATH | O_NOFOLLOW | O_CLOEXEC, descriptor = openat(folder, name, flags | O_DIRECTORY);
     return descriptor < 0 && errno == ENOTDIR ? openat(folder, name, flags) : descriptor;
@@ -64,7 +64,7 @@ static int look_at(int folder, const char *name)
 
 /* /dev/stdin and a shell's <(...) lead to a link in /proc whose pipe or deleted file has no path to walk. The process
  * that holds it open is root's, or the walk would have stopped at its folder. */
-static bool is_handed_over(const Walk *walk, const char *name, const char *target)
+static bool is_inherited_descriptor(const Walk *walk, const char *name, const char *target)
 {
     struct statfs system;
     struct stat status;
@@ -81,13 +81,13 @@ static bool follow(Walk *walk, int link, const char *name)
     char *target = arena_alloc(walk->arena, PATH_MAX + 1);
     if (readlinkat(link, "", target, PATH_MAX) < 0)
         return cannot_read(walk);
-    if (!*walk->rest && is_handed_over(walk, name, target)) {
+    if (!*walk->rest && is_inherited_descriptor(walk, name, target)) {
         move_to(walk, openat(walk->descriptor, name, walk->flags | O_CLOEXEC), target);
         return walk->descriptor >= 0 || cannot_read(walk);
     }
     walk->rest = str_format(walk->arena, "%s%s", target, walk->rest);
     if (*target == '/')
-        move_to(walk, look_at(AT_FDCWD, "/"), "/");
+        move_to(walk, open_path_only(AT_FDCWD, "/"), "/");
     return walk->descriptor >= 0 || cannot_read(walk);
 }
 
@@ -105,7 +105,7 @@ static bool step(Walk *walk)
         name = part;
     walk->rest += length;
     struct stat status = {0};
-    const int next = look_at(walk->descriptor, name);
+    const int next = open_path_only(walk->descriptor, name);
     if (!check(walk, next, part, &status))
         return file_close_after(next, false);
     if (S_ISLNK(status.st_mode)) {
@@ -126,7 +126,7 @@ static bool step(Walk *walk)
 static bool open_trusted(Walk *walk)
 {
     const char *start = *walk->path == '/' ? "" : path_real(walk->arena, ".");
-    move_to(walk, start ? look_at(AT_FDCWD, "/") : -1, "/");
+    move_to(walk, start ? open_path_only(AT_FDCWD, "/") : -1, "/");
     if (walk->descriptor < 0)
         return cannot_read(walk);
     /* Starting with "." makes the first step check "/" itself. */

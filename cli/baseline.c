@@ -47,7 +47,7 @@ static void add_each(Arena *arena, StrList *words, const char *option, StrList v
         STRLIST_ADD(arena, words, option, *value);
 }
 
-static bool asks_no_less(Invocation *invocation, const Options *earlier)
+static bool is_as_strict_as(Invocation *invocation, const Options *earlier)
 {
     Arena *arena = invocation->arena;
     Error *error = &invocation->error;
@@ -98,7 +98,7 @@ bool baseline_read(Invocation *invocation)
     const json_t *checked = json_object_get(report, "checked");
     Options earlier = {0};
     options_parse(arena, tree_get_texts(arena, checked, "options"), ~0U, false, &earlier, NULL);
-    return !checked || asks_no_less(invocation, &earlier);
+    return !checked || is_as_strict_as(invocation, &earlier);
 }
 
 Status baseline_conclude(Invocation *invocation, const Workload *workload)

@@ -87,7 +87,7 @@ bool session_fetch(Session *session, DeliveryJob *job, RepairGoal goal)
                          : options->quiet ? show_nothing
                                           : show_now_and_then};
     fetcher->store.scratch = session->workspace.scratch;
-    fetcher->store.is_left_untouched = options->dry_run;
+    fetcher->store.is_read_only = options->dry_run;
     const char *out = path_absolute(arena, options->refresh ? options->refresh : options->out);
     if (goal == GOAL_EVERY_NODE && options->fetch &&
         module_path_is_private(arena, invocation->env, fetcher->store.path) &&

@@ -62,7 +62,7 @@ static bool spares_inputs(Invocation *invocation, const char *option, const char
 }
 
 /* Where a write lands, even if the file or the target of its link is yet to be made. */
-static const char *landing(Arena *arena, const char *path)
+static const char *write_target(Arena *arena, const char *path)
 {
     for (int links = 0; links < LINK_LIMIT && path_link_target(arena, path); links++)
         path = path_from(arena, path_absolute(arena, path_parent(arena, path)), path_link_target(arena, path));
@@ -76,7 +76,7 @@ static bool capture_has_own_file(Invocation *invocation)
     const char *capture = invocation->options.capture, *output = invocation->options.output;
     const bool is_shared =
         capture && output &&
-        (path_same_file(capture, output) || str_equal(landing(arena, capture), landing(arena, output)));
+        (path_same_file(capture, output) || str_equal(write_target(arena, capture), write_target(arena, output)));
     return (!is_shared && !str_equal(capture, "-")) ||
            error_set(&invocation->error, ERROR_INPUT, "--capture needs a file of its own");
 }

@@ -114,11 +114,11 @@ size_t output_width(const Invocation *invocation)
 }
 
 /* Remarks come through callbacks that have no context. */
-static const Invocation *remarking;
+static const Invocation *current_invocation;
 
 void output_start(const Invocation *invocation)
 {
-    remarking = invocation;
+    current_invocation = invocation;
 }
 
 static void conceal(Arena *arena, const Invocation *invocation, json_t *tree)
@@ -132,8 +132,8 @@ static void conceal(Arena *arena, const Invocation *invocation, json_t *tree)
 static const char *concealed(Arena *arena, const char *text)
 {
     json_t *tree = tree_kept_by(arena, json_pack("{so so}", "text", tree_text(text), "host",
-                                                 tree_text(tree_get_text(remarking->report, "host"))));
-    conceal(arena, remarking, tree);
+                                                 tree_text(tree_get_text(current_invocation->report, "host"))));
+    conceal(arena, current_invocation, tree);
     return tree_get_text(tree, "text");
 }
 

@@ -117,7 +117,7 @@ static Status take_answer(Invocation *invocation, const json_t *answer)
 }
 
 /* `*became` is set when the status is that of the program of `exec`, whose report is already written. */
-static Status follow(Invocation *invocation, JailProcess *process, bool *became)
+static Status await_report(Invocation *invocation, JailProcess *process, bool *became)
 {
     const Buf received = jail_receive(invocation->arena, process);
     json_t *answer = json_loadb(buf_text(&received), received.length, 0, NULL);
@@ -169,7 +169,7 @@ static Status visit_root(Invocation *invocation, Visit *visit, const char *scrat
         error_set(&invocation->error, refusal.kind, "cannot enter '%s': %s", visit->image.name, refusal.message);
         return error_status(invocation);
     }
-    const Status status = follow(invocation, &process, became);
+    const Status status = await_report(invocation, &process, became);
     if (invocation->error.kind || !json_object_get(invocation->report, "install"))
         return status;
     return image_fix_deliver(arena, visit->fix_folder, scratch, invocation->report, &invocation->error)

@@ -131,7 +131,7 @@ static ArchSetting read_as_torch(Arena *arena, const char *value, const TorchDia
 }
 
 /* The words of a refused value, with each family's name spelled out. */
-static StrList words_meant(Arena *arena, const char *value, TorchFamilies families)
+static StrList expanded_words(Arena *arena, const char *value, TorchFamilies families)
 {
     const StrList written = str_split(arena, str_replace(arena, value, " +", "+"), ",; \t\r\n\"'[]");
     StrList words = {0};
@@ -196,11 +196,11 @@ ArchSetting arch_setting_for_cmake(Arena *arena, const char *value)
     ArchSetting setting = read_as_cmake(arena, value);
     if (setting.refusal)
         setting.replacement =
-            respell(arena, words_meant(arena, value, families_of(&(TorchDialect){0})), respell_for_cmake);
+            respell(arena, expanded_words(arena, value, families_of(&(TorchDialect){0})), respell_for_cmake);
     return setting;
 }
 
-static const char *if_torch_takes(Arena *arena, const char *value, const TorchDialect *dialect)
+static const char *if_torch_accepts(Arena *arena, const char *value, const TorchDialect *dialect)
 {
     return str_is_empty(value) || read_as_torch(arena, value, dialect).refusal ? NULL : value;
 }
@@ -213,8 +213,8 @@ ArchSetting arch_setting_for_torch(Arena *arena, const char *value, const TorchD
         return too_long(arena);
     ArchSetting setting = read_as_torch(arena, value, dialect);
     if (setting.refusal)
-        setting.replacement = if_torch_takes(
-            arena, respell(arena, words_meant(arena, value, families_of(dialect)), respell_for_torch), dialect);
+        setting.replacement = if_torch_accepts(
+            arena, respell(arena, expanded_words(arena, value, families_of(dialect)), respell_for_torch), dialect);
     return setting;
 }
 
@@ -231,5 +231,5 @@ const char *arch_list_for_torch(Arena *arena, ArchList list, const TorchDialect 
     StrList entries = {0};
     VEC_EACH (arch, list)
         strlist_push(arena, &entries, torch_entry(arena, *arch));
-    return if_torch_takes(arena, strlist_join(arena, entries, ";"), dialect);
+    return if_torch_accepts(arena, strlist_join(arena, entries, ";"), dialect);
 }

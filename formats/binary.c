@@ -50,7 +50,7 @@ static void read_symbols(Arena *arena, Elf *elf, Elf_Scn *section, const GElf_Sh
     static const struct {
         const char *name;
         Exports bit;
-    } telling[] = {
+    } markers[] = {
         {"cuInit", EXPORTS_DRIVER_API},
         {"PMPI_Init", EXPORTS_MPI},
         {"ompi_mpi_comm_world", EXPORTS_OPEN_MPI},
@@ -66,9 +66,9 @@ static void read_symbols(Arena *arena, Elf *elf, Elf_Scn *section, const GElf_Sh
                          str_copy(arena, name));
         if (defined && str_starts(name, "PyInit_"))
             binary->exports |= EXPORTS_PYTHON_MODULE;
-        for (size_t j = 0; name && defined && j < COUNT_OF(telling); j++)
-            if (*name == *telling[j].name && strcmp(name, telling[j].name) == 0)
-                binary->exports |= telling[j].bit;
+        for (size_t j = 0; name && defined && j < COUNT_OF(markers); j++)
+            if (*name == *markers[j].name && strcmp(name, markers[j].name) == 0)
+                binary->exports |= markers[j].bit;
     }
 }
 

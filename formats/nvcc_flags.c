@@ -58,9 +58,9 @@ static bool translate(Arena *arena, NvccFlags *nvcc, const char *flag)
         /* The standard is the project's choice, and the host compiler's must not differ from nvcc's. */
         return str_starts(flag, "-std=c++");
     } else {
-        const char *handed_on = str_format(arena, "-Xcompiler=%s", escaped(arena, flag));
-        strlist_push(arena, &nvcc->compile, handed_on);
-        strlist_push(arena, &nvcc->link, handed_on);
+        const char *for_host_compiler = str_format(arena, "-Xcompiler=%s", escaped(arena, flag));
+        strlist_push(arena, &nvcc->compile, for_host_compiler);
+        strlist_push(arena, &nvcc->link, for_host_compiler);
         return option_has(flag, OPTION_NVCC_TOO);
     }
     return true;

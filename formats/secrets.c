@@ -57,7 +57,7 @@ static bool is_path(const char *value)
 }
 
 /* Whether it only stands for a secret, as $API_KEY does. */
-static bool is_stand_in(const char *value)
+static bool is_placeholder(const char *value)
 {
     return is_made_of(value, "*") || str_fits(value, "$[{(]*") ||
            (*value == '$' && is_made_of(value + 1, CAPITALS DIGITS "_"));
@@ -75,7 +75,7 @@ static SecretHint hint_of(const char *name)
 
 static bool is_secret(Arena *arena, SecretHint hint, const char *value)
 {
-    if (!hint || is_stand_in(value) || is_path(value) ||
+    if (!hint || is_placeholder(value) || is_path(value) ||
         (strlen(value) < SHORTEST_SECRET && str_fits(str_lower(arena, value), "0 1 on off yes no true false")))
         return false;
     /* A kernel is built with -DSORT_KEY=uint64_t or -DMAX_TOKENS=131072, and a log quotes token=next(). */
@@ -150,8 +150,8 @@ static const char *add_assigned(Arena *arena, const char *text, const char *equa
     const bool is_macro = str_starts(start, "-D");
     const SecretHint hint = hint_of(in_capitals(arena, is_macro ? start + 2 : start, end));
     /* Compilers have options such as -debug-pass=Structure. */
-    const bool is_compilers = *start == '-' && start[1] != '-' && !is_macro;
-    if (!hint || equals[1] == '=' || (hint == SECRET_HINT_WEAK && is_compilers))
+    const bool is_compiler_option = *start == '-' && start[1] != '-' && !is_macro;
+    if (!hint || equals[1] == '=' || (hint == SECRET_HINT_WEAK && is_compiler_option))
         return equals;
     return add_value(arena, hint, value_at(equals + 1, (char)(*start == '-' && start > text ? start[-1] : 0)), spans);
 }
@@ -180,7 +180,7 @@ static const char *add_login(Arena *arena, const char *text, const char *mark, S
     const bool is_ssh = mark - text >= 3 && str_starts(mark - 3, "ssh");
     if ((end || *user_end == '@') && user_end - user >= SHORTEST_TOKEN && !is_ssh)
         VEC_PUSH(arena, spans, {user, user_end});
-    if (end && !is_stand_in(text_of(arena, (Span){user_end + 1, end})))
+    if (end && !is_placeholder(text_of(arena, (Span){user_end + 1, end})))
         VEC_PUSH(arena, spans, {user_end + 1, end});
     return end ? end : mark;
 }

@@ -121,7 +121,7 @@ static void read_compiles(Collector *collector)
 }
 
 /* cuDNN and NCCL may lie anywhere, and a build that searches for them may well find them. */
-static void lower_searched_libraries(Collector *collector)
+static void weaken_searched_libraries(Collector *collector)
 {
     const bool searches = collector->has_unknown_folders || collector->cmake;
     VEC_EACH (need, collector->project->needs) {
@@ -229,7 +229,7 @@ Project project_read(Arena *arena, Env env, const char *source, const BuildComma
     strlist_push(arena, &project.read,
                  str_format(arena, "%s%zu source file%s", collector.met_limit ? "up to its limits, " : "", files,
                             files == 1 ? "" : "s"));
-    lower_searched_libraries(&collector);
+    weaken_searched_libraries(&collector);
     project.habits.mixes_cxx = collector.compiles_cuda && collector.compiles_cxx;
     project.bare_ccbin = collector.ccbin_has_path ? NULL : project.bare_ccbin;
     decide_use_of_cuda(&collector);

@@ -119,7 +119,7 @@ static const char *missing_from(Arena *arena, const json_t *list, const json_t *
 }
 
 /* Two long lists are hard to tell apart, so the rarer is given as changes to the usual one when that is shorter. */
-static const char *text_beside(Arena *arena, const json_t *value, const json_t *usual)
+static const char *text_against_usual(Arena *arena, const json_t *value, const json_t *usual)
 {
     enum { LONGEST_LIST = 256 };
     const char *whole = comparison_value_text(arena, value);
@@ -187,7 +187,7 @@ void comparison_render_differences(Page *page, const json_t *result)
         for (size_t i = 0; i < column.count; i++) {
             json_t *value = value_without(json_array_get(values, i), common);
             page_line(page, "  %s  %s", column.items[i],
-                      fitted(page, text_beside(page->arena, value, usual), VALUE_WIDTH));
+                      fitted(page, text_against_usual(page->arena, value, usual), VALUE_WIDTH));
             json_decref(value);
         }
         json_decref(usual);

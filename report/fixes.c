@@ -114,7 +114,7 @@ void page_saved(Page *page, const json_t *report)
 }
 
 /* One change, such as another compiler, may cure several findings. */
-static void page_change(Page *page, const json_t *report, const char *summary)
+static void page_fix(Page *page, const json_t *report, const char *summary)
 {
     Arena *arena = page->arena;
     StrList ids = {0}, proofs = {0};
@@ -143,7 +143,7 @@ void page_fixes(Page *page, const json_t *report)
     page_gap(page);
     json_array_foreach (fixes, index, fix) {
         if (!strlist_has(shown, tree_get_text(fix, "summary")))
-            page_change(page, report, tree_get_text(fix, "summary"));
+            page_fix(page, report, tree_get_text(fix, "summary"));
         strlist_push(page->arena, &shown, tree_get_text(fix, "summary"));
     }
     page_fix_names(page, report, "kept", "kept",
@@ -192,7 +192,7 @@ static void page_install(Page *page, const json_t *report)
     page_install_lines(page, install, "apptainer", "In an Apptainer definition:");
 }
 
-void page_repair(Page *page, const json_t *report, void (*next_steps)(Page *page, const json_t *report))
+void page_delivery(Page *page, const json_t *report, void (*next_steps)(Page *page, const json_t *report))
 {
     page_toolchain(page, report);
     page_canaries(page, report);

@@ -29,7 +29,7 @@ static void render_findings(Page *page, const json_t *result)
     }
 }
 
-static void render_gaps(Page *page, const json_t *result)
+static void render_unchecked(Page *page, const json_t *result)
 {
     size_t index;
     const json_t *unchecked = json_object_get(result, "not_checked"), *entry;
@@ -53,7 +53,7 @@ void fleet_render(Page *page, const json_t *result)
     if (page->verbosity != VERBOSITY_QUIET)
         comparison_render_differences(page, result);
     render_findings(page, result);
-    render_gaps(page, result);
+    render_unchecked(page, result);
     if (page->verbosity == VERBOSITY_QUIET)
         return;
     const size_t checked = count_hosts(json_object_get(result, "groups"));

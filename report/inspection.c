@@ -155,7 +155,7 @@ static bool has_device_code(const json_t *file)
            json_array_size(json_object_get(file, "lto"));
 }
 
-static bool concerns_us(const json_t *file)
+static bool uses_cuda_or_mpi(const json_t *file)
 {
     size_t index;
     const json_t *libraries = json_object_get(file, "libraries"), *library;
@@ -201,7 +201,7 @@ void page_inspection(Page *page, const json_t *report)
     const bool all = page->verbosity == VERBOSITY_VERBOSE || json_array_size(files) <= FEW_FILES;
     json_array_foreach (files, index, file) {
         with_code += has_device_code(file);
-        if (page->verbosity != VERBOSITY_QUIET && (all || concerns_us(file)))
+        if (page->verbosity != VERBOSITY_QUIET && (all || uses_cuda_or_mpi(file)))
             page_file(page, file);
     }
     page_gap(page);

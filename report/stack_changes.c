@@ -5,7 +5,7 @@
 #include "report/examination.h"
 #include "report/tree.h"
 
-const ChangeName change_names[STACK_CHANGE_COUNT] = {
+const StackChangeName stack_change_names[STACK_CHANGE_COUNT] = {
     [STACK_BROKE] = {"broke", "Broke"},
     [STACK_MENDED] = {"mended", "Mended"},
     [STACK_OTHER] = {"altered", "Gained or lost a fix or a verdict"},
@@ -65,7 +65,7 @@ bool stack_changes_write(Arena *arena, SavedMatrix before, SavedMatrix after, js
     json_object_set_new(result, "before", side_of(before));
     json_object_set_new(result, "after", side_of(after));
     for (StackChange change = 0; change < STACK_CHANGE_COUNT; change++)
-        json_object_set_new(result, change_names[change].key, lists[change] = json_array());
+        json_object_set_new(result, stack_change_names[change].key, lists[change] = json_array());
     json_array_foreach (json_object_get(before.report, "cells"), index, cell)
         json_object_set(earlier, stack_key(arena, cell, by_programs), cell);
     json_t *gone = tree_kept_by(arena, json_copy(earlier));
@@ -92,12 +92,13 @@ bool stack_changes_write(Arena *arena, SavedMatrix before, SavedMatrix after, js
 
 const char *stack_changes_tally(Arena *arena, const json_t *result)
 {
-    const json_t *broke = json_object_get(result, change_names[STACK_BROKE].key);
+    const json_t *broke = json_object_get(result, stack_change_names[STACK_BROKE].key);
     Buf text = {.arena = arena};
     buf_format(&text, "%s broke",
                json_array_size(broke) ? counted(arena, json_array_size(broke), "stack") : "no stack");
     buf_add(&text, cells_cured(arena, broke, "of them"));
-    for (const ChangeName *change = change_names + STACK_MENDED; change < change_names + STACK_CHANGE_COUNT; change++)
+    for (const StackChangeName *change = stack_change_names + STACK_MENDED;
+         change < stack_change_names + STACK_CHANGE_COUNT; change++)
         if (json_array_size(json_object_get(result, change->key)))
             buf_format(&text, "; %zu %s", json_array_size(json_object_get(result, change->key)), change->key);
     buf_format(&text, "; %lld as before", (long long)json_integer_value(json_object_get(result, "unchanged")));
@@ -122,7 +123,8 @@ void page_stack_changes(Page *page, const json_t *result)
         page_line(page, "before  %s", stack_changes_side(page->arena, json_object_get(result, "before")));
         page_line(page, "after   %s", stack_changes_side(page->arena, json_object_get(result, "after")));
     }
-    for (const ChangeName *change = change_names; change < change_names + STACK_CHANGE_COUNT; change++) {
+    for (const StackChangeName *change = stack_change_names; change < stack_change_names + STACK_CHANGE_COUNT;
+         change++) {
         json_array_foreach (json_object_get(result, change->key), index, cell) {
             const char *earlier = tree_get_text(json_object_get(cell, "was"), "cause");
             if (!index) {

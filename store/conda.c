@@ -27,7 +27,7 @@ static StrList find(const Store *store)
 }
 
 /* NVML and libcuda belong to the driver, so the package of another CUDA release will do. */
-static bool is_of_the_driver(const Want *want)
+static bool wants_driver_library(const Want *want)
 {
     return want->kind == WANT_LIBRARIES && want->names.count == 1 &&
            str_fits(want->names.items[0], "nvml " DRIVER_STUB);
@@ -35,7 +35,7 @@ static bool is_of_the_driver(const Want *want)
 
 static const char *lacks(Arena *arena, const Want *want)
 {
-    if (!want_is_cuda(want) || want->version.major >= FIRST_CONDA_MAJOR || is_of_the_driver(want))
+    if (!want_is_cuda(want) || want->version.major >= FIRST_CONDA_MAJOR || wants_driver_library(want))
         return NULL;
     if (want->kind == WANT_TOOLKIT)
         return str_format(arena, "conda-forge has no nvcc before CUDA %d", FIRST_CONDA_MAJOR);
@@ -51,7 +51,7 @@ static bool is_conda_itself(const Manager *manager)
 }
 
 /* The JSON in the manager's output. Plugins and old versions print notices around it. */
-static const json_t *answer_of(Arena *arena, const Run *run)
+static const json_t *json_output(Arena *arena, const Run *run)
 {
     const char *start = *run->output == '{' ? run->output : strstr(run->output, "\n{");
     return start ? tree_kept_by(arena, json_loads(start, JSON_DISABLE_EOF_CHECK, NULL)) : NULL;
@@ -60,7 +60,7 @@ static const json_t *answer_of(Arena *arena, const Run *run)
 static bool failed(const Manager *manager, const Run *run, Error *error)
 {
     Arena *arena = manager->arena;
-    const json_t *answer = answer_of(arena, run), *log = json_object_get(answer, "errors");
+    const json_t *answer = json_output(arena, run), *log = json_object_get(answer, "errors");
     log = log ? log : json_object_get(answer, "log_history");
     StrList said = tree_get_texts(arena, answer, "solver_problems");
     STRLIST_ADD(arena, &said, tree_get_text(answer, "message"));
@@ -77,7 +77,7 @@ static StrList channel_options(const Manager *manager)
     Arena *arena = manager->arena;
     const Run *run = manager_run(
         manager, STRLIST(arena, "config", is_conda_itself(manager) ? "--show" : "list", "channels", "--json"));
-    const StrList channels = tree_get_texts(arena, answer_of(arena, run), "channels");
+    const StrList channels = tree_get_texts(arena, json_output(arena, run), "channels");
     VEC_EACH (channel, channels)
         if (str_contains(*channel, "://") && str_contains(*channel, "conda-forge"))
             return str_capture(arena, *channel, "[@*?]|/t/") || text_holds_secret(arena, *channel)
@@ -126,7 +126,7 @@ static bool releases(Manager *manager, Releases *found, Error *error)
     StrList words = STRLIST(arena, "search", "--json", NVCC_PACKAGE);
     strlist_extend(arena, &words, channel_options(manager));
     const Run *run = manager_run(manager, words);
-    const json_t *answer = answer_of(arena, run), *list = json_object_get(answer, NVCC_PACKAGE);
+    const json_t *answer = json_output(arena, run), *list = json_object_get(answer, NVCC_PACKAGE);
     list = list ? list : json_object_get(json_object_get(answer, "result"), "pkgs");
     for (size_t i = 0; i < json_array_size(list); i++) {
         const Version version = version_parse(tree_get_text(json_array_get(list, i), "version"));
@@ -152,14 +152,14 @@ static StrList specs_of(Arena *arena, const Want *want)
         strlist_extend(arena, &specs, cuda_packages_of(arena, PACKAGING_CONDA, *name, want->version));
     const int major = want->version.major;
     strlist_push(arena, &specs,
-                 !is_of_the_driver(want)     ? str_format(arena, "cuda-version=%s", release)
+                 !wants_driver_library(want) ? str_format(arena, "cuda-version=%s", release)
                  : major < FIRST_CONDA_MAJOR ? str_format(arena, "cuda-version<%d.2", FIRST_CONDA_MAJOR)
                                              : str_format(arena, "cuda-version<=%s", release));
     return specs;
 }
 
 /* NVIDIA's packages all depend on cuda-version. The rest, such as libstdcxx and rdma-core, would hide the system's. */
-static bool is_nvidias(Arena *arena, const json_t *record, StrList specs)
+static bool is_from_nvidia(Arena *arena, const json_t *record, StrList specs)
 {
     const StrList depends = tree_get_texts(arena, record, "depends");
     VEC_EACH (spec, depends)
@@ -200,7 +200,7 @@ static bool choose(Manager *manager, Recipe *recipe, Error *error)
     if (stub && !run_passed(run) && (str_contains(run->output, stub) || str_contains(run->errors, stub)))
         run = dry_run(manager, create, specs_of(arena, want));
     /* The cache is empty, so this lists every package. Only here does conda give sizes and licences. */
-    const json_t *records = json_object_get(json_object_get(answer_of(arena, run), "actions"), "FETCH");
+    const json_t *records = json_object_get(json_object_get(json_output(arena, run), "actions"), "FETCH");
     for (size_t i = 0; run_passed(run) && i < json_array_size(records); i++) {
         const json_t *record = json_array_get(records, i);
         const Package package = {
@@ -209,7 +209,7 @@ static bool choose(Manager *manager, Recipe *recipe, Error *error)
             tree_get_text(record, "license"), (uint64_t)json_integer_value(json_object_get(record, "size"))};
         if (!package.build || !package_is_sound(&package))
             return manager_failed(manager, run, "a package without a plain name, version and build", error);
-        if (want_is_cuda(want) && (!is_nvidias(arena, record, specs) || is_left_to_toolkit(want, package.name)))
+        if (want_is_cuda(want) && (!is_from_nvidia(arena, record, specs) || is_left_to_toolkit(want, package.name)))
             continue;
         const char *depends = strlist_join(arena, tree_get_texts(arena, record, "depends"), "\n");
         const int gcc = version_parse(str_capture(arena, depends, "^libstdcxx(?:-ng)? >=(\\d+)")).major;

@@ -89,7 +89,7 @@ const char *entry_unfinished_mark(Arena *arena, const char *path)
 
 /* A file in the entry that cucanary did not write, or NULL. Once complete, an entry changes only in its notes and
  * Python's caches, and outside `files` it has only links. */
-static const char *users_file_in(Arena *arena, const char *path, const char *record)
+static const char *foreign_file_in(Arena *arena, const char *path, const char *record)
 {
     struct stat sealed;
     const char *found = NULL;
@@ -115,11 +115,11 @@ bool entry_discard(Arena *arena, const char *path, Error *error)
     const char *mark = path_is_file(record) ? record : entry_unfinished_mark(arena, path);
     if (!mark || path_link_target(arena, path))
         return error_set(error, ERROR_SYSTEM, "refusing to remove '%s': cucanary did not make it", path);
-    const char *users = mark == record ? users_file_in(arena, path, record) : NULL;
-    if (users)
+    const char *foreign = mark == record ? foreign_file_in(arena, path, record) : NULL;
+    if (foreign)
         return error_set(error, ERROR_INPUT,
                          "refusing to remove '%s': its %s is not as cucanary wrote it; move that away first", path,
-                         users);
+                         foreign);
     bool removed = rename(mark, discarded) == 0;
     const StrList names = path_list(arena, path);
     VEC_EACH (name, names)

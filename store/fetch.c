@@ -30,7 +30,7 @@ static bool cannot_fetch(const Store *store, const Want *want, const char *reaso
                      str_copy(store->arena, reason));
 }
 
-static bool has_place(const Store *store, const Want *want, Error *error)
+static bool check_want_and_store(const Store *store, const Want *want, Error *error)
 {
     if (!want_is_sound(store->arena, want))
         return cannot_fetch(store, want, "no package of it is known", error);
@@ -44,7 +44,7 @@ static bool has_place(const Store *store, const Want *want, Error *error)
 bool store_can_fetch(const Store *store, const Want *want, Error *error)
 {
     Arena *arena = store->arena;
-    if (!has_place(store, want, error))
+    if (!check_want_and_store(store, want, error))
         return false;
     const char *conda_lacks = conda_backend.lacks(arena, want), *wheels_lack = wheels_backend.lacks(arena, want);
     if ((!conda_lacks && conda_backend.find(store).count) || (!wheels_lack && wheels_backend.find(store).count))
@@ -140,7 +140,7 @@ bool store_plan(const Store *store, const Want *want, FetchPlan *plan, Error *er
 
 bool store_plan_exact(const Store *store, const Recipe *recipe, FetchPlan *plan, Error *error)
 {
-    if (!has_place(store, &recipe->want, error))
+    if (!check_want_and_store(store, &recipe->want, error))
         return false;
     const StrList program = backends[recipe->source]->find(store);
     if (!program.count)
@@ -159,25 +159,26 @@ typedef struct {
     const FetchPlan *plan;
     const FetchProgress *progress;
     const char *path, *mark;
-} Making;
+} NewEntry;
 
 static void tick(void *context)
 {
-    const Making *making = context;
-    utimensat(AT_FDCWD, making->mark, NULL, 0);
-    if (!making->progress)
+    const NewEntry *new_entry = context;
+    utimensat(AT_FDCWD, new_entry->mark, NULL, 0);
+    if (!new_entry->progress)
         return;
     /* The folder holds the downloads too, beside what they unpack to. */
-    const double kept = (double)making->plan->disk_bytes, all = kept + (double)making->plan->download_bytes;
-    const double done = (double)folder_usage(making->path, NULL).bytes / (all + 1);
-    making->progress->tell(making->progress->context, FETCH_RUNNING, (uint64_t)(kept * (done < 1 ? done : 1)));
+    const double kept = (double)new_entry->plan->disk_bytes, all = kept + (double)new_entry->plan->download_bytes;
+    const double done = (double)folder_usage(new_entry->path, NULL).bytes / (all + 1);
+    new_entry->progress->tell(new_entry->progress->context, FETCH_RUNNING, (uint64_t)(kept * (done < 1 ? done : 1)));
 }
 
-static bool has_room(const Making *making, Error *error)
+static bool has_room(const NewEntry *new_entry, Error *error)
 {
-    Arena *arena = making->store->arena;
-    const char *store = making->store->path;
-    const uint64_t needed = making->plan->download_bytes + making->plan->disk_bytes, left = folder_free_bytes(store);
+    Arena *arena = new_entry->store->arena;
+    const char *store = new_entry->store->path;
+    const uint64_t needed = new_entry->plan->download_bytes + new_entry->plan->disk_bytes,
+                   left = folder_free_bytes(store);
     if (folder_is_noexec(store))
         return error_set(error, ERROR_SYSTEM, "no program can run from '%s', which is mounted noexec; " ELSEWHERE,
                          store);
@@ -187,12 +188,12 @@ static bool has_room(const Making *making, Error *error)
                                        size_text(arena, needed), store, size_text(arena, left));
 }
 
-static bool install(Making *making, Error *error)
+static bool install(NewEntry *new_entry, Error *error)
 {
-    const Store *store = making->store;
+    const Store *store = new_entry->store;
     Arena *arena = store->arena;
-    const Recipe *recipe = &making->plan->recipe;
-    const char *work = path_join(arena, making->path, "work"), *scratch = scratch_take(store, error);
+    const Recipe *recipe = &new_entry->plan->recipe;
+    const char *work = path_join(arena, new_entry->path, "work"), *scratch = scratch_take(store, error);
     if (!scratch)
         return false;
     Manager manager;
@@ -200,61 +201,62 @@ static bool install(Making *making, Error *error)
     bool installed = (mkdir(work, S_IRWXU) == 0 || error_errno(error, ERROR_SYSTEM, "cannot create '%s'", work)) &&
                      manager_open(&manager, store, backends[recipe->source]->find(store), scratch, error);
     manager.tick = tick;
-    manager.context = making;
-    installed =
-        installed &&
-        backends[recipe->source]->install(&manager, recipe, path_join(arena, making->path, ENTRY_FILES), work, error) &&
-        (folder_remove(work) || error_errno(error, ERROR_SYSTEM, "cannot remove '%s'", work));
+    manager.context = new_entry;
+    installed = installed &&
+                backends[recipe->source]->install(&manager, recipe, path_join(arena, new_entry->path, ENTRY_FILES),
+                                                  work, error) &&
+                (folder_remove(work) || error_errno(error, ERROR_SYSTEM, "cannot remove '%s'", work));
     scratch_give_back(store, scratch);
     return installed;
 }
 
 /* The rename fails if another run has taken the folder for a leftover meanwhile. */
-static bool seal(const Making *making, Error *error)
+static bool seal(const NewEntry *new_entry, Error *error)
 {
-    Arena *arena = making->store->arena;
-    StoreEntry entry = {.path = making->path, .recipe = making->plan->recipe};
+    Arena *arena = new_entry->store->arena;
+    StoreEntry entry = {.path = new_entry->path, .recipe = new_entry->plan->recipe};
     if (!layout_describe(arena, &entry))
         return error_set(error, ERROR_SYSTEM, "its packages arrived without its programs or headers");
     if (entry.recipe.source == SOURCE_WHEELS)
-        stubs_add(making->store, &entry);
+        stubs_add(new_entry->store, &entry);
     /* Those who may write to the store may note that they use the entry. */
-    const char *notes = path_join(arena, making->path, ENTRY_NOTES),
-               *record = entry_record(arena, making->path, &entry.recipe);
+    const char *notes = path_join(arena, new_entry->path, ENTRY_NOTES),
+               *record = entry_record(arena, new_entry->path, &entry.recipe);
     struct stat store;
-    const int descriptor = open(making->mark, O_WRONLY | O_CLOEXEC);
-    const bool written = descriptor >= 0 && stat(making->store->path, &store) == 0 && mkdir(notes, 0755) == 0 &&
+    const int descriptor = open(new_entry->mark, O_WRONLY | O_CLOEXEC);
+    const bool written = descriptor >= 0 && stat(new_entry->store->path, &store) == 0 && mkdir(notes, 0755) == 0 &&
                          chmod(notes, store.st_mode & 07777) == 0 &&
                          file_write_all(descriptor, record, strlen(record)) && syncfs(descriptor) == 0;
     return (file_close_after(descriptor, written) &&
-            rename(making->mark, path_join(arena, making->path, ENTRY_RECORD)) == 0 && folder_sync(making->path)) ||
-           error_errno(error, ERROR_SYSTEM, "cannot write in '%s'", making->path);
+            rename(new_entry->mark, path_join(arena, new_entry->path, ENTRY_RECORD)) == 0 &&
+            folder_sync(new_entry->path)) ||
+           error_errno(error, ERROR_SYSTEM, "cannot write in '%s'", new_entry->path);
 }
 
 /* Returns NULL without an error if another run began the same entry in the same moment, as can happen where locks do
  * not work. The caller then tries again. */
-static const StoreEntry *make_entry(Making *making, Error *error)
+static const StoreEntry *make_entry(NewEntry *new_entry, Error *error)
 {
-    Arena *arena = making->store->arena;
-    const StoreEntry *entry = entry_open_checked(arena, making->path);
-    if (entry || !entry_discard(arena, making->path, error) || !has_room(making, error))
+    Arena *arena = new_entry->store->arena;
+    const StoreEntry *entry = entry_open_checked(arena, new_entry->path);
+    if (entry || !entry_discard(arena, new_entry->path, error) || !has_room(new_entry, error))
         return entry;
     const mode_t mask = umask(022);
-    const bool is_ours = mkdir(making->path, 0777) == 0;
+    const bool is_ours = mkdir(new_entry->path, 0777) == 0;
     umask(mask);
     if (!is_ours) {
         if (errno != EEXIST)
-            error_errno(error, ERROR_SYSTEM, "cannot create '%s'", making->path);
+            error_errno(error, ERROR_SYSTEM, "cannot create '%s'", new_entry->path);
         return NULL;
     }
-    if (file_create(making->mark, "", FILE_MODE_DATA, error) && install(making, error) &&
-        layout_arrange(arena, making->path, &making->plan->recipe, error) && seal(making, error))
-        entry = entry_open(arena, making->path);
-    if (!entry && (path_exists(making->mark) || !entry_unfinished_mark(arena, making->path)) &&
-        !path_exists(path_join(arena, making->path, ENTRY_RECORD)))
-        entry_discard(arena, making->path, NULL);
+    if (file_create(new_entry->mark, "", FILE_MODE_DATA, error) && install(new_entry, error) &&
+        layout_arrange(arena, new_entry->path, &new_entry->plan->recipe, error) && seal(new_entry, error))
+        entry = entry_open(arena, new_entry->path);
+    if (!entry && (path_exists(new_entry->mark) || !entry_unfinished_mark(arena, new_entry->path)) &&
+        !path_exists(path_join(arena, new_entry->path, ENTRY_RECORD)))
+        entry_discard(arena, new_entry->path, NULL);
     if (!entry && !error->kind)
-        error_set(error, ERROR_SYSTEM, "cannot read '%s' back", making->path);
+        error_set(error, ERROR_SYSTEM, "cannot read '%s' back", new_entry->path);
     return entry;
 }
 
@@ -262,7 +264,7 @@ const StoreEntry *store_fetch(const Store *store, const FetchPlan *plan, const F
 {
     Arena *arena = store->arena;
     const char *path = entry_path(store, &plan->recipe);
-    Making making = {store, plan, progress, path, path_join(arena, path, store_lock_mark(arena))};
+    NewEntry new_entry = {store, plan, progress, path, path_join(arena, path, store_lock_mark(arena))};
     const StoreEntry *entry = entry_open_checked(arena, path);
     Error failure = {0};
     interrupt_guard();
@@ -270,7 +272,7 @@ const StoreEntry *store_fetch(const Store *store, const FetchPlan *plan, const F
         const int lock = store_lock(store, progress, &failure);
         if (lock < 0 && !interrupt_pending())
             error_set(&failure, ERROR_SYSTEM, "%s; " ELSEWHERE, str_copy(arena, failure.message));
-        entry = lock < 0 ? NULL : make_entry(&making, &failure);
+        entry = lock < 0 ? NULL : make_entry(&new_entry, &failure);
         file_close_after(lock, true);
     }
     interrupt_release();

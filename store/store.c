@@ -44,7 +44,7 @@ const StoreEntry *store_find(const Store *store, const Want *want)
         if (recipe_serves(store->arena, &(*entry)->recipe, want) && (!best || (*entry)->bytes < best->bytes) &&
             entry_open_checked(store->arena, (*entry)->path))
             best = *entry;
-    if (best && !store->is_left_untouched)
+    if (best && !store->is_read_only)
         entry_note_use(store->arena, best);
     return best;
 }
@@ -56,7 +56,7 @@ const StoreEntry *store_find_exact(const Store *store, const Recipe *recipe)
     VEC_EACH (entry, entries)
         if (str_equal(recipe_digest(arena, &(*entry)->recipe), recipe_digest(arena, recipe)) &&
             entry_open_checked(arena, (*entry)->path)) {
-            if (!store->is_left_untouched)
+            if (!store->is_read_only)
                 entry_note_use(arena, *entry);
             return *entry;
         }

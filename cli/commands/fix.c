@@ -64,7 +64,7 @@ static void render_next_steps(Page *page, const json_t *report)
 
 static void render_fix(Page *page, const json_t *report)
 {
-    page_repair(page, report, render_next_steps);
+    page_delivery(page, report, render_next_steps);
 }
 
 const Subcommand subcommand_fix = {

@@ -158,7 +158,7 @@ static void render_module(Page *page, const json_t *report)
     const StrList kept = tree_get_texts(page->arena, report, "kept_options");
     if (kept.count)
         page_line(page, "%s", kept_options_text(page->arena, kept));
-    page_repair(page, report, render_next_steps);
+    page_delivery(page, report, render_next_steps);
 }
 
 const Subcommand subcommand_module = {

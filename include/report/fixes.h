@@ -14,4 +14,4 @@ void page_fixes(Page *page, const json_t *report);
 void page_saved(Page *page, const json_t *report);
 void page_diff(Page *page, const json_t *report);
 /* All that a command which writes fixes prints. `next_steps` says how to use what it wrote. */
-void page_repair(Page *page, const json_t *report, void (*next_steps)(Page *page, const json_t *report));
+void page_delivery(Page *page, const json_t *report, void (*next_steps)(Page *page, const json_t *report));

@@ -7,8 +7,8 @@ typedef enum { STACK_BROKE, STACK_MENDED, STACK_OTHER, STACK_ADDED, STACK_REMOVE
 
 typedef struct {
     const char *key, *title;
-} ChangeName;
-extern const ChangeName change_names[STACK_CHANGE_COUNT];
+} StackChangeName;
+extern const StackChangeName stack_change_names[STACK_CHANGE_COUNT];
 
 typedef struct {
     const char *source;

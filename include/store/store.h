@@ -77,7 +77,7 @@ typedef struct {
     /* Set this to the run's scratch folder before any call of store/fetch.h, which then share one download of the
      * package index. If it is NULL, each call makes its own. */
     const char *scratch;
-    bool is_left_untouched; /* not even the use of an entry is noted, as for a dry run */
+    bool is_read_only; /* not even the use of an entry is noted, as for a dry run */
 } Store;
 
 /* Where the default fix folders and the default store lie. NULL with no home. */

@@ -178,7 +178,7 @@ static void follow_variable(OpenFile *code, const Token *token)
         code->types = env_with(arena, code->types, variable, of_cuda ? token_text(arena, type) : NULL);
 }
 
-static void read_mpi_question(OpenFile *code, const Token *token)
+static void read_cuda_aware_test(OpenFile *code, const Token *token)
 {
     const Token *end = code->tokens.items + code->tokens.count;
     bool stops = false;
@@ -205,7 +205,7 @@ static void read_tokens(OpenFile *code)
         else if (token->kind == TOKEN_INCLUDE)
             read_include(code, token, certainty_weaker(code->certainty, token->guarded ? NEED_OPTIONAL : NEED_CERTAIN));
         else if (token_is(token, "MPIX_CUDA_AWARE_SUPPORT") && token->kind == TOKEN_TESTED)
-            read_mpi_question(code, token);
+            read_cuda_aware_test(code, token);
         else if (token_looks_like_cuda(token) &&
                  (token->kind == TOKEN_DEFINE || (token->kind == TOKEN_NAME && has_neighbours)))
             read_cuda_name(code, token, !parentheses);
@@ -261,8 +261,7 @@ static bool mark_named_files(Collector *collector)
     bool any = false;
     int patterns = 0;
     VEC_EACH (named, collector->named) {
-        /* Most names are guesses, as x.cc for x.o. The walk has listed the tree, so only a name outside it costs a
-         * stat. */
+        /* Most names are guesses, as x.cc for x.o. Only a name outside the listed tree costs a stat. */
         const bool was_walked = collector->project->folder && path_is_inside(named->path, collector->project->folder);
         const size_t number = named->is_pattern ? 0
                               : was_walked      ? listed_file(collector, named->path)

@@ -176,7 +176,7 @@ static void outline_stack_changes(Outline *outline, const json_t *report)
     outline->headline.text = stack_changes_tally(arena, report);
     add_about(outline, "Before", stack_changes_side(arena, json_object_get(report, "before")), false);
     add_about(outline, "After", stack_changes_side(arena, json_object_get(report, "after")), false);
-    for (const ChangeName *change = change_names; change < change_names + STACK_CHANGE_COUNT; change++)
+    for (const StackChangeName *change = stack_change_names; change < stack_change_names + STACK_CHANGE_COUNT; change++)
         add_stacks(outline, change->title, json_object_get(report, change->key));
 }
 

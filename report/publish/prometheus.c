@@ -155,8 +155,8 @@ static void add_stacks(Samples *samples, const json_t *report)
         add_stack(samples, json_object_get(report, "stack"));
     json_array_foreach (json_object_get(report, json_object_get(report, "cells") ? "cells" : "rejected"), index, cell)
         add_stack(samples, cell);
-    for (const ChangeName *change = change_names;
-         json_object_get(report, "broke") && change < change_names + STACK_CHANGE_COUNT; change++)
+    for (const StackChangeName *change = stack_change_names;
+         json_object_get(report, "broke") && change < stack_change_names + STACK_CHANGE_COUNT; change++)
         add(samples, METRIC_STACK_CHANGES, (double)json_array_size(json_object_get(report, change->key)),
             LABELS("change", change->key));
     for (Regression kind = 0; json_object_get(report, "regressions") && kind < REGRESSION_KINDS; kind++)

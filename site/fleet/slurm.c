@@ -140,7 +140,7 @@ static void explain_silence(const Batch *batch, FleetNode *node, const Run *run)
     } else if (!shared && !node->started && !run_passed(run)) {
         node->state = state_after_refusal(arena, run);
     } else if (shared && str_contains(run->errors, "launch")) {
-        node->patience = RELEASE_SECONDS;
+        node->wait_seconds = RELEASE_SECONDS;
     }
 }
 
@@ -169,7 +169,8 @@ static void launch(Batch *batch)
     const Fleet *fleet = batch->fleet;
     Arena *arena = fleet->arena;
     const int seconds = fleet->plan->seconds + FLEET_MARGIN_SECONDS;
-    const int patience = batch->nodes.items[0]->patience ? batch->nodes.items[0]->patience : ALLOCATION_SECONDS;
+    const int wait_seconds =
+        batch->nodes.items[0]->wait_seconds ? batch->nodes.items[0]->wait_seconds : ALLOCATION_SECONDS;
     /* Every setting that a site or the environment could turn against one independent task a node is spelt out. So
      * are the names: before 23.11 Slurm takes no text after a range. */
     StrList argv =
@@ -177,7 +178,7 @@ static void launch(Batch *batch)
                 str_format(arena, "--nodelist=%s", strlist_join(arena, batch_names(batch), ",")),
                 str_format(arena, "--nodes=%zu", batch->nodes.count),
                 str_format(arena, "--ntasks=%zu", batch->nodes.count), "--ntasks-per-node=1",
-                str_format(arena, "--immediate=%d", patience), str_format(arena, "--time=%d", seconds / 60 + 1),
+                str_format(arena, "--immediate=%d", wait_seconds), str_format(arena, "--time=%d", seconds / 60 + 1),
                 "--mpi=none", "--wait=0", "--kill-on-bad-exit=0", "--no-kill", "--disable-status");
     if (batch->partition)
         strlist_push(arena, &argv, str_format(arena, "--partition=%s", batch->partition));
@@ -191,7 +192,7 @@ static void launch(Batch *batch)
     /* srun passes SIGINT on, so that the tasks clean up. SIGTERM makes it kill them outright. */
     const Run *run = batch_run(batch, (Command){.argv = argv,
                                                 .env = environment_for_srun(fleet),
-                                                .timeout = seconds + patience,
+                                                .timeout = seconds + wait_seconds,
                                                 .stop_signal = SIGINT,
                                                 .stop_seconds = 3});
     VEC_EACH (node, batch->nodes)

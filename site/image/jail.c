@@ -130,20 +130,20 @@ _Noreturn static void supervise(pid_t child)
 }
 
 /* The first thing on the channel is an Error, which is empty once the root is entered. */
-_Noreturn static void give_up(int channel, const Error *error)
+_Noreturn static void exit_with_error(int channel, const Error *error)
 {
     file_write_all(channel, (const char *)error, sizeof *error);
     _exit(ERROR_SYSTEM);
 }
 
 /* Returns in the child; the parent stays to supervise it. */
-static void descend(int channel)
+static void fork_and_supervise(int channel)
 {
     Error error = {0};
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     const pid_t child = fork();
     if (child < 0 && !error_errno(&error, ERROR_SYSTEM, "cannot start a process"))
-        give_up(channel, &error);
+        exit_with_error(channel, &error);
     if (child > 0) {
         close(channel);
         supervise(child);
@@ -157,12 +157,12 @@ static void enter(Arena *arena, const Jail *jail, int channel)
     const sigset_t signals = supervised_signals();
     sigprocmask(SIG_BLOCK, &signals, &previous);
     if (!make_namespaces(arena) && !error_errno(&error, ERROR_SYSTEM, "cannot make namespaces"))
-        give_up(channel, &error);
-    descend(channel);
+        exit_with_error(channel, &error);
+    fork_and_supervise(channel);
     if (!jail_mounts_enter(arena, jail, &error) ||
         (!drop_capabilities() && !error_errno(&error, ERROR_SYSTEM, "cannot drop capabilities")))
-        give_up(channel, &error);
-    descend(channel);
+        exit_with_error(channel, &error);
+    fork_and_supervise(channel);
     interrupt_release();
     sigprocmask(SIG_SETMASK, &previous, NULL);
     if (!file_write_all(channel, (const char *)&error, sizeof error))

@@ -12,12 +12,12 @@ typedef struct {
     Arena *arena;
     Env host;
     Env owners; /* LIBRARY=PACKAGE, since many stacks lack the same */
-} Records;
+} PackageLookup;
 
 /* Empty for a file of no package. dpkg may know it under /lib or /usr/lib, so it gets a pattern. */
-static const char *ask_owner(const Records *records, const char *path)
+static const char *ask_owner(const PackageLookup *lookup, const char *path)
 {
-    Arena *arena = records->arena;
+    Arena *arena = lookup->arena;
     const char *real = path_real(arena, path);
     const StrList queries[] = {
         STRLIST(arena, "dpkg-query", "--search",
@@ -25,22 +25,22 @@ static const char *ask_owner(const Records *records, const char *path)
         STRLIST(arena, "rpm", "-qf", "--qf", "%{NAME}: /\\n", real)};
     const char *name = NULL;
     for (size_t i = 0; i < COUNT_OF(queries) && !name; i++) {
-        const Command command = {.argv = queries[i], .env = records->host, .timeout = QUERY_SECONDS};
+        const Command command = {.argv = queries[i], .env = lookup->host, .timeout = QUERY_SECONDS};
         name = str_capture(arena, process_run(arena, &command)->output, "^([\\w.+-]+)(:\\w+)?: /");
     }
     return name ? name : "";
 }
 
-static void name_package(Records *records, json_t *finding)
+static void name_package(PackageLookup *lookup, json_t *finding)
 {
-    Arena *arena = records->arena;
+    Arena *arena = lookup->arena;
     const char *summary = tree_get_text(finding, "summary"), *library = str_capture(arena, summary, "lacks (\\S+)$");
-    const char *path = library ? loader_find(arena, records->host, library, (StrList){0}, (StrList){0}) : NULL;
+    const char *path = library ? loader_find(arena, lookup->host, library, (StrList){0}, (StrList){0}) : NULL;
     if (!path)
         return;
-    if (!env_get(records->owners, library))
-        records->owners = env_with(arena, records->owners, library, ask_owner(records, path));
-    const char *package = env_get(records->owners, library);
+    if (!env_get(lookup->owners, library))
+        lookup->owners = env_with(arena, lookup->owners, library, ask_owner(lookup, path));
+    const char *package = env_get(lookup->owners, library);
     json_array_append_new(json_object_get(finding, "evidence"),
                           tree_text(str_format(arena, "this machine has it as %s", path)));
     if (!*package)
@@ -51,21 +51,21 @@ static void name_package(Records *records, json_t *finding)
     json_object_set_new(finding, "remedy", tree_text(remedy));
 }
 
-static void visit(Records *records, json_t *tree)
+static void visit(PackageLookup *lookup, json_t *tree)
 {
     size_t index;
     const char *key;
     json_t *child;
     if (tree_get_text(tree, "remedy") &&
         str_equal(tree_get_text(tree, "id"), catalogue_rule(FINDING_TOOL_LACKS_LIBRARY)->name))
-        name_package(records, tree);
+        name_package(lookup, tree);
     json_array_foreach (tree, index, child)
-        visit(records, child);
+        visit(lookup, child);
     json_object_foreach (tree, key, child)
-        visit(records, child);
+        visit(lookup, child);
 }
 
 void image_name_packages(Arena *arena, Env host, json_t *report)
 {
-    visit(&(Records){arena, host}, report);
+    visit(&(PackageLookup){arena, host}, report);
 }

@@ -113,7 +113,7 @@ static bool unpack_squashfs(const Unpacking *unpacking)
     return tool_passed(unpacking, run);
 }
 
-static bool feed(const Unpacking *unpacking, const char *folder, StrList reader)
+static bool pipe_image_to(const Unpacking *unpacking, const char *folder, StrList reader)
 {
     Arena *arena = unpacking->arena;
     return image_need_tool(arena, unpacking->image, unpacking->host, reader.items[0], unpacking->error) &&
@@ -124,9 +124,9 @@ static bool feed(const Unpacking *unpacking, const char *folder, StrList reader)
 
 static bool untar(const Unpacking *unpacking, const char *folder)
 {
-    return feed(unpacking, folder,
-                STRLIST(unpacking->arena, "tar", "-xf", "-", "--no-same-owner", "--no-same-permissions",
-                        "--delay-directory-restore", "--warning=none"));
+    return pipe_image_to(unpacking, folder,
+                         STRLIST(unpacking->arena, "tar", "-xf", "-", "--no-same-owner", "--no-same-permissions",
+                                 "--delay-directory-restore", "--warning=none"));
 }
 
 static bool read_configuration(const Unpacking *unpacking)
@@ -159,7 +159,7 @@ static bool place_layers(const Unpacking *unpacking)
     const char *source = path_join(arena, unpacking->work, "source");
     /* Debian 12's skopeo misreads the common `docker save | gzip`, so it gets that unzipped. */
     if (image->kind == IMAGE_DOCKER_ARCHIVE && image->compressor)
-        return feed(unpacking, unpacking->work, STRLIST(arena, "dd", "of=source", "bs=1M"));
+        return pipe_image_to(unpacking, unpacking->work, STRLIST(arena, "dd", "of=source", "bs=1M"));
     if (image->kind == IMAGE_DOCKER_ARCHIVE)
         return symlink(image->path, source) == 0 ||
                error_errno(unpacking->error, ERROR_SYSTEM, "cannot write '%s'", source);
@@ -195,8 +195,8 @@ static int unpack_inside(void *context, int channel)
     if (image->kind == IMAGE_ROOT_TAR)
         untar(unpacking, image->folder);
     else if (image->kind == IMAGE_ROOT_CPIO)
-        feed(unpacking, image->folder,
-             STRLIST(unpacking->arena, "cpio", "-idmu", "--quiet", "--io-size=65536", "--no-preserve-owner"));
+        pipe_image_to(unpacking, image->folder,
+                      STRLIST(unpacking->arena, "cpio", "-idmu", "--quiet", "--io-size=65536", "--no-preserve-owner"));
     else if (*image_transport(image->kind))
         unpack_layers(unpacking);
     else

@@ -34,7 +34,7 @@ typedef struct {
     const char *reason; /* may be NULL for a node that answered */
     Buf answer;
     bool started;
-    int patience;       /* seconds to wait for the node to be free; 0 for the default */
+    int wait_seconds;   /* seconds to wait for the node to be free; 0 for the default */
     int gpus_installed; /* by Slurm's or the kernel's count, whatever the job may use */
     int gpus_of_job;    /* the GPUs that the enclosing Slurm job holds on it */
 } FleetNode;
