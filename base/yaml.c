@@ -9,11 +9,13 @@ typedef struct {
     size_t size;
     yaml_parser_t parser;
     Error *error;
-    int nodes;
+    int nodes, node_limit;
+    const char *bad_syntax;
     /* The event last read. */
     yaml_event_type_t type;
     int line;
     const char *text;
+    bool is_plain;
 } YamlParser;
 
 static bool refuse(const YamlParser *reader, int line, const char *problem)
@@ -42,7 +44,7 @@ static bool refuse_syntax(const YamlParser *reader)
     if (parser->context && !*hint_at(reader, line) && *hint_at(reader, parser->context_mark.line))
         line = parser->context_mark.line;
     return refuse(reader, (int)line + 1,
-                  str_format(reader->arena, "not valid YAML: %s%s", parser->problem, hint_at(reader, line)));
+                  str_format(reader->arena, "%s: %s%s", reader->bad_syntax, parser->problem, hint_at(reader, line)));
 }
 
 static bool advance(YamlParser *reader)
@@ -55,6 +57,7 @@ static bool advance(YamlParser *reader)
     reader->text = event.type == YAML_SCALAR_EVENT
                        ? str_slice(reader->arena, (const char *)event.data.scalar.value, event.data.scalar.length)
                        : NULL;
+    reader->is_plain = reader->text && event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
     yaml_event_delete(&event);
     if (reader->type == YAML_ALIAS_EVENT)
         return refuse(reader, reader->line, "aliases (*name) are not supported: write the value out");
@@ -90,15 +93,16 @@ static bool read_children(YamlParser *reader, Node *node, int depth)
 
 static Node *read_node(YamlParser *reader, int depth)
 {
-    if (depth > YAML_DEPTH_LIMIT || ++reader->nodes > YAML_NODE_LIMIT) {
-        refuse(
-            reader, reader->line,
-            str_format(reader->arena, "past the limit of %d levels or %d values", YAML_DEPTH_LIMIT, YAML_NODE_LIMIT));
+    if ((depth > YAML_DEPTH_LIMIT && !reader->text) || ++reader->nodes > reader->node_limit) {
+        refuse(reader, reader->line,
+               str_format(reader->arena, "past the limit of %d levels or %d values", YAML_DEPTH_LIMIT,
+                          reader->node_limit));
         return NULL;
     }
     Node *node = ARENA_NEW(reader->arena, Node);
     node->line = reader->line;
     node->text = reader->text;
+    node->is_plain = reader->is_plain;
     if (reader->type == YAML_SCALAR_EVENT)
         return node;
     node->kind = reader->type == YAML_MAPPING_START_EVENT ? NODE_MAP : NODE_LIST;
@@ -130,7 +134,13 @@ static const Node *read_stream(YamlParser *reader)
 
 const Node *yaml_read(Arena *arena, const char *name, const char *bytes, size_t size, Error *error)
 {
-    YamlParser reader = {.arena = arena, .name = name, .bytes = bytes, .size = size, .error = error};
+    return yaml_read_large(arena, name, bytes, size, YAML_NODE_LIMIT, "not valid YAML", error);
+}
+
+const Node *yaml_read_large(Arena *arena, const char *name, const char *bytes, size_t size, int node_limit,
+                            const char *bad_syntax, Error *error)
+{
+    YamlParser reader = {arena, name, bytes, size, .error = error, .node_limit = node_limit, .bad_syntax = bad_syntax};
     if (!yaml_parser_initialize(&reader.parser)) {
         error_set(error, ERROR_SYSTEM, "out of memory");
         return NULL;

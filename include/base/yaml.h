@@ -14,11 +14,15 @@ struct Node {
     int line;        /* of the key, for a member of a map */
     const char *key; /* for a member of a map */
     const char *text;
+    bool is_plain; /* the text had no quotes, so 12 may be a number */
     VEC(const Node *) children;
 };
 
 /* An empty document is an empty map. Messages start with "NAME:LINE: ". */
 const Node *yaml_read(Arena *arena, const char *name, const char *bytes, size_t size, Error *error);
+/* The same with another limit than YAML_NODE_LIMIT, and other words for bad syntax than "not valid YAML". */
+const Node *yaml_read_large(Arena *arena, const char *name, const char *bytes, size_t size, int node_limit,
+                            const char *bad_syntax, Error *error);
 
 /* All three accept NULL and give NULL or an empty list for what is absent or of another kind. */
 const Node *node_member(const Node *map, const char *key);

@@ -1,4 +1,4 @@
-/* A JSON or YAML document as a Jansson tree, within the limits of report/saved.h. */
+/* A JSON or YAML document as a Jansson tree, within the limits of report/saved.h and base/yaml.h. */
 #pragma once
 
 #include "base/error.h"

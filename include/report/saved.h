@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-enum { SAVED_SIZE_LIMIT = 8 << 20, SAVED_DEPTH_LIMIT = 16, SAVED_VALUE_LIMIT = 200000 };
+enum { SAVED_SIZE_LIMIT = 8 << 20, SAVED_VALUE_LIMIT = 200000 };
 
 /* New references to a report that has facts, or NULL. `arena` holds nothing that the tree needs. */
 json_t *saved_parse(Arena *arena, const char *name, const char *bytes, size_t size, Error *error);

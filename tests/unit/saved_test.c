@@ -108,6 +108,20 @@ TEST(the_limits_leave_room_for_what_is_within_them)
     assert_contains(error.message, "200000 values");
 }
 
+TEST(yaml_has_the_limits_of_json)
+{
+    Buf list = {.arena = arena};
+    for (int i = 0; i < SAVED_VALUE_LIMIT - 30; i++)
+        buf_add(&list, "- 1\n");
+    const char *start = "schema: 1\nfacts: {}\na: [[[[[[[[[[[[[[[1]]]]]]]]]]]]]]]\nb:\n";
+    json_t *report = parse(str_format(arena, "%s%s", start, list.data), NULL);
+    assert_non_null(report);
+    json_decref(report);
+    Error error = {0};
+    assert_null(parse(str_format(arena, "%s%s%s", start, list.data, list.data), &error));
+    assert_contains(error.message, "200000 values");
+}
+
 /* Compares the sample with a copy in which one text is replaced. */
 static const char *keys_that_differ(const char *from, const char *to, TraitFilter filter)
 {
