@@ -43,6 +43,14 @@ bool strlist_has(StrList list, const char *item)
     return false;
 }
 
+bool strlist_has_all(StrList list, StrList wanted)
+{
+    VEC_EACH (item, wanted)
+        if (!strlist_has(list, *item))
+            return false;
+    return true;
+}
+
 static int compare_names(const void *a, const void *b)
 {
     return strverscmp(*(const char *const *)a, *(const char *const *)b);

@@ -10,19 +10,8 @@
 
 static bool covers_archs(Arena *arena, ArchRequest now, ArchRequest then)
 {
-    const StrList built = arch_code_names(arena, now.named), asked = arch_code_names(arena, then.named);
-    VEC_EACH (code, asked)
-        if (!strlist_has(built, *code))
-            return false;
-    return now.all >= then.all && (now.all || now.all_major >= then.all_major) && now.native >= then.native;
-}
-
-static bool has_all(StrList list, StrList wanted)
-{
-    VEC_EACH (name, wanted)
-        if (!strlist_has(list, *name))
-            return false;
-    return true;
+    return strlist_has_all(arch_code_names(arena, now.named), arch_code_names(arena, then.named)) &&
+           now.all >= then.all && (now.all || now.all_major >= then.all_major) && now.native >= then.native;
 }
 
 /* Also compares the last part alone, since a CI job's checkout moves between runs. */
@@ -62,7 +51,7 @@ static bool is_as_strict_as(Invocation *invocation, const Options *earlier)
         add_each(arena, &lacking, "--arch", earlier->arch);
     /* What --mpi requires is asked only of the stacks that it names. */
     const unsigned unasked = then.required & ~now.required & ~(earlier->mpi.count ? (unsigned)CAPABILITY_MPI : 0);
-    if (unasked || !has_all(now.libraries, then.libraries) || !has_all(now.standards, then.standards))
+    if (unasked || !strlist_has_all(now.libraries, then.libraries) || !strlist_has_all(now.standards, then.standards))
         add_each(arena, &lacking, "--require", earlier->require);
     add_lacking_paths(arena, &lacking, "--against", options->against, earlier->against);
     add_lacking_paths(arena, &lacking, "--source", STRLIST(arena, options->source), STRLIST(arena, earlier->source));

@@ -172,11 +172,7 @@ bool output_to_file(Arena *arena, const char *path, const char *text, Error *err
     }
     const int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, FILE_MODE_DATA);
     const bool written = descriptor >= 0 && file_write_all(descriptor, text, strlen(text));
-    if (!written)
-        error_errno(error, ERROR_SYSTEM, "cannot write '%s'", path);
-    if (descriptor >= 0 && close(descriptor) != 0 && written)
-        return error_errno(error, ERROR_SYSTEM, "cannot write '%s'", path);
-    return written;
+    return file_close_after(descriptor, written) || error_errno(error, ERROR_SYSTEM, "cannot write '%s'", path);
 }
 
 static void print_lines(Arena *arena, const char *message)

@@ -71,8 +71,7 @@ static Status run_command(Invocation *inside, const Visit *visit)
     if (!image_environment(arena, image, loads_modules, &inside->env, &inside->error))
         return error_status(inside);
     VEC_EACH (entry, inside->options.env)
-        inside->env =
-            env_with(arena, inside->env, str_slice(arena, *entry, strcspn(*entry, "=")), str_after(*entry, "="));
+        inside->env = env_with_entry(arena, inside->env, *entry);
     if (visit->host_refusal.kind && !modules_set_up(arena, &(Env){inside->env.entries}, NULL)) {
         inside->error = visit->host_refusal;
         return error_status(inside);
@@ -225,7 +224,6 @@ Status root_run(Invocation *invocation)
     /* It was made only to be a mount point, unless something was written to it. */
     if (out_is_new)
         rmdir(options->out);
-    image_unlock(scratch);
     scratch_remove(scratch);
     if (became)
         _exit((int)status);

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DEFAULT_TIMEOUT = 60, LONGEST_TIMEOUT = 86400, MOST_JOBS = 1024 };
+enum { LONGEST_TIMEOUT = 86400, MOST_JOBS = 1024 };
 
 static void show_progress(const Progress *progress)
 {

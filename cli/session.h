@@ -12,6 +12,8 @@
 #include "check/trial.h"
 #include "cli/subcommand.h"
 
+enum { DEFAULT_TIMEOUT = 60 };
+
 typedef struct {
     Invocation *invocation;
     Workspace workspace;

@@ -55,8 +55,7 @@ static const char *first_cell(const char *name, size_t cell)
 
 VariableFacts variable_facts(const char *name)
 {
-    return (VariableFacts){first_cell(name, CELL_EFFECT), first_cell(name, CELL_CACHE_ENTRY),
-                           first_cell(name, CELL_PROGRAM)};
+    return (VariableFacts){first_cell(name, CELL_EFFECT), first_cell(name, CELL_PROGRAM)};
 }
 
 const char *variable_of_cache_entry(const char *entry)

@@ -93,9 +93,7 @@ static void read_tree(Collector *collector)
     project->faults = scan_tree(collector);
     collector->met_limit |= project->faults.unread.count > 0;
     VEC_EACH (list, project->faults.gencodes)
-        VEC_EACH (arch, list->archs)
-            collect_need(collector, NEED_ARCH, arch_name(arena, *arch), list->place,
-                         list->use == NEED_CERTAIN ? NEED_CERTAIN : NEED_LIKELY);
+        collect_archs(collector, list->archs, list->place, list->use == NEED_CERTAIN ? NEED_CERTAIN : NEED_LIKELY);
     if (project->system == BUILD_MESON)
         collect_meson(collector);
     if (project->system == BUILD_PYTHON)
@@ -114,9 +112,7 @@ static void read_compiles(Collector *collector)
         if (!collect_compile(collector, *compile, (SourcePlace){0}, NEED_CERTAIN))
             continue;
         collector->project->habits.runs_nvcc = true;
-        const ArchList archs = gencode_in_flags(collector->arena, compile->words);
-        VEC_EACH (arch, archs)
-            collect_need(collector, NEED_ARCH, arch_name(collector->arena, *arch), (SourcePlace){0}, NEED_CERTAIN);
+        collect_archs(collector, gencode_in_flags(collector->arena, compile->words), (SourcePlace){0}, NEED_CERTAIN);
     }
 }
 

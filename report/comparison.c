@@ -47,23 +47,12 @@ Comparison *comparison_new(Arena *arena, TraitFilter filter)
     Comparison *comparison = ARENA_NEW(arena, Comparison);
     *comparison = (Comparison){.arena = arena,
                                .filter = filter,
-                               .key_index = json_object(),
-                               .variant_index = json_object(),
-                               .group_index = json_object(),
-                               .host_counts = json_object(),
-                               .keys_seen = json_object()};
+                               .key_index = tree_kept_by(arena, json_object()),
+                               .variant_index = tree_kept_by(arena, json_object()),
+                               .group_index = tree_kept_by(arena, json_object()),
+                               .host_counts = tree_kept_by(arena, json_object()),
+                               .keys_seen = tree_kept_by(arena, json_object())};
     return comparison;
-}
-
-void comparison_free(Comparison *comparison)
-{
-    VEC_EACH (variant, comparison->variants)
-        json_decref(variant->value);
-    json_decref(comparison->key_index);
-    json_decref(comparison->variant_index);
-    json_decref(comparison->group_index);
-    json_decref(comparison->host_counts);
-    json_decref(comparison->keys_seen);
 }
 
 /* The index of a text. A new text gets the next free one. */
@@ -97,7 +86,8 @@ static size_t variant_of(Comparison *comparison, Arena *scratch, const char *nam
     json_dump_callback(value, collect, &text, JSON_ENCODE_ANY | JSON_COMPACT | JSON_SORT_KEYS);
     const size_t variant = index_of(comparison->variant_index, buf_text(&text));
     if (variant == comparison->variants.count) {
-        VEC_PUSH(comparison->arena, &comparison->variants, (Variant){key, json_incref(value)});
+        VEC_PUSH(comparison->arena, &comparison->variants,
+                 (Variant){key, tree_kept_by(comparison->arena, json_incref(value))});
         VEC_PUSH(comparison->arena, &comparison->keys.items[key].variants, variant);
     }
     return variant;

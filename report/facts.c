@@ -43,13 +43,10 @@ static json_t *tree_libraries(RuntimeLibraries libraries, Arena *arena)
 
 static json_t *tree_host_compiler(const Compiler *compiler)
 {
-    if (!compiler->path)
-        return json_null();
-    return json_pack("{so so so so}", "path", tree_text(compiler->path), "vendor",
-                     tree_text(compiler->vendor ? vendor_name(compiler->vendor) : NULL), "version",
-                     tree_version(compiler->version), "supported",
-                     compiler->accepted == ANSWER_UNKNOWN ? json_null()
-                                                          : json_boolean(compiler->accepted == ANSWER_YES));
+    json_t *tree = tree_compiler(compiler);
+    if (compiler->path)
+        json_object_set_new(tree, "supported", tree_answer(compiler->accepted));
+    return tree;
 }
 
 static json_t *tree_tool(BuildTool tool)

@@ -3,20 +3,6 @@
 #include "probe/mpi_vendor.h"
 #include "report/tree.h"
 
-static json_t *tree_answer(Answer answer)
-{
-    return answer == ANSWER_UNKNOWN ? json_null() : json_boolean(answer == ANSWER_YES);
-}
-
-static json_t *tree_compiler(const Compiler *compiler)
-{
-    if (!compiler->path)
-        return json_null();
-    return json_pack("{so so so}", "path", tree_text(compiler->path), "vendor",
-                     tree_text(compiler->vendor ? vendor_name(compiler->vendor) : NULL), "version",
-                     tree_version(compiler->version));
-}
-
 json_t *tree_mpi(const MpiFacts *mpi)
 {
     if (!mpi->wrapper)

@@ -42,8 +42,7 @@ void report_add_needs(Arena *arena, json_t *report, const Observation *observati
             continue;
         json_array_append_new(needs, json_pack("{so so sb so}", "what", tree_text(need_label(arena, need)), "where",
                                                tree_text(source_place_text(arena, need->place)), "certain",
-                                               need->certainty == NEED_CERTAIN, "met",
-                                               met == ANSWER_UNKNOWN ? json_null() : json_boolean(met == ANSWER_YES)));
+                                               need->certainty == NEED_CERTAIN, "met", tree_answer(met)));
     }
     json_object_set_new(report, "project",
                         json_pack("{so so so so sb so}", "folder", tree_text(project->folder), "build_system",

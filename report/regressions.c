@@ -22,11 +22,7 @@ const char *regressions_obstacle(Arena *arena, const json_t *baseline)
 
 static bool has_modules(Arena *arena, const json_t *cell, StrList wanted)
 {
-    const StrList modules = tree_get_texts(arena, cell, "modules");
-    VEC_EACH (name, wanted)
-        if (!strlist_has(modules, *name))
-            return false;
-    return true;
+    return strlist_has_all(tree_get_texts(arena, cell, "modules"), wanted);
 }
 
 /* Expands each name without a version, as CUDA, to the module that this cell loaded, as CUDA/12.4. */

@@ -13,6 +13,20 @@ void report_set_verdict(json_t *report, bool passed)
     json_object_set_new(report, "verdict", json_string(passed ? "pass" : "fail"));
 }
 
+json_t *tree_answer(Answer answer)
+{
+    return answer == ANSWER_UNKNOWN ? json_null() : json_boolean(answer == ANSWER_YES);
+}
+
+json_t *tree_compiler(const Compiler *compiler)
+{
+    if (!compiler->path)
+        return json_null();
+    return json_pack("{so so so}", "path", tree_text(compiler->path), "vendor",
+                     tree_text(compiler->vendor ? vendor_name(compiler->vendor) : NULL), "version",
+                     tree_version(compiler->version));
+}
+
 json_t *tree_culprit(Cause cause)
 {
     const bool is_setting = cause.kind == CAUSE_VARIABLE || cause.kind == CAUSE_ENTRY || cause.kind == CAUSE_FLAG;

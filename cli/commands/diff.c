@@ -63,11 +63,9 @@ static Status run(Invocation *invocation)
     if (saved_is_matrix(first))
         return compare_stacks(invocation, files, first);
     Comparison *comparison = comparison_new(invocation->arena, filter);
-    const bool read =
-        add_reports(invocation, comparison, files, first) && comparison_check_keys(comparison, &invocation->error);
-    const bool equal = read && comparison_write(comparison, invocation->report);
-    comparison_free(comparison);
-    return read ? conclude(invocation, equal) : error_status(invocation);
+    if (!add_reports(invocation, comparison, files, first) || !comparison_check_keys(comparison, &invocation->error))
+        return error_status(invocation);
+    return conclude(invocation, comparison_write(comparison, invocation->report));
 }
 
 static void render_machines(Page *page, const json_t *report)

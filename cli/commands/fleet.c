@@ -1,6 +1,7 @@
 #include "report/fleet.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "cli/session.h"
 #include "cli/subcommand.h"
 #include "report/comparison.h"
 #include "report/formats.h"
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { DEFAULT_TIMEOUT = 60, LONGEST_TIMEOUT = 86400, TIMEOUTS_PER_NODE = 3, START_SECONDS = 10 };
+enum { TIMEOUTS_PER_NODE = 3, START_SECONDS = 10 };
 
 static bool requires_a_run(const Invocation *invocation)
 {
@@ -66,12 +67,8 @@ static bool make_plan(Invocation *invocation, FleetPlan *plan)
     if (options->operands.count && *options->operands.items[0] != '-')
         return error_set(error, ERROR_INPUT, "'%s' is not an option for %s; those follow '--'",
                          options->operands.items[0], str_equal(options->via, "slurm") ? "srun" : "clush");
-    char *rest = NULL;
-    const double timeout = options->timeout ? strtod(options->timeout, &rest) : DEFAULT_TIMEOUT;
-    if (!str_is_empty(rest) || !(timeout > 0 && timeout <= LONGEST_TIMEOUT))
-        return error_set(error, ERROR_INPUT, "--timeout '%s' is not a number of seconds up to %d", options->timeout,
-                         LONGEST_TIMEOUT);
-    if (!check_forwarded(invocation))
+    double timeout = DEFAULT_TIMEOUT;
+    if (!seconds_read("--timeout", options->timeout, &timeout, error) || !check_forwarded(invocation))
         return false;
     *plan = (FleetPlan){
         .via = str_equal(options->via, "slurm") ? FLEET_VIA_SLURM : FLEET_VIA_CLUSH,
@@ -150,13 +147,10 @@ static Status run(Invocation *invocation)
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         json_object_set_new(result, lists[i], json_array());
     Comparison *comparison = comparison_new(invocation->arena, filter);
-    bool saved = true;
     VEC_EACH (node, nodes)
-        saved = saved && take_node(invocation, &plan, comparison, node);
+        if (!take_node(invocation, &plan, comparison, node))
+            return error_status(invocation);
     comparison_write(comparison, result);
-    comparison_free(comparison);
-    if (!saved)
-        return error_status(invocation);
     const bool passed = !json_array_size(json_object_get(result, "failed"));
     return passed && json_array_size(json_object_get(result, "not_checked")) ? STATUS_NO_VERDICT
                                                                              : conclude(invocation, passed);

@@ -53,6 +53,7 @@ void strlist_push(Arena *arena, StrList *list, const char *item);
 void strlist_push_new(Arena *arena, StrList *list, const char *item);
 void strlist_extend(Arena *arena, StrList *list, StrList more);
 bool strlist_has(StrList list, const char *item);
+bool strlist_has_all(StrList list, StrList wanted);
 /* Numbers within the names sort by value. */
 void strlist_sort(StrList *list);
 const char *strlist_join(Arena *arena, StrList list, const char *separator);

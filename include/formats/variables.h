@@ -34,9 +34,8 @@ typedef enum {
 } VariableTrait;
 
 typedef struct {
-    const char *effect;      /* completes "NAME ..."; NULL if no tool is known to read it */
-    const char *cache_entry; /* a pattern for the entries of CMakeCache.txt that start with its value, or NULL */
-    const char *program;     /* for one that names a compiler: what builds run when it is unset */
+    const char *effect;  /* completes "NAME ..."; NULL if no tool is known to read it */
+    const char *program; /* for one that names a compiler: what builds run when it is unset */
 } VariableFacts;
 
 bool variable_has(const char *name, VariableTrait trait);

@@ -8,7 +8,6 @@
 typedef struct Comparison Comparison;
 
 Comparison *comparison_new(Arena *arena, TraitFilter filter);
-void comparison_free(Comparison *comparison);
 
 /* Machines that share a `host`, such as two images checked on one node, go by their `source` instead. Neither text is
  * copied. */

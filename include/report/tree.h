@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "diagnose/finding.h"
+#include "probe/compiler.h"
 
 enum { REPORT_SCHEMA = 1 };
 
@@ -11,7 +12,9 @@ json_t *report_new(const char *command, const char *host);
 void report_set_verdict(json_t *report, bool passed);
 
 /* New references. */
-json_t *tree_culprit(Cause cause); /* null unless it is a setting of the environment */
+json_t *tree_answer(Answer answer);              /* true, false, or null when unknown */
+json_t *tree_compiler(const Compiler *compiler); /* null when there is none */
+json_t *tree_culprit(Cause cause);               /* null unless it is a setting of the environment */
 json_t *tree_finding(const Finding *finding);
 json_t *tree_findings(const Findings *findings);
 

@@ -44,6 +44,12 @@ void collect_need(Collector *collector, NeedKind kind, const char *what, SourceP
     collect(collector, (Need){kind, what, place, certainty});
 }
 
+void collect_archs(Collector *collector, ArchList archs, SourcePlace place, Certainty certainty)
+{
+    VEC_EACH (arch, archs)
+        collect_need(collector, NEED_ARCH, arch_name(collector->arena, *arch), place, certainty);
+}
+
 void collect_text(Collector *collector, const char *text)
 {
     static const char *const words[] = {"-dc", "-dlink", "--device-c", "--device-link", "-dlto"};

@@ -60,6 +60,7 @@ Collector collector_new(Arena *arena, Env env, Project *project, Certainty at_mo
 /* Adds a need, and copies its texts. Of equal needs only the most certain is kept. */
 void collect(Collector *collector, Need need);
 void collect_need(Collector *collector, NeedKind kind, const char *what, SourcePlace place, Certainty certainty);
+void collect_archs(Collector *collector, ArchList archs, SourcePlace place, Certainty certainty);
 /* Searches a file, a flag or a setting for words such as "cuda" and "-dlink". Accepts NULL. */
 void collect_text(Collector *collector, const char *text);
 /* `link` is any -l name; those of no interest are dropped. */

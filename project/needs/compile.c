@@ -191,11 +191,8 @@ static void read_entry(Collector *collector, const json_t *entry)
         /* The database also lists targets that a plain build leaves out, which are mostly tests and examples. */
         const Certainty certainty =
             name_is_auxiliary(path_name(path_parent(arena, file))) ? NEED_OPTIONAL : NEED_CERTAIN;
-        const ArchList archs = collect_compile(collector, command, place, certainty)
-                                   ? gencode_in_flags(arena, command.words)
-                                   : (ArchList){0};
-        VEC_EACH (arch, archs)
-            collect_need(collector, NEED_ARCH, arch_name(arena, *arch), place, certainty);
+        if (collect_compile(collector, command, place, certainty))
+            collect_archs(collector, gencode_in_flags(arena, command.words), place, certainty);
     }
     arena_free(arena);
 }

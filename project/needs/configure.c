@@ -33,10 +33,8 @@ static void want_architectures(Collector *collector, const char *value)
 {
     Arena *arena = collector->arena;
     ArchRequest request = {.named = gencode_in_flags(arena, text_shell_split(arena, value))};
-    if (!request.named.count && !arch_parse(arena, value, &request, NULL))
-        return;
-    VEC_EACH (arch, request.named)
-        collect_need(collector, NEED_ARCH, arch_name(arena, *arch), place, NEED_LIKELY);
+    if (request.named.count || arch_parse(arena, value, &request, NULL))
+        collect_archs(collector, request.named, place, NEED_LIKELY);
 }
 
 static void read_option(Collector *collector, const char *name, const char *value)

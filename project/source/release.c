@@ -1,34 +1,16 @@
 #include "project/source/release.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 /* A configure script or its log runs to megabytes, and says what is wanted at the top. */
 enum { HEAD_SIZE = 64 << 10 };
-
-static const char *head_of(Arena *arena, const char *path)
-{
-    const int descriptor = path_is_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor < 0)
-        return NULL;
-    char *head = arena_alloc(arena, HEAD_SIZE + 1);
-    const bool good = read(descriptor, head, HEAD_SIZE) > 0;
-    close(descriptor);
-    return good ? head : NULL;
-}
 
 static void add_release(Scan *scan, const char *name, const char *version, const char *origin)
 {
     if (name && version)
         VEC_PUSH(scan->arena, &scan->facts->releases, (SourceRelease){str_lower(scan->arena, name), version, origin});
-}
-
-static const char *capture(Scan *scan, const char *line, const char *pattern)
-{
-    return line ? str_capture(scan->arena, line, pattern) : NULL;
 }
 
 void release_scan(Scan *scan)
@@ -44,23 +26,23 @@ void release_scan(Scan *scan)
     };
     Arena *arena = arena_new();
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
-        const char *head = head_of(arena, path_join(arena, scan->facts->folder, statements[i].file));
+        const char *head = file_head(arena, path_join(arena, scan->facts->folder, statements[i].file), HEAD_SIZE);
         const StrList lines = str_split(arena, head, "\r\n");
         VEC_EACH (line, lines)
             if (str_contains(*line, statements[i].marker))
-                add_release(scan, capture(scan, *line, statements[i].name), capture(scan, *line, statements[i].version),
-                            statements[i].file);
+                add_release(scan, str_capture(scan->arena, *line, statements[i].name),
+                            str_capture(scan->arena, *line, statements[i].version), statements[i].file);
     }
     const char *name = path_name(scan->facts->folder);
-    add_release(scan, capture(scan, name, "^(.+)-[0-9]+\\."), capture(scan, name, "-([0-9]+\\..*)$"),
-                "the folder's name");
+    add_release(scan, str_capture(scan->arena, name, "^(.+)-[0-9]+\\."),
+                str_capture(scan->arena, name, "-([0-9]+\\..*)$"), "the folder's name");
     arena_free(arena);
 }
 
 void release_read_log(Scan *scan, const char *path)
 {
     Arena *arena = arena_new();
-    const char *line = str_line_with(arena, head_of(arena, path), "  $ ");
+    const char *line = str_line_with(arena, file_head(arena, path, HEAD_SIZE), "  $ ");
     if (line)
         VEC_PUSH(scan->arena, &scan->facts->configurations,
                  (Configuration){str_copy(scan->arena, scan_relative(scan, path)),

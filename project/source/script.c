@@ -1,10 +1,10 @@
 #include "project/source/script.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/scratch.h"
 #include "project/needs/collector.h"
 
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <search.h>
 #include <string.h>
@@ -50,14 +50,10 @@ static void read_interpreter(Scan *scan, const char *line, Script *script)
 static void examine(Scan *scan, Script *script)
 {
     struct stat status;
-    char line[FIRST_LINE_LIMIT] = {0};
     if (stat(script->path, &status) != 0 || !S_ISREG(status.st_mode))
         return;
-    const int descriptor = open(script->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    const bool readable = descriptor >= 0 && read(descriptor, line, sizeof line - 1) >= 0;
-    if (descriptor >= 0)
-        close(descriptor);
-    const bool has_interpreter = readable && str_starts(line, "#!");
+    const char *head = file_head(scan->arena, script->path, FIRST_LINE_LIMIT);
+    const bool has_interpreter = str_starts(head, "#!");
     script->is_script = has_interpreter || str_ends(script->path, ".sh");
     if (!script->is_script)
         return;
@@ -67,9 +63,8 @@ static void examine(Scan *scan, Script *script)
         faults->on_noexec_mount = folder_is_noexec(script->path);
         faults->not_executable = !faults->on_noexec_mount || !(status.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH));
     }
-    line[strcspn(line, "\n")] = '\0';
     if (has_interpreter)
-        read_interpreter(scan, line + strlen("#!"), script);
+        read_interpreter(scan, str_slice(scan->arena, head, strcspn(head, "\n")) + strlen("#!"), script);
     /* A longer script is generated, as configure is, and runs its helpers through $SHELL. */
     script->is_shell &= status.st_size <= HANDWRITTEN_LIMIT;
     script->is_broken = faults->not_executable || faults->on_noexec_mount || faults->crlf || faults->absent_interpreter;

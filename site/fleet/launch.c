@@ -185,11 +185,8 @@ static bool write_payload(Fleet *fleet, const Launcher *launcher, const char *sc
     const int descriptor = open(fleet->payload, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     const bool written = descriptor >= 0 && file_write_all(descriptor, script, strlen(script)) &&
                          file_write_all(descriptor, program, size);
-    if (!written)
-        error_errno(error, ERROR_SYSTEM, "cannot write '%s'", fleet->payload);
-    if (descriptor >= 0)
-        close(descriptor);
-    return written;
+    return file_close_after(descriptor, written) ||
+           error_errno(error, ERROR_SYSTEM, "cannot write '%s'", fleet->payload);
 }
 
 bool fleet_run(Arena *arena, const FleetPlan *plan, FleetNodes *nodes, Error *error)

@@ -1,17 +1,16 @@
 #include "site/image/oci_index.h"
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 
-#include <jansson.h>
-#include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 static const char *text_in(const json_t *entry, const char *object, const char *key)
 {
-    return json_string_value(json_object_get(object ? json_object_get(entry, object) : entry, key));
+    return tree_get_text(json_object_get(entry, object), key);
 }
 
 /* An attestation has the architecture "unknown". */
@@ -45,36 +44,32 @@ static bool refuse(Arena *arena, const Image *image, const json_t *entries, size
 
 static bool write_layout(Arena *arena, const char *layout, const char *narrowed, json_t *entry, Error *error)
 {
-    json_t *index = json_pack("{si s[O]}", "schemaVersion", 2, "manifests", entry);
-    char *text = json_dumps(index, JSON_COMPACT);
+    const char *text =
+        tree_dump(arena, tree_kept_by(arena, json_pack("{si s[O]}", "schemaVersion", 2, "manifests", entry)));
     const char *blobs = path_join(arena, narrowed, "blobs");
-    const bool written = folder_make(arena, narrowed, error) &&
-                         file_create(path_join(arena, narrowed, "index.json"), text, FILE_MODE_DATA, error) &&
-                         (symlink(path_join(arena, layout, "blobs"), blobs) == 0 ||
-                          error_errno(error, ERROR_SYSTEM, "cannot write '%s'", blobs));
-    free(text);
-    json_decref(index);
-    return written;
+    return folder_make(arena, narrowed, error) &&
+           file_create(path_join(arena, narrowed, "index.json"), text, FILE_MODE_DATA, error) &&
+           (symlink(path_join(arena, layout, "blobs"), blobs) == 0 ||
+            error_errno(error, ERROR_SYSTEM, "cannot write '%s'", blobs));
 }
 
 bool oci_index_narrow(Arena *arena, const Image *image, const char *layout, const char *narrowed, Error *error)
 {
     const char *text = file_text(arena, path_join(arena, layout, "index.json"));
-    json_t *index = text ? json_loads(text, 0, NULL) : NULL, *entry, *chosen = NULL;
+    json_t *index = tree_kept_by(arena, text ? json_loads(text, 0, NULL) : NULL), *entry, *chosen = NULL;
     const json_t *entries = json_object_get(index, "manifests");
     StrList digests = {0};
     size_t at;
     json_array_foreach (entries, at, entry) {
         /* A lone image for another CPU may yet run, under an emulator. */
-        if (text_in(entry, NULL, "digest") && (json_array_size(entries) == 1 || is_for_this_machine(entry))) {
-            strlist_push_new(arena, &digests, text_in(entry, NULL, "digest"));
+        if (tree_get_text(entry, "digest") && (json_array_size(entries) == 1 || is_for_this_machine(entry))) {
+            strlist_push_new(arena, &digests, tree_get_text(entry, "digest"));
             chosen = entry;
         }
     }
-    const bool made = digests.count == 1 ? write_layout(arena, layout, narrowed, chosen, error)
-                      : json_array_size(entries)
-                          ? refuse(arena, image, entries, digests.count, error)
-                          : error_set(error, ERROR_INPUT, "the index.json of '%s' lists no image", image->name);
-    json_decref(index);
-    return made;
+    if (digests.count == 1)
+        return write_layout(arena, layout, narrowed, chosen, error);
+    return json_array_size(entries)
+               ? refuse(arena, image, entries, digests.count, error)
+               : error_set(error, ERROR_INPUT, "the index.json of '%s' lists no image", image->name);
 }

@@ -2,14 +2,13 @@
  * archive leads a write elsewhere, whichever tool and version reads it. */
 #include "base/file.h"
 #include "base/interrupt.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/scratch.h"
 #include "site/image/jail.h"
 #include "site/image/oci_index.h"
 #include "site/image/tools.h"
 
-#include <ftw.h>
-#include <jansson.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -135,19 +134,13 @@ static bool read_configuration(const Unpacking *unpacking)
     const Run *run = run_tool(unpacking, STRLIST(arena, "skopeo", "inspect", "--config", "oci:layout:image"));
     if (!tool_passed(unpacking, run))
         return false;
-    json_t *configuration = json_loads(run->output, 0, NULL), *entry;
+    const json_t *configuration = tree_kept_by(arena, json_loads(run->output, 0, NULL));
     if (!configuration)
         return error_set(unpacking->error, ERROR_INPUT, "the configuration of '%s' is not JSON",
                          unpacking->image->name);
-    size_t index;
-    const json_t *entries = json_object_get(json_object_get(configuration, "config"), "Env");
-    json_array_foreach (entries, index, entry) {
-        const char *text = json_string_value(entry), *value = str_after(text, "=");
-        if (value)
-            unpacking->image->env =
-                env_with(arena, unpacking->image->env, str_slice(arena, text, (size_t)(value - text) - 1), value);
-    }
-    json_decref(configuration);
+    const StrList entries = tree_get_texts(arena, json_object_get(configuration, "config"), "Env");
+    VEC_EACH (entry, entries)
+        unpacking->image->env = env_with_entry(arena, unpacking->image->env, *entry);
     return true;
 }
 
@@ -277,18 +270,4 @@ bool image_unpack(Arena *arena, Image *image, const char *scratch, Env host, Err
     image->folder = image->kind == IMAGE_FOLDER ? image->path : path_join(arena, unpacking.work, "root");
     return (image->kind == IMAGE_FOLDER || unpack_in_jail(&unpacking)) &&
            (!*image_transport(image->kind) || read_configuration(&unpacking)) && looks_like_root(arena, image, error);
-}
-
-static int unlock_entry(const char *path, const struct stat *status, int type, struct FTW *position)
-{
-    (void)position;
-    const bool locked = (type == FTW_D || type == FTW_DNR) && (status->st_mode & S_IRWXU) != S_IRWXU;
-    if (locked && chmod(path, S_IRWXU) == 0 && type == FTW_DNR)
-        image_unlock(path);
-    return 0;
-}
-
-void image_unlock(const char *scratch)
-{
-    nftw(scratch, unlock_entry, 16, FTW_PHYS | FTW_MOUNT);
 }

@@ -10,7 +10,6 @@ static void compare_with_a_bare_report(Arena *arena, json_t *report)
     comparison_add(comparison, report, saved_host(arena, report, "a.json"), "a.json");
     comparison_add(comparison, bare, "b", "b.json");
     comparison_write(comparison, result);
-    comparison_free(comparison);
     Page page = {.arena = arena, .text = {.arena = arena}};
     comparison_render_groups(&page, result);
     comparison_render_differences(&page, result);

@@ -136,7 +136,6 @@ static const char *keys_that_differ(const char *from, const char *to, TraitFilte
     json_array_foreach (json_object_get(result, "differences"), index, difference)
         strlist_push(arena, &keys, str_copy(arena, tree_get_text(difference, "key")));
     assert_int_equal(equal, keys.count == 0);
-    comparison_free(comparison);
     json_decref(first);
     json_decref(second);
     json_decref(result);
@@ -194,7 +193,6 @@ TEST(machines_share_a_group_exactly_when_equal)
     }
     assert_int_equal(listed, MACHINES);
     json_decref(result);
-    comparison_free(comparison);
 }
 
 int main(void)

@@ -97,7 +97,7 @@ TEST(a_list_of_variables_has_plain_names_in_order)
 TEST(each_fact_comes_from_the_first_row_that_has_it)
 {
     const VariableFacts facts = variable_facts("CXXFLAGS");
-    assert_string_equal(facts.cache_entry, "CMAKE_CXX_FLAGS");
+    assert_string_equal(variable_of_cache_entry("CMAKE_CXX_FLAGS"), "CXXFLAGS");
     assert_contains(facts.effect, "command line");
     assert_null(facts.program);
     assert_contains(variable_facts("LD_PRELOAD").effect, "is loaded into");

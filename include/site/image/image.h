@@ -33,8 +33,6 @@ bool image_identify(Arena *arena, const char *name, Env host, Image *image, Erro
 bool image_is_packed_root(const Image *image);
 /* Unpacks below `scratch`, a real path, and stops before that disk is full. A folder is used where it is. */
 bool image_unpack(Arena *arena, Image *image, const char *scratch, Env host, Error *error);
-/* Lets the owner remove a tree whose folders came without write permission. */
-void image_unlock(const char *scratch);
 /* The image's name as Apptainer takes it, as in "oci-archive:image.tar". */
 const char *image_reference(Arena *arena, const Image *image);
 
