@@ -51,8 +51,10 @@ const WordSet *word_set_of(Arena *arena, StrList words)
     WordSet *set = ARENA_NEW(arena, WordSet);
     size_t most = 1;
     set->lengths = arena_alloc(arena, words.count * sizeof *set->lengths);
-    for (size_t i = 0; i < words.count; i++)
-        most += set->lengths[i] = strlen(words.items[i]);
+    for (size_t i = 0; i < words.count; i++) {
+        set->lengths[i] = strlen(words.items[i]);
+        most += set->lengths[i];
+    }
     State *states = set->states = arena_alloc(arena, most * sizeof *states);
     uint32_t count = 1;
     for (uint32_t i = 0; i < words.count; i++) {

@@ -20,29 +20,24 @@ typedef enum {
     OPTIONS_MODULE = 1 << 11,
     OPTIONS_DIFF = 1 << 12,
     OPTIONS_FLEET = 1 << 13,
-    OPTIONS_MATRIX = 1 << 20,
-    OPTIONS_ENV = 1 << 21,
-    OPTIONS_BUILD = 1 << 22,
-    OPTIONS_FETCH = 1 << 23,
-    OPTIONS_CAPTURE = 1 << 25,
-    OPTIONS_STORE = 1 << 27,
-    OPTIONS_PYTHON = 1 << 29, /* --python, without the rest of OPTIONS_TOOLCHAIN */
+    OPTIONS_MATRIX = 1 << 14,
+    OPTIONS_ENV = 1 << 15,
+    OPTIONS_BUILD = 1 << 16,
+    OPTIONS_FETCH = 1 << 17,
+    OPTIONS_CAPTURE = 1 << 18,
+    OPTIONS_STORE = 1 << 19,
+    OPTIONS_PYTHON = 1 << 20, /* --python, without the rest of OPTIONS_TOOLCHAIN */
     OPTIONS_EXAMINE = OPTIONS_OUTPUT | OPTIONS_TOOLCHAIN | OPTIONS_GPUS | OPTIONS_RUN | OPTIONS_ROOT | OPTIONS_STRICT,
     OPTIONS_RECORDED = OPTIONS_TOOLCHAIN | OPTIONS_GPUS, /* in a fix folder, for --refresh */
 } OptionGroup;
 
 typedef struct {
-    StrList nvcc, ccbin, modules, require, arch, against, binds, env, ignore, group_by;
+    StrList nvcc, ccbin, mpi, modules, require, arch, against, binds, env, ignore, group_by;
     const char *mpiexec, *python, *source, *policy, *root, *jobs, *timeout, *keep, *format, *output, *color;
     const char *out, *refresh, *name, *syntax, *modulepath, *family, *via, *nodes;
-    const char *status, *budget;
+    const char *status, *budget, *as, *baseline, *capture, *replay, *remove;
     bool no_run, quick, strict, redact, verbose, quiet, help, version;
-    bool dry_run, apply, no_fix, no_retry, confirm, list, snippet;
-    StrList mpi;
-    const char *as;
-    bool site, fetch;
-    const char *baseline;
-    const char *capture, *replay, *remove;
+    bool dry_run, apply, no_fix, no_retry, confirm, list, snippet, site, fetch;
     StrList operands;
 } Options;
 

@@ -258,9 +258,9 @@ static const char *render(const Invocation *invocation, Format format)
         return format_prometheus(arena, report, invocation->subcommand ? invocation->subcommand->name : "",
                                  output_name(invocation));
     case FORMAT_MARKDOWN:
+        return format_markdown(arena, report, invocation->error.kind ? NULL : render_text(invocation, false));
     case FORMAT_HTML:
-        return (format == FORMAT_HTML ? format_html : format_markdown)(
-            arena, report, invocation->error.kind ? NULL : render_text(invocation, false));
+        return format_html(arena, report, invocation->error.kind ? NULL : render_text(invocation, false));
     case FORMAT_TEXT:
         break;
     }

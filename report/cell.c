@@ -164,7 +164,7 @@ void page_cell(Page *page, const json_t *cell)
     page_add(page, STYLE_STRONG, "%s", load);
     if (range && cell_passes(cell))
         page_add(page, STYLE_FAINT, "  # %s", range);
-    page_line(page, "%s", "");
+    page_end_line(page);
     if (state == CELL_UNTRIED)
         page_block(page, STYLE_WARN, "        ", tree_get_text(cell, "not_tried"));
     if (!cause)

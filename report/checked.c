@@ -37,5 +37,5 @@ void page_checked(Page *page, const json_t *report)
     page_add(page, STYLE_FAINT, "Checked %s%s%s%s%s", report_time(arena, report), options.count ? " with " : "",
              text_shell_line(arena, options), tells_more ? "; modules: " : "",
              tells_more ? strlist_join(arena, modules, " ") : "");
-    page_line(page, "%s", "");
+    page_end_line(page);
 }

@@ -183,7 +183,7 @@ void comparison_render_differences(Page *page, const json_t *result)
         if (!index)
             page_gap(page);
         page_add(page, STYLE_STRONG, "%s", tree_get_text(difference, "key"));
-        page_line(page, "%s", "");
+        page_end_line(page);
         for (size_t i = 0; i < column.count; i++) {
             json_t *value = value_without(json_array_get(values, i), common);
             page_line(page, "  %s  %s", column.items[i],

@@ -249,7 +249,10 @@ void page_examination(Page *page, const json_t *report)
         page_gap(page);
         page_toolchain(page, report);
     } else {
-        (page->verbosity == VERBOSITY_VERBOSE ? page_all_facts : page_toolchain)(page, report);
+        if (page->verbosity == VERBOSITY_VERBOSE)
+            page_all_facts(page, report);
+        else
+            page_toolchain(page, report);
         if (page->verbosity == VERBOSITY_NORMAL)
             page_not_tried(page, json_object_get(report, "canaries"));
         page_canaries(page, report);

@@ -146,7 +146,7 @@ static void page_run(Page *page, const json_t *run)
         page_add(page, STYLE_FAINT, " (%s)", hosts.items[0]);
     else if (hosts.count)
         page_add(page, STYLE_FAINT, " (%s and %zu more)", hosts.items[0], hosts.count - 1);
-    page_line(page, "%s", "");
+    page_end_line(page);
 }
 
 static bool has_device_code(const json_t *file)
@@ -219,5 +219,5 @@ void page_inspection(Page *page, const json_t *report)
         page_add(page, STYLE_WARN, ", %zu skipped", json_array_size(skipped));
     page_add(page, STYLE_PLAIN, ": ");
     page_tally(page, report);
-    page_line(page, "%s", "");
+    page_end_line(page);
 }

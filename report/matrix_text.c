@@ -55,14 +55,14 @@ static void page_table(Page *page, const json_t *cells)
     page_add(page, STYLE_PLAIN, "%*s", label_width, "");
     for (size_t column = 0; column < columns; column++)
         page_add(page, STYLE_STRONG, "  %-*s", widths[column], headings.items[column]);
-    page_line(page, "%s", "");
+    page_end_line(page);
     for (size_t row = 0; row < rows; row++) {
         page_add(page, STYLE_STRONG, "%-*s", label_width, row_label(arena, json_array_get(cells, row)));
         for (size_t column = 0; column < columns; column++) {
             const char *text = cell_text(arena, json_array_get(cells, column * rows + row), &style);
             page_add(page, style, "  %-*s", widths[column], text);
         }
-        page_line(page, "%s", "");
+        page_end_line(page);
     }
     page_gap(page);
     for (size_t column = 0; column < columns; column++)
@@ -99,8 +99,10 @@ void page_matrix(Page *page, const json_t *report)
 {
     const json_t *cells = json_object_get(report, "cells");
     const bool is_site = json_is_true(json_object_get(report, "site"));
-    if (json_array_size(cells))
-        (is_site ? page_list : page_table)(page, cells);
+    if (is_site)
+        page_list(page, cells);
+    else if (json_array_size(cells))
+        page_table(page, cells);
     page_details(page, cells);
     page_findings(page, report);
     page_regressions(page, report);
@@ -158,7 +160,7 @@ void page_pick(Page *page, const json_t *report)
     const char *range = cell_arch_range(page->arena, stack);
     if (found) {
         page_add(page, STYLE_STRONG, "%s", tree_get_text(stack, "load"));
-        page_line(page, "%s", "");
+        page_end_line(page);
     }
     /* The line alone, for a script. */
     if (page->verbosity == VERBOSITY_QUIET)

@@ -30,6 +30,11 @@ void page_line(Page *page, const char *format, ...)
     va_start(arguments, format);
     add_styled(page, STYLE_PLAIN, str_vformat(page->arena, format, arguments));
     va_end(arguments);
+    page_end_line(page);
+}
+
+void page_end_line(Page *page)
+{
     const char *text = buf_text(&page->text), *end = memrchr(text, '\n', page->text.length);
     const size_t start = end ? (size_t)(end + 1 - text) : 0;
     const char *line = str_copy(page->arena, text + start);
@@ -64,7 +69,7 @@ void page_finding(Page *page, const json_t *finding)
     page_gap(page);
     page_add(page, style, "%s[%s]", severity, tree_get_text(finding, "id"));
     page_add(page, STYLE_STRONG, ": %s", tree_get_text(finding, "summary"));
-    page_line(page, "%s", "");
+    page_end_line(page);
     const StrList remedy = str_split(page->arena, tree_get_text(finding, "remedy"), "\n");
     VEC_EACH (line, remedy) {
         page_add(page, STYLE_GOOD, "  -> ");

@@ -75,7 +75,8 @@ static const char *substituted(Arena *arena, const char *text, const void *conte
     const Substitution *change = context;
     if (!*change->from || !str_contains(text, change->from))
         return text;
-    return (change->whole_word ? text_replace_name : str_replace)(arena, text, change->from, change->to);
+    return change->whole_word ? text_replace_name(arena, text, change->from, change->to)
+                              : str_replace(arena, text, change->from, change->to);
 }
 
 void tree_substitute(json_t *tree, Substitution substitution)

@@ -158,7 +158,7 @@ static void render_build(Page *page, const json_t *report)
     if (folder && !json_object_get(report, "root") && json_array_size(json_object_get(report, "fixes"))) {
         page_add(page, STYLE_PLAIN, "To keep this: ");
         page_add(page, STYLE_STRONG, ". %s", text_shell_word(page->arena, path_join(page->arena, folder, "env.sh")));
-        page_line(page, "%s", "");
+        page_end_line(page);
     }
     page_findings(page, report);
     render_proposal(page, json_object_get(report, "proposal"));

@@ -87,7 +87,10 @@ static void render_machines(Page *page, const json_t *report)
 
 static void render(Page *page, const json_t *report)
 {
-    (json_object_get(report, "groups") ? render_machines : page_stack_changes)(page, report);
+    if (json_object_get(report, "groups"))
+        render_machines(page, report);
+    else
+        page_stack_changes(page, report);
 }
 
 const Subcommand subcommand_diff = {

@@ -49,7 +49,7 @@ static void render_next_steps(Page *page, const json_t *report)
         page_line(page, "%s The fix folder %s. To use it in this shell (env.csh for csh):", outcome_text(report, fixed),
                   changed ? "was written" : "is up to date");
         page_add(page, STYLE_STRONG, "  . %s", text_shell_word(page->arena, path_join(page->arena, folder, "env.sh")));
-        page_line(page, "%s", "");
+        page_end_line(page);
         page_line(page, "A CMake or Meson build folder from before keeps the old nvcc: configure it afresh.");
         if (str_contains(folder, " "))
             page_line(page, "Its path has a space, which breaks Makefiles that use $(CUDA_HOME) unquoted.");

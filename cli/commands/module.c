@@ -143,7 +143,7 @@ static void render_next_steps(Page *page, const json_t *report)
         return;
     VEC_EACH (command, commands) {
         page_add(page, STYLE_STRONG, "  %s", *command);
-        page_line(page, "%s", "");
+        page_end_line(page);
     }
     if (str_contains(file, " "))
         page_line(page, "Its path has a space, which breaks Makefiles that use $(CUDA_HOME) unquoted.");

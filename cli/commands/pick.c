@@ -36,10 +36,12 @@ static bool likely_needs_mpi(const Project *project)
 static OfferedStacks with_mpi_first(Arena *arena, OfferedStacks stacks)
 {
     OfferedStacks ordered = {0};
-    for (int no_mpi = false; no_mpi <= true; no_mpi++)
-        VEC_EACH (offered, stacks)
-            if (offered->stack.no_mpi == no_mpi)
-                VEC_PUSH(arena, &ordered, *offered);
+    VEC_EACH (offered, stacks)
+        if (!offered->stack.no_mpi)
+            VEC_PUSH(arena, &ordered, *offered);
+    VEC_EACH (offered, stacks)
+        if (offered->stack.no_mpi)
+            VEC_PUSH(arena, &ordered, *offered);
     return ordered;
 }
 

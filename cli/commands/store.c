@@ -49,17 +49,21 @@ static Status run_store(Invocation *invocation)
     const Store store = store_of(arena, invocation->env);
     const char *given = invocation->options.remove, *name = str_starts(given, "/") ? path_name(given) : given;
     StoreItems items;
-    const bool is_listed = store_items(&store, name, &items, &invocation->error);
-    items.count = name != given && items.count && !path_same_file(items.items->path, given) ? 0 : items.count;
-    if (!is_listed || (name && !remove_item(invocation, &store, items)))
+    if (!store_items(&store, name, &items, &invocation->error))
         return error_status(invocation);
-    json_t *list = json_array();
+    /* A path must be that of the item, and not merely end in its name. */
+    if (name != given && items.count && !path_same_file(items.items->path, given))
+        items.count = 0;
+    if (name && !remove_item(invocation, &store, items))
+        return error_status(invocation);
+    json_t *list = tree_kept_by(arena, json_array());
     VEC_EACH (item, items)
         json_array_append_new(list, item_tree(arena, item));
     json_object_set_new(invocation->report, "store", tree_text(store.path));
-    json_object_set_new(invocation->report, name ? "removed" : "items",
-                        name ? json_incref(json_array_get(list, 0)) : json_incref(list));
-    json_decref(list);
+    if (name)
+        json_object_set(invocation->report, "removed", json_array_get(list, 0));
+    else
+        json_object_set(invocation->report, "items", list);
     return conclude(invocation, true);
 }
 

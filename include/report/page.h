@@ -20,6 +20,8 @@ typedef struct {
 void page_add(Page *page, Style style, const char *format, ...) PRINTF_LIKE(3);
 /* Adds plain text, ends the line, and wraps it. */
 void page_line(Page *page, const char *format, ...) PRINTF_LIKE(2);
+/* Ends the line that page_add began, and wraps it. */
+void page_end_line(Page *page);
 /* Each line of `text` behind an indent, and never wrapped. */
 void page_block(Page *page, Style style, const char *indent, const char *text);
 /* Ends the line, if one is open, and leaves one blank line, except at the top. */

@@ -82,7 +82,7 @@ static void read_package(Collector *collector, StrList values, SourcePlace place
     if (text_has_word("CUDAToolkit CUDA", name) && values.count > 1 && isdigit((unsigned char)*values.items[1]))
         collect_need(collector, NEED_RELEASE, version_text(arena, version_parse(values.items[1])), place, certainty);
     else if (str_equal(name, "MPI") || str_equal(name, "OpenMP"))
-        collect_need(collector, *name == 'M' ? NEED_MPI : NEED_OPENMP, NULL, place, certainty);
+        collect_need(collector, str_equal(name, "MPI") ? NEED_MPI : NEED_OPENMP, NULL, place, certainty);
     else if (strcasecmp(name, "nccl") == 0 || strcasecmp(name, "cudnn") == 0)
         collect_need(collector, NEED_HEADER, cuda_library_named(str_lower(arena, name))->header, place, certainty);
 }

@@ -248,7 +248,7 @@ static void read_file(CodeSearch *search, size_t number, Certainty certainty)
 
 static void mark_built(Collector *collector, CodeFile *file, Certainty certainty)
 {
-    file->built = certainty < file->built ? certainty : file->built;
+    file->built = certainty_stronger(certainty, file->built);
     collector->compiles_cuda |= str_ends(file->path, ".cu");
     /* A makefile's recipes say for themselves which compiler gets a file. */
     collector->compiles_cxx |=

@@ -29,7 +29,7 @@ static void read_dependency(Collector *collector, const char *line, StrList word
     if ((required && !str_starts(required + strspn(required, " :"), "true")) || !strchr(line, ')'))
         certainty = certainty_weaker(certainty, required ? NEED_OPTIONAL : NEED_LIKELY);
     if (str_equal(name, "mpi") || str_equal(name, "openmp"))
-        collect_need(collector, *name == 'm' ? NEED_MPI : NEED_OPENMP, NULL, place, certainty);
+        collect_need(collector, str_equal(name, "mpi") ? NEED_MPI : NEED_OPENMP, NULL, place, certainty);
     for (size_t i = 1; str_equal(name, "cuda") && i < words.count; i++) {
         const Version release =
             version_parse(str_starts(words.items[i], ">=") ? words.items[i] + strspn(words.items[i], ">= ") : NULL);

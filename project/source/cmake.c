@@ -154,7 +154,7 @@ static Certainty decide(const Scope *scope, StrList values, Block *block)
     for (size_t from = 0, to; from < values.count; from = to + 1) {
         to = index_of(values, from, is_or ? "OR" : "AND");
         const Certainty one = decide_test(scope, part_of(values, from, to), block);
-        result = (one < result) == is_or ? one : result;
+        result = is_or ? certainty_stronger(result, one) : certainty_weaker(result, one);
     }
     block->unset = is_or || is_and ? NULL : block->unset;
     return result;

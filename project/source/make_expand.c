@@ -100,7 +100,7 @@ static const char *value_of(Makefile *makefile, const char *name)
         if (!inherited && makefile->in_condition && makefile_is_unset(makefile, name))
             return "";
         if (!inherited && !makefile->automake && (str_equal(name, "CC") || str_equal(name, "CXX")))
-            return name[1] == 'C' ? "cc" : "g++";
+            return str_equal(name, "CC") ? "cc" : "g++";
         /* The usual prefixes for a quiet build leave the command as it is. */
         return inherited ? inherited : str_starts(name, "AM_V_") || str_equal(name, "Q") ? "" : UNKNOWN;
     }
@@ -205,7 +205,7 @@ static const char *apply_to_values(Makefile *makefile, const char *function, Str
         return str_trim(arena, strlist_join(arena, values, ","));
     if (str_equal(function, "firstword") || str_equal(function, "lastword")) {
         const StrList words = str_split(arena, last, blanks);
-        return words.count ? words.items[*function == 'f' ? 0 : words.count - 1] : "";
+        return words.count ? words.items[str_equal(function, "firstword") ? 0 : words.count - 1] : "";
     }
     if (values.count == 2 && str_starts(function, "filter"))
         return filter(makefile, str_equal(function, "filter"), first, last);

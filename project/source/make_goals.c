@@ -81,7 +81,7 @@ static void take_rule(GoalWalk *walk, MakeRule *rule, Goal goal, const char *ste
     if ((rule->conditional && walk->certainty == NEED_CERTAIN) || (!first_time && !*stem))
         return;
     rule->followed = (int)walk->certainty + 1;
-    rule->certainty = rule->certainty < walk->certainty ? rule->certainty : walk->certainty;
+    rule->certainty = certainty_stronger(rule->certainty, walk->certainty);
     VEC_EACH (name, rule->prerequisites) {
         if (*stem && strchr(*name, '%'))
             want(walk, str_replace(arena, *name, "%", stem), goal.patterns + 1);

@@ -119,7 +119,7 @@ static bool read_conditional(MakeParser *parser, const char *line)
         read_condition(makefile, rest, &truth);
         branch->live =
             certainty_weaker(live_at(parser, depth - 1), certainty_weaker(truth, certainty_negated(branch->taken)));
-        branch->taken = truth < branch->taken ? truth : branch->taken;
+        branch->taken = certainty_stronger(truth, branch->taken);
         branch->absent = NULL;
     } else if (read_condition(makefile, line, &truth)) {
         const char *asked = makefile->conditional ? NULL : after_word(line, "ifndef");

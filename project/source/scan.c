@@ -121,6 +121,11 @@ Certainty certainty_weaker(Certainty a, Certainty b)
     return a > b ? a : b;
 }
 
+Certainty certainty_stronger(Certainty a, Certainty b)
+{
+    return a < b ? a : b;
+}
+
 Certainty certainty_negated(Certainty certainty)
 {
     return certainty == NEED_CERTAIN ? NEED_NOT : certainty == NEED_NOT ? NEED_CERTAIN : certainty;

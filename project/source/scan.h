@@ -39,7 +39,8 @@ bool text_is_known(const char *text);
 bool text_has_word(const char *text, const char *word);
 /* Whether a goal or a folder is named for testing, cleaning, packaging, documents, examples or another system. */
 bool name_is_auxiliary(const char *name);
-/* The less certain of the two. */
+/* The less certain of the two, and the more certain. */
 Certainty certainty_weaker(Certainty a, Certainty b);
+Certainty certainty_stronger(Certainty a, Certainty b);
 /* A condition is a Certainty too: NEED_CERTAIN is true, NEED_NOT is false, and the others are undecided. */
 Certainty certainty_negated(Certainty certainty);

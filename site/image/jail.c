@@ -136,14 +136,20 @@ _Noreturn static void exit_with_error(int channel, const Error *error)
     _exit(ERROR_SYSTEM);
 }
 
+_Noreturn static void exit_with_errno(int channel, const char *what)
+{
+    Error error = {0};
+    error_errno(&error, ERROR_SYSTEM, "%s", what);
+    exit_with_error(channel, &error);
+}
+
 /* Returns in the child; the parent stays to supervise it. */
 static void fork_and_supervise(int channel)
 {
-    Error error = {0};
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     const pid_t child = fork();
-    if (child < 0 && !error_errno(&error, ERROR_SYSTEM, "cannot start a process"))
-        exit_with_error(channel, &error);
+    if (child < 0)
+        exit_with_errno(channel, "cannot start a process");
     if (child > 0) {
         close(channel);
         supervise(child);
@@ -156,12 +162,13 @@ static void enter(Arena *arena, const Jail *jail, int channel)
     sigset_t previous;
     const sigset_t signals = supervised_signals();
     sigprocmask(SIG_BLOCK, &signals, &previous);
-    if (!make_namespaces(arena) && !error_errno(&error, ERROR_SYSTEM, "cannot make namespaces"))
-        exit_with_error(channel, &error);
+    if (!make_namespaces(arena))
+        exit_with_errno(channel, "cannot make namespaces");
     fork_and_supervise(channel);
-    if (!jail_mounts_enter(arena, jail, &error) ||
-        (!drop_capabilities() && !error_errno(&error, ERROR_SYSTEM, "cannot drop capabilities")))
+    if (!jail_mounts_enter(arena, jail, &error))
         exit_with_error(channel, &error);
+    if (!drop_capabilities())
+        exit_with_errno(channel, "cannot drop capabilities");
     fork_and_supervise(channel);
     interrupt_release();
     sigprocmask(SIG_SETMASK, &previous, NULL);

@@ -241,9 +241,11 @@ static bool unpack_in_jail(Unpacking *unpacking)
             VEC_PUSH(arena, &jail.binds, (JailBind){path_real(arena, *folder), *folder, false});
     VEC_PUSH(arena, &jail.binds, (JailBind){writable, writable, true});
     JailProcess process;
-    if (!folder_make(arena, jail.stage, unpacking->error) || !folder_make(arena, writable, unpacking->error) ||
-        (symlink(image->path, link) != 0 && !error_errno(unpacking->error, ERROR_SYSTEM, "cannot write '%s'", link)) ||
-        !jail_start(arena, &jail, unpack_inside, unpacking, &process, unpacking->error))
+    if (!folder_make(arena, jail.stage, unpacking->error) || !folder_make(arena, writable, unpacking->error))
+        return false;
+    if (symlink(image->path, link) != 0)
+        return error_errno(unpacking->error, ERROR_SYSTEM, "cannot write '%s'", link);
+    if (!jail_start(arena, &jail, unpack_inside, unpacking, &process, unpacking->error))
         return false;
     if (!stays_within_room(unpacking->work, process.channel)) {
         jail_stop(&process);
