@@ -1,6 +1,6 @@
 #include "base/path.h"
-#include "base/file.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
@@ -203,8 +203,14 @@ StrList path_glob(Arena *arena, const char *folder, const char *pattern)
 StrList path_list(Arena *arena, const char *folder)
 {
     StrList names = {0};
-    if (folder)
-        folder_read(arena, folder, &names, NULL);
+    DIR *stream = folder ? opendir(folder) : NULL;
+    if (!stream)
+        return names;
+    for (const struct dirent *entry; (entry = readdir(stream));)
+        if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, ".."))
+            strlist_push(arena, &names, str_copy(arena, entry->d_name));
+    closedir(stream);
+    strlist_sort(&names);
     return names;
 }
 
