@@ -155,6 +155,11 @@ static ClueSet read_clues(const SignatureLoader *loader, const Node *node)
     return clues;
 }
 
+static int count_clues(ClueSet clues)
+{
+    return __builtin_popcountll((uint64_t)clues) + __builtin_popcountll((uint64_t)(clues >> 64));
+}
+
 static void add_cause(SignatureLoader *loader, const Rule *rule, const Node *node)
 {
     Signature *signature = add_signature(loader, node, SIGNATURE_CAUSE);
@@ -165,7 +170,7 @@ static void add_cause(SignatureLoader *loader, const Rule *rule, const Node *nod
     require(signature->layer || !node_member(node, "layer"), "unknown layer in", rule->name);
     signature->when = read_clues(loader, node_member(node, "when"));
     signature->unless = read_clues(loader, node_member(node, "unless"));
-    signature->specificity += __builtin_popcountll(signature->when) * 4 + (signature->unless != 0);
+    signature->specificity += count_clues(signature->when) * 4 + (signature->unless != 0);
     signature->specificity += str_equal(node_text(node, "rank"), "first") * 4;
     signature->is_last_resort = str_equal(node_text(node, "rank"), "last");
     signature->note = node_text(node, "note");

@@ -125,6 +125,21 @@ TEST(an_ordinary_command_wakes_no_signature)
     signatures_close(signatures);
 }
 
+/* There are more than 64 clues, so some lie in the upper word of a ClueSet. */
+TEST(a_clue_makes_a_signature_more_specific_wherever_it_is_listed)
+{
+    Signatures *signatures = signatures_open(arena);
+    size_t in_upper_word = 0;
+    VEC_EACH (signature, signatures->of_records) {
+        in_upper_word += (*signature)->when >> 64 != 0;
+        VEC_EACH (other, signatures->of_records)
+            if ((*signature)->when && !(*other)->when && (*other)->rule == (*signature)->rule)
+                assert_true((*signature)->specificity > (*other)->specificity);
+    }
+    assert_true(in_upper_word > 0);
+    signatures_close(signatures);
+}
+
 TEST(every_fault_with_a_signature_has_a_log)
 {
     StrList ids = {0};
@@ -146,6 +161,7 @@ int main(void)
         UNIT(wrapping_by_spack_changes_nothing),
         UNIT(every_pattern_compiles),
         UNIT(an_ordinary_command_wakes_no_signature),
+        UNIT(a_clue_makes_a_signature_more_specific_wherever_it_is_listed),
         UNIT(every_fault_with_a_signature_has_a_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
