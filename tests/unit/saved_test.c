@@ -202,6 +202,7 @@ int main(void)
         UNIT(refusals_name_the_file_and_the_cause),
         UNIT(a_damaged_report_is_read_or_refused),
         UNIT(the_limits_leave_room_for_what_is_within_them),
+        UNIT(yaml_has_the_limits_of_json),
         UNIT(only_traits_set_machines_apart),
         UNIT(filters_reach_into_lists),
         UNIT(machines_share_a_group_exactly_when_equal),
