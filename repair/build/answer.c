@@ -155,10 +155,12 @@ FailureAnswer failure_answer(Failure *failure, const Recording *recording)
     /* The log alone can show that a package is missing. */
     if (!failure->step && failure->repeat != REPEAT_PASSES && take_turn(failure, TURN_FETCH_REST, &best))
         return best;
-    if (!failure->step)
-        return (FailureAnswer){failure->repeat == REPEAT_PASSES       ? ANSWER_IS_FLAKY
-                               : failure->repeat == REPEAT_UNFINISHED ? ANSWER_IS_UNFINISHED
-                                                                      : ANSWER_IS_NONE};
+    if (!failure->step && failure->repeat == REPEAT_PASSES)
+        return (FailureAnswer){ANSWER_IS_FLAKY};
+    if (!failure->step) {
+        const bool has_ended = failure->repeat != REPEAT_UNFINISHED && failure->repeat != REPEAT_NOT_TRIED;
+        return (FailureAnswer){has_ended ? ANSWER_IS_NONE : ANSWER_IS_UNFINISHED};
+    }
     failure_place_blame(failure);
     failure->settings = failure_settings(failure, &failure->recording, failure->step);
     for (Turn turn = TURN_AT_ONCE + 1; turn < TURN_COUNT; turn++)

@@ -222,6 +222,9 @@ static void add_flaky(const Failure *failure, Findings *findings)
 
 static const char *why_nothing_was_found(const Failure *failure, const FailureAnswer *answer)
 {
+    if (answer->kind == ANSWER_IS_UNFINISHED && !failure->step && !budget_guards(&failure->build->budget).traces)
+        return "nothing was tried, since ptrace is forbidden and the compiler's line was not printed; "
+               "under CMake, VERBOSE=1 prints it";
     if (answer->kind == ANSWER_IS_UNFINISHED)
         return failure->build->budget.seconds_left > 0 && failure->repeat != REPEAT_UNFINISHED && !failure->lacked_time
                    ? "the search for a cure ran out of room; set TMPDIR to a larger folder"
@@ -289,8 +292,10 @@ static void add_answer(const Failure *failure, const FailureAnswer *answer, Find
         if ((*change)->stack)
             finding_remedy(first, "%s passes on another stack: %s\nor: %s", step_label(failure->arena, failure->step),
                            (*change)->stack->line, first->remedy);
+    /* Without a recording, a line that drops a setting renews the folder only in case it remembers that setting. */
+    const bool is_a_precaution = !failure_is_recorded(failure) && first->id == FINDING_HARMFUL_SETTING;
     VEC_EACH (change, answer->changes)
-        if ((*change)->kind == CHANGE_RENEW && !failure->unwritable)
+        if ((*change)->kind == CHANGE_RENEW && !failure->unwritable && !is_a_precaution)
             add_stale_folder(failure, *change, findings);
 }
 

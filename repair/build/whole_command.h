@@ -8,7 +8,7 @@ typedef enum {
     ANSWER_IS_REPAIR,
     ANSWER_IS_CHOICE,
     ANSWER_IS_FLAKY,      /* the same run gave two results */
-    ANSWER_IS_UNFINISHED, /* time or room ran out */
+    ANSWER_IS_UNFINISHED, /* time or room ran out, or nothing could be tried harmlessly */
 } AnswerKind;
 
 typedef struct {

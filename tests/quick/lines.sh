@@ -105,4 +105,18 @@ case_flag_is_delivered_without_a_recording() {
     rm "$T/report.json"
 }
 
+case_source_is_not_blamed_where_nothing_was_tried() {
+    row=bare
+    cmake_lists C 'add_executable(p good.c)'
+    cmake -S . -B build >/dev/null
+    put "$T/srv/stdio.h" 'int broken = nmber;'
+    export C_INCLUDE_PATH=$T/srv
+    build cmake --build build
+    still_fails 2
+    report_has '.findings[0] | .id == "unrecognised" and (.evidence | any(contains("VERBOSE=1")))'
+    VERBOSE=1 build cmake --build build
+    report_has '[.findings[].id] == ["harmful-setting"]'
+    sh -c "$(reported .proposal.command)"
+}
+
 run_cases "$@"
