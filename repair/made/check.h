@@ -1,4 +1,4 @@
-/* Checks what a run that passed has made. None of it is started. docs/inspect.md describes this. */
+/* Checks what a run that passed has made. None of it is started. docs/build.md describes this. */
 #pragma once
 
 #include "repair/build/state.h"

@@ -1,4 +1,4 @@
-/* Why a build failed, judged from its log alone. docs/explain.md gives the reasoning. */
+/* Why a build failed, judged from its log alone. docs/architecture.md gives the reasoning. */
 #pragma once
 
 #include "diagnose/catalogue.h"

@@ -1,5 +1,5 @@
 /* The catalogue's signatures and the vocabulary that they share (diagnose/vocabulary/), ready for matching.
- * docs/explain.md describes the files. A fault in them is a bug, and aborts. */
+ * docs/architecture.md describes the files. A fault in them is a bug, and aborts. */
 #pragma once
 
 #include "diagnose/catalogue.h"
