@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "probe/caches.h"
 
+#include <elf.h>
 #include <string.h>
 #include <sys/utsname.h>
 
@@ -75,7 +76,18 @@ static const char *real_driver(Arena *arena, Env env, const Compiler *compiler)
     if (!named || str_equal(path_name(named), path_name(compiler->path)))
         return compiler->path;
     const char *real = env_which(arena, env, named);
-    return real ? real : compiler->path;
+    return real && !path_same_file(real, compiler->path) ? real : compiler->path;
+}
+
+/* The file that a name such as c++ leads to, if that is gcc's own driver, which ignores the name that started it. A
+ * script, a cache, clang or an MPI wrapper may do something else under each name. */
+static const char *gcc_behind(Arena *arena, const char *path, const char *user_path)
+{
+    const char *real = path_real(arena, path);
+    const bool is_gcc = real && str_capture(arena, path_name(real), "(?:^|-)(gcc|g\\+\\+)(?:-[\\d.]+)?$");
+    if (!is_gcc || cache_posing_as(arena, path, user_path))
+        return NULL;
+    return str_starts(file_head(arena, real, SELFMAG), ELFMAG) ? real : NULL;
 }
 
 Compiler probe_compiler(Probe *probe, StrList command, Language language, const char *search_path)
@@ -91,14 +103,14 @@ Compiler probe_compiler(Probe *probe, StrList command, Language language, const 
     const char *source = probe_source(probe, language == LANGUAGE_C ? "identify.c" : "identify.cpp");
     probe_source(probe, "identify.h");
     STRLIST_ADD(arena, &argv, "-E", "-v", source);
-    compiler.run = probe_ask(probe, argv);
+    const char *user_path = env_get(probe->env, "PATH"), *gcc = gcc_behind(arena, compiler.path, user_path);
+    compiler.run = probe_ask_as(probe, gcc ? gcc : compiler.path, argv);
     if (run_passed(compiler.run))
         compiler_read_identity(arena, compiler.run->output, &compiler);
     if (language == LANGUAGE_CXX)
         compiler.cxx_library = path_real(
             arena, path_join(arena, path_first_holding(arena, compiler.library_path, "libstdc++.so"), "libstdc++.so"));
     compiler.path = real_driver(arena, probe->env, &compiler);
-    const char *user_path = env_get(probe->env, "PATH");
     compiler.cache = cache_posing_as(arena, argv.items[0], user_path);
     /* The link would mean another compiler on another PATH. */
     if (cache_posing_as(arena, compiler.path, user_path) && program_behind_cache(arena, compiler.path, user_path))

@@ -58,12 +58,17 @@ const Run *probe_run_command(Probe *probe, StrList argv)
 
 const Run *probe_ask(Probe *probe, StrList argv)
 {
+    return probe_ask_as(probe, argv.items[0], argv);
+}
+
+const Run *probe_ask_as(Probe *probe, const char *program, StrList argv)
+{
     Arena *arena = probe->arena;
     const Command command = probe_command(probe, argv);
     if (!probe->env_digest)
         probe->env_digest = text_sha256(arena, strlist_join(arena, probe->env.entries, "\n"));
-    const char *key = str_format(arena, "%s\n%s", strlist_join(arena, argv, "\n"), probe->env_digest);
-    return probe_ask_once(probe, key, &command);
+    const char *arguments = strlist_join(arena, (StrList){argv.items + 1, argv.count - 1}, "\n");
+    return probe_ask_once(probe, str_format(arena, "%s\n%s\n%s", program, arguments, probe->env_digest), &command);
 }
 
 Version probe_tool_version(Probe *probe, const char *program)

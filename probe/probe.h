@@ -72,6 +72,8 @@ const Run *probe_ask_once(Probe *probe, const char *key, const Command *command)
 const Run *probe_run_command(Probe *probe, StrList argv);
 /* For a question that writes no file: the same one in the same environment is asked once in a run. */
 const Run *probe_ask(Probe *probe, StrList argv);
+/* The same for a program with several names that answers alike under each. `program` is the name that they share. */
+const Run *probe_ask_as(Probe *probe, const char *program, StrList argv);
 /* The release that a toolkit's program gives for --version, asked once in a run. */
 Version probe_tool_version(Probe *probe, const char *program);
 /* The path of a file of probe/canary/programs, written out when first asked for. */
