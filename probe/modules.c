@@ -141,7 +141,7 @@ static bool run_system(Workspace *workspace, const char *action, const char *nam
     StrList unchanged = shell_variables(arena);
     const Run *run = run_module_command(workspace, STRLIST(arena, action, name), *env, &unchanged);
     if (!run_passed(run) || !run->output_size)
-        return scheduler_had_enough(workspace->scheduler, error) && shortage_ruled_out(arena, run, error) &&
+        return scheduler_has_resources(workspace->scheduler, error) && shortage_ruled_out(arena, run, error) &&
                refuse_module(arena, action, name, run, error);
     Env after = {0};
     for (const char *entry = run->output; entry < run->output + run->output_size; entry += strlen(entry) + 1)

@@ -128,6 +128,6 @@ const Observation *observe(Workspace *workspace, Stack stack, const Workload *wo
     folder_make(arena, probe->folder, &workspace->error);
     Task *task = task_start(workspace->scheduler, "end", PRIORITY_NORMAL, gather, probe);
     task_wait(task);
-    scheduler_had_enough(workspace->scheduler, &workspace->error);
+    scheduler_has_resources(workspace->scheduler, &workspace->error);
     return freeze(probe, task);
 }

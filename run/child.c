@@ -134,7 +134,7 @@ static void ask_to_stop(Child *child, RunEnd reason)
     const Command *command = &child->command;
     child->run.end = reason;
     if (reason == RUN_TIMED_OUT)
-        running_sleeper(child->process.id, child->run.hung_in, sizeof child->run.hung_in);
+        running_name_of_hung(child->process.id, child->run.hung_in, sizeof child->run.hung_in);
     kill(-child->process.id, command->stop_signal ? command->stop_signal : SIGTERM);
     enter(child, CHILD_ASKED_TO_STOP, command->stop_seconds > 0 ? command->stop_seconds : grace_seconds);
 }

@@ -60,7 +60,7 @@ size_t running_threads_of(uid_t user)
     return threads;
 }
 
-void running_sleeper(pid_t session, char *name, size_t size)
+void running_name_of_hung(pid_t session, char *name, size_t size)
 {
     Arena *arena = arena_new();
     const RunningList list = running_list(arena);

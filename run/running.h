@@ -20,4 +20,4 @@ RunningList running_list(Arena *arena);
 size_t running_threads_of(uid_t user);
 
 /* Names the youngest process of a session in which every process sleeps. Otherwise the name is empty. */
-void running_sleeper(pid_t session, char *name, size_t size);
+void running_name_of_hung(pid_t session, char *name, size_t size);

@@ -70,7 +70,7 @@ void scheduler_close(Scheduler *scheduler)
         process_kill_strays();
 }
 
-bool scheduler_had_enough(const Scheduler *scheduler, Error *error)
+bool scheduler_has_resources(const Scheduler *scheduler, Error *error)
 {
     return !scheduler->shortage.kind || error_set(error, ERROR_SYSTEM, "%s", scheduler->shortage.message);
 }

@@ -41,7 +41,7 @@ bool workspace_open(Workspace *workspace, Arena *arena, Env env, int jobs, doubl
         return false;
     }
     workspace->scheduler = scheduler_new(arena, jobs);
-    if (scheduler_had_enough(workspace->scheduler, error))
+    if (scheduler_has_resources(workspace->scheduler, error))
         return true;
     workspace_close(workspace);
     return false;

@@ -31,7 +31,7 @@ TaskSpans task_critical_path(Task *task);
 
 /* Fails with ERROR_SYSTEM, naming the limit, once processes, open files or memory have run out. Nothing has been
  * started since, so no result may be believed. */
-bool scheduler_had_enough(const Scheduler *scheduler, Error *error);
+bool scheduler_has_resources(const Scheduler *scheduler, Error *error);
 
 /* A command that may have run out of something is run once more alone, and later ones run one at a time. See
  * run/shortage.h. */

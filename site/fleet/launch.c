@@ -201,7 +201,7 @@ bool fleet_run(Arena *arena, const FleetPlan *plan, FleetNodes *nodes, Error *er
     if (ran) {
         fleet.scheduler = scheduler_new(arena, launcher->batches_at_once);
         ran = launcher->run(&fleet, error);
-        ran = scheduler_had_enough(fleet.scheduler, error) && ran;
+        ran = scheduler_has_resources(fleet.scheduler, error) && ran;
         scheduler_close(fleet.scheduler);
     }
     scratch_remove(scratch);

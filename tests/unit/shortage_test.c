@@ -96,7 +96,7 @@ static Story story_of(const char *script, rlim_t open_files, bool runs_once)
     Scheduler *scheduler = scheduler_new(arena, 2);
     Story story = {.passed = run_passed(scheduler_run(scheduler, &command))};
     story.later_passed = run_passed(scheduler_run(scheduler, &(Command){STRLIST(arena, "true"), env, .timeout = 120}));
-    scheduler_had_enough(scheduler, &story.error);
+    scheduler_has_resources(scheduler, &story.error);
     scheduler_close(scheduler);
     set_limit(RLIMIT_NOFILE, old);
     story.tries = path_list(arena, folder).count;
@@ -165,7 +165,7 @@ TEST(more_jobs_than_descriptors_only_slow_the_work)
         task_wait(tasks[i]);
     scheduler_close(crowd.scheduler);
     set_limit(RLIMIT_NOFILE, old);
-    assert_true(scheduler_had_enough(crowd.scheduler, NULL));
+    assert_true(scheduler_has_resources(crowd.scheduler, NULL));
     assert_true(crowd.passes == COUNT_OF(tasks) && crowd.reads == COUNT_OF(tasks));
 }
 
