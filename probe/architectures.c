@@ -47,7 +47,7 @@ static void add_gpus(Arena *arena, GpuList gpus, ArchList *list)
             arch_list_add(arena, list, (Arch){.number = gpu->arch, .cubin = true});
 }
 
-/* Where it is unknown which GPU is hidden, one that the toolkit cannot build for gets the benefit of the doubt. */
+/* If it is unknown which GPUs are hidden, assume those that the toolkit cannot build for. */
 static GpuList gpus_here(Probe *probe)
 {
     const DriverFacts *driver = &probe_need(probe, STEP_DRIVER)->driver;
@@ -58,7 +58,7 @@ static GpuList gpus_here(Probe *probe)
     return driver->some_may_be_hidden && buildable.count ? buildable : driver->gpus;
 }
 
-/* Without a list, the builder takes the GPUs here, with PTX for the newest. */
+/* Without TORCH_CUDA_ARCH_LIST, PyTorch's builder takes the GPUs here, with PTX for the newest. */
 static ArchList archs_for_torch(Probe *probe)
 {
     const char *value = env_get(probe->stack.env, TORCH_ARCH_VARIABLE);

@@ -23,7 +23,7 @@ static BuildCompiler identify(Probe *probe, const char *variable, const char *us
     return build;
 }
 
-/* In front of it in CXX, or linked to under the compiler's name. */
+/* The cache of CXX="ccache g++", or of a link to ccache that is named g++. */
 static const char *cache_before(const Probe *probe, const BuildCompiler *cxx)
 {
     const char *program = path_real(probe->arena, env_which(probe->arena, probe->env, cxx->command.items[0]));

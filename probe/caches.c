@@ -12,7 +12,7 @@ bool program_is_cache(const char *path)
     return str_equal(path_name(path), "ccache") || str_equal(path_name(path), "sccache");
 }
 
-/* Known by the name of a variable that only it reads. */
+/* Recognised by the name of a variable that only sccache reads. */
 static bool is_copy_of_sccache(const char *path)
 {
     static const char mark[] = "SCCACHE_SERVER_PORT", elf[] = "\177ELF";

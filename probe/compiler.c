@@ -112,7 +112,7 @@ Compiler probe_compiler(Probe *probe, StrList command, Language language, const 
             arena, path_join(arena, path_first_holding(arena, compiler.library_path, "libstdc++.so"), "libstdc++.so"));
     compiler.path = real_driver(arena, probe->env, &compiler);
     compiler.cache = cache_posing_as(arena, argv.items[0], user_path);
-    /* The link would mean another compiler on another PATH. */
+    /* A cache's link would start another compiler under another PATH, so record the real one. */
     if (cache_posing_as(arena, compiler.path, user_path) && program_behind_cache(arena, compiler.path, user_path))
         compiler.path = program_behind_cache(arena, compiler.path, user_path);
     return compiler;
@@ -150,7 +150,7 @@ static StrList compiler_folders(Arena *arena, Env env, const char *toolkit_root)
     return distinct;
 }
 
-/* g++, clang++, with or without a version after or this machine's triplet before. */
+/* g++ or clang++, also with a version, as g++-12, or with this machine's triplet, as x86_64-linux-gnu-g++. */
 static bool is_cxx_name(const char *name, const char *cpu)
 {
     const char *native = str_equal(cpu, "ppc64le") ? "powerpc64le" : cpu;

@@ -27,7 +27,7 @@ static bool is_jetson(const DriverFacts *driver)
     return driver->gpus.count && arch_is_tegra(driver->gpus.items[0].arch);
 }
 
-/* Returns the release that it states. */
+/* Returns the CUDA release that nvidia-smi states. */
 static Version ask_nvidia_smi(Probe *probe, DriverFacts *driver)
 {
     Arena *arena = probe->arena;
@@ -43,7 +43,8 @@ static Version ask_nvidia_smi(Probe *probe, DriverFacts *driver)
     if (!driver->gpus.count)
         return (Version){0};
     const Version stated = driver_read_release(arena, ask(probe, STRLIST(arena, program, "--version"))->output);
-    /* Older drivers state it only in their banner, which polls every GPU. The table spares them that. */
+    /* Older drivers state the release only in nvidia-smi's banner, which polls every GPU. A driver that is in our table
+     * of releases is spared that. */
     const bool listed =
         !is_jetson(driver) && version_is_known(release_of_driver(version_parse(driver->version_text)).exact);
     return version_is_known(stated) || listed ? stated
@@ -71,7 +72,7 @@ static bool is_in_doubt(const DriverFacts *driver)
     return driver->some_may_be_hidden || (driver->gpus.count && !version_is_known(driver->cuda));
 }
 
-/* Those of `all` that have no partner of the same name in `seen`. */
+/* The GPUs of `all` that are not in `seen`. They are matched by name, one to one. */
 static GpuList gpus_left_over(Arena *arena, GpuList all, GpuList seen)
 {
     GpuList left = {0};
@@ -113,7 +114,7 @@ static void ask_libcuda(Probe *probe, DriverFacts *driver)
     driver->some_may_be_hidden = false;
 }
 
-/* They identify the machine, and an observation may be saved for others to read. */
+/* UUIDs identify the machine, and an observation may be saved for others to read. */
 static void forget_uuids(Arena *arena, DriverFacts *driver)
 {
     VEC_EACH (gpu, driver->gpus)
@@ -132,7 +133,7 @@ static const char *version_in_name(Arena *arena, const char *library)
     return str_capture(arena, path_real(arena, library), "\\.so\\.([0-9]{3,}\\.[0-9.]+)$");
 }
 
-/* Nothing is loaded or asked, since what would answer is the kernel of the machine around the image. */
+/* Only files are read, since nvidia-smi or libcuda would answer for the host's kernel and not for the image. */
 static void read_image_driver(Probe *probe, DriverFacts *driver)
 {
     Arena *arena = probe->arena;

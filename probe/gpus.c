@@ -13,7 +13,7 @@ void driver_read_query(Arena *arena, const char *csv, DriverFacts *driver)
             *field = str_trim(arena, *field);
         if (fields.count < OPTIONAL)
             continue;
-        /* JetPack 6.0 does not know its own number. */
+        /* JetPack 6.0 gives N/A as the driver's version. */
         const bool numbered = version_is_known(version_parse(fields.items[DRIVER]));
         if (!numbered && !str_contains(fields.items[DRIVER], "N/A"))
             continue;
@@ -53,7 +53,7 @@ static const Gpu *gpu_named(GpuList gpus, const char *entry)
     const Version index = version_parse(entry);
     if (version_is_known(index))
         return (size_t)index.major < gpus.count ? &gpus.items[index.major] : NULL;
-    /* A slice has a UUID of its own, which does not say what it is a slice of. */
+    /* A MIG slice has a UUID of its own, which does not tell its GPU. */
     if (str_starts(entry, "MIG-"))
         return gpus.items;
     VEC_EACH (gpu, gpus)

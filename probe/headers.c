@@ -78,7 +78,7 @@ static StrList known_glibc_clashes(const Probe *probe)
     return clashes;
 }
 
-/* <cstdlib> goes on to the next stdlib.h in the search order, and there is none once its folder has moved ahead. */
+/* <cstdlib> does #include_next <stdlib.h>, which fails once CPLUS_INCLUDE_PATH has moved /usr/include ahead. */
 static void find_early_libc(Probe *probe, HeaderFacts *headers)
 {
     const StrList order = probe->facts.host.compiler.include_path;
@@ -102,11 +102,11 @@ void probe_headers(Probe *probe)
     headers->own = own_folder(arena, &probe->facts.nvcc);
     headers->used = path_first_holding(arena, headers->search, "cuda_runtime.h");
     headers->version = headers_version(arena, headers->used);
-    /* cuda_runtime.h includes it in quotes, so its own folder comes first. */
+    /* cuda_runtime.h includes "crt/host_config.h" in quotes, so its own folder comes first. */
     StrList for_crt = STRLIST(arena, headers->used ? headers->used : headers->own);
     strlist_extend(arena, &for_crt, headers->search);
     headers->crt = path_first_holding(arena, for_crt, "crt/host_config.h");
-    /* Between two system headers nvcc lets such a clash pass. */
+    /* nvcc allows a clash with glibc when CUDA's header is a system header too. */
     if (!paths_have(system, headers->crt))
         headers->glibc_clashes = known_glibc_clashes(probe);
     headers->has_cccl = path_first_holding(arena, headers->search, "nv/target") != NULL;

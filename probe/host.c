@@ -15,7 +15,7 @@ static const char *ccbin_in(Arena *arena, const char *flags)
     return values.count ? values.items[values.count - 1] : NULL;
 }
 
-/* What nvcc was told to use, in its order of precedence. Sets who said so. */
+/* The compiler that nvcc was told to use, by its order of precedence. `*chosen_by` gets the option or variable. */
 static const char *named_compiler(const Probe *probe, const char **chosen_by)
 {
     Arena *arena = probe->arena;
@@ -77,7 +77,7 @@ static void read_limits(Arena *arena, const char *folder, HostFacts *host)
 {
     const char *config = file_text(arena, path_join(arena, folder, "crt/host_config.h"));
     host->newest_gcc = version_parse(str_after(config, "#if __GNUC__ > ")).major;
-    /* An earlier limit is for __HORIZON__ alone. */
+    /* The header has an earlier limit on clang too, which is for __HORIZON__ alone. */
     const char *for_clang = str_after(config, "#if defined(__clang__)");
     const Version rejected = version_parse(str_after(for_clang, "__clang_major__ >= "));
     host->newest_clang = version_is_known(rejected) ? rejected.major - 1 : 0;
@@ -101,7 +101,8 @@ static void identify_host_compiler(Probe *probe, HostFacts *host)
     const NvccFacts *nvcc = &probe->facts.nvcc;
     const Dryrun *dryrun = &nvcc->dryrun;
     const char *command = named_compiler(probe, &host->chosen_by), *search_path = env_get(probe->env, "PATH");
-    /* A dry run that needed another compiler, or the flags that name this one removed, says nothing of it. */
+    /* A dry run that passed only with another compiler, or without the flags that hold -ccbin, does not show the user's
+     * compiler. */
     if (dryrun->commands.count && !nvcc->needs_other_compiler && (run_passed(nvcc->run) || !command)) {
         const StrList first = dryrun->commands.items[0], last = dryrun->commands.items[dryrun->commands.count - 1];
         if (env_get(dryrun->variables, "PATH"))
@@ -118,7 +119,7 @@ static void identify_host_compiler(Probe *probe, HostFacts *host)
         host->compiler = probe_compiler(probe, STRLIST(arena, command ? command : "gcc"), LANGUAGE_CXX, search_path);
 }
 
-/* The first g++ on PATH that is not a fix folder's, or a gcc that comes before it and lacks one. */
+/* The first g++ on PATH outside a fix folder. A folder with gcc and no g++ gives its gcc. */
 static void identify_loaded_compiler(Probe *probe, HostFacts *host)
 {
     Arena *arena = probe->arena;
@@ -173,7 +174,8 @@ static int preference(const Compiler *compiler)
     return compiler->vendor == VENDOR_GCC ? 2 : compiler->vendor == VENDOR_CLANG ? 1 : 0;
 }
 
-/* Among equals, the newest. Within one major version the system's, which goes with the system's libraries. */
+/* By vendor, then the newest. Within one major version the system's compiler wins, since it fits the system's
+ * libraries. */
 static bool is_better(const Compiler *a, const Compiler *b)
 {
     if (a->vendor == b->vendor && a->version.major == b->version.major &&
@@ -197,7 +199,7 @@ static const Run *header_clash(const Probe *probe)
     return NULL;
 }
 
-/* Being accepted says nothing of such a clash, so the advice rests on the same command with each. */
+/* An accepted compiler may have the same clash, so the failed command is run again with each before one is advised. */
 static void try_other_compilers(Probe *probe, HostFacts *host)
 {
     enum { MOST_TRIED = 3 };

@@ -54,7 +54,7 @@ static void find_stubs_folders(Arena *arena, InspectedFile *file)
     VEC_EACH (folder, folders) {
         const char *stub = stub_in(arena, *folder, "libcuda.so.1");
         const char *plain = path_absolute(arena, *folder);
-        /* One that is absent here is known by its name alone, and may be there on another machine. */
+        /* A folder that is absent here is judged by its name alone, since it may exist on another machine. */
         const bool named_so = str_equal(path_name(plain), "stubs");
         if (stub || (named_so && (!path_exists(plain) || stub_in(arena, plain, "libcuda.so"))))
             VEC_PUSH(arena, &file->stubs_folders, (StubsFolder){*folder, stub});
@@ -174,7 +174,7 @@ static bool read_wheel(InspectionWalk *reader, const char *wheel, Error *error)
     }
     VEC_EACH (file, reader->inspection->skipped)
         name_by_wheel(arena, &file->path, folder, wheel);
-    /* Removed last, since a later file could get the inode of one of these, and be taken for it. */
+    /* Removed only at the end: a later file could reuse the inode of an unpacked file, and be skipped as a repeat. */
     strlist_push(arena, &reader->unpacked, folder);
     return !reason || error_set(error, ERROR_INPUT, "cannot read '%s': %s", wheel, reason);
 }

@@ -3,8 +3,8 @@
 
 #include "base/path.h"
 
-/* Debian calls it nvidia-current or nvidia-tesla-470. nvidia-uvm and the like are not it. A weak update is a link,
- * which may dangle. */
+/* Finds nvidia.ko, which Debian calls nvidia-current or nvidia-tesla-470, but not nvidia-uvm and the like. A weak
+ * update is a link, which may dangle. */
 static const char *find_module(Arena *arena, const char *kernel)
 {
     const StrList files = path_glob(arena, kernel, "{[!bs]*/{,*/,*/*/,*/*/*/},}nvidia*.ko*");

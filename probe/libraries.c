@@ -128,7 +128,7 @@ static const char *first_own(Arena *arena, const NvccFacts *nvcc, const char *na
     return NULL;
 }
 
-/* conda links its libraries into a lib folder that has much else; the real one holds CUDA's alone. */
+/* conda links its libraries into a lib folder that has much else. The links' target folder holds CUDA's alone. */
 static const char *own_folder(Arena *arena, const NvccFacts *nvcc, const LibraryFacts *libraries)
 {
     const RuntimeLibrary *own = runtime_library_own(libraries->cudadevrt);

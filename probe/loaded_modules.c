@@ -59,8 +59,8 @@ static const char *dangling_link_of(Arena *arena, const char *folder)
     return link;
 }
 
-/* A library's module may name a bin folder that never existed. So one of unknown purpose is dead only if it was asked
- * for, and nothing that it names is there. `load` is NULL for one that the shell had. */
+/* A library's module may name a bin folder that never existed. So a module with no known role is dead only if it was
+ * requested, and nothing that it names is there. `load` is NULL for a module that the shell had loaded. */
 static void note_if_dead(Probe *probe, const char *name, const LoadedModule *module, const ModuleLoad *load)
 {
     Arena *arena = probe->arena;
@@ -69,7 +69,7 @@ static void note_if_dead(Probe *probe, const char *name, const LoadedModule *mod
     if (load && (text.is_opaque || !text.program_folders.count))
         text = load->effect;
     const char *folder = module_gone_folder(arena, name, &text);
-    /* The text may show a branch that was not taken. */
+    /* The module's file may name the folder in a branch that was not taken. */
     if (!folder ||
         !(strlist_has(env_list(arena, env, "PATH"), folder) || (load && !strlist_has(text.variables, "PATH"))))
         return;

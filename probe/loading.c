@@ -38,7 +38,7 @@ const Python *loading_python(Loading *loading)
     return loading->python;
 }
 
-/* As if a program in `folder` were linked with these. */
+/* What a program in `folder` would load if it were linked with the libraries `names`. */
 static LoadedLibraries libraries_of(Loading *loading, const char *folder, StrList names)
 {
     return closure_of(loading->closures, folder,
@@ -62,7 +62,8 @@ static const HostTorch *torch_at(Loading *loading, const char *package)
     return torch;
 }
 
-/* The one that it is installed beside, else the one in its rpath, else that of the Python which could import it. */
+/* The PyTorch installed beside the file, else the PyTorch in its rpath, else that of a Python which could import the
+ * file. */
 static const HostTorch *torch_for(Loading *loading, const InspectedFile *file)
 {
     Arena *arena = loading->arena;
@@ -82,7 +83,7 @@ static const HostTorch *torch_for(Loading *loading, const InspectedFile *file)
     return !tag || str_equal(tag, python->tag) ? torch_at(loading, python->torch) : NULL;
 }
 
-/* A package may load these itself before its extension, as many do with ctypes. */
+/* A package may load libraries from these folders before its extension, as many do with ctypes. */
 static StrList folders_of_the_package(Loading *loading, const InspectedFile *file)
 {
     Arena *arena = loading->arena;
@@ -117,7 +118,7 @@ static StrList not_defined_by(Loading *loading, StrList names, LoadedLibraries l
     return names;
 }
 
-/* What Python itself, `import torch` and the package's other libraries may have defined by then. */
+/* `names`, less those that Python itself, `import torch` and the package's other libraries may define. */
 static StrList not_defined_by_python(Loading *loading, const InspectedFile *file, StrList names)
 {
     Arena *arena = loading->arena;

@@ -28,7 +28,7 @@ static StrList system_command(Arena *arena, Env env)
 {
     const char *lmod = env_get(env, "LMOD_CMD"), *tcl = env_get(env, "MODULES_CMD");
     const char *home = env_get(env, "MODULESHOME");
-    /* Both set MODULESHOME, so it tells which was set up last. */
+    /* Both systems set MODULESHOME, so its value tells which was set up last. */
     if (path_is_program(lmod) && (!path_is_file(tcl) || (home && path_is_inside(lmod, home))))
         return STRLIST(arena, lmod);
     if (path_is_file(tcl))
@@ -38,7 +38,7 @@ static StrList system_command(Arena *arena, Env env)
     return STRLIST(arena, home ? path_which(arena, "modulecmd", str_format(arena, "%s/bin:/usr/bin", home)) : NULL);
 }
 
-/* The site's own first, since they also set its MODULEPATH. */
+/* The site's own init files first, since they also set its MODULEPATH. */
 static StrList init_files(Arena *arena, Env env)
 {
     static const char *const patterns[] = {
@@ -96,7 +96,7 @@ static bool refuse_module(Arena *arena, const char *action, const char *name, co
                      text_shorten(arena, strlist_join(arena, lines, "\n"), MESSAGE_LIMIT));
 }
 
-/* Adds to `unchanged` the variables that it sets for itself. */
+/* Adds to `unchanged` the variables that are set for this command alone. */
 static const Run *run_module_command(Workspace *workspace, StrList words, Env env, StrList *unchanged)
 {
     /* For this command alone: no start-up script, no colour, no cache written to the user's home, and whole lists. */
@@ -146,7 +146,8 @@ static bool run_system(Workspace *workspace, const char *action, const char *nam
     Env after = {0};
     for (const char *entry = run->output; entry < run->output + run->output_size; entry += strlen(entry) + 1)
         strlist_push(arena, &after.entries, entry);
-    /* A module file can decline to load and yet not fail. An alias of what is already loaded says nothing. */
+    /* A module file can decline to load and yet not fail. An alias of a loaded module changes nothing either, but
+     * prints no message. */
     const StrList was = env_list(arena, *env, "LOADEDMODULES"), is = env_list(arena, after, "LOADEDMODULES");
     if (str_equal(action, "load") && !modules_loaded_as(arena, after, name) && (*run->errors || !is.count) &&
         str_equal(strlist_join(arena, was, ":"), strlist_join(arena, is, ":")))
@@ -174,7 +175,8 @@ static const char *replaced_by(Arena *arena, const ModuleLoad *load, const Stack
     return NULL;
 }
 
-/* What its dependencies gave counts only where its own file does not tell. */
+/* The roles that the module's own file shows. Only if it shows none does all that the load added count, dependencies
+ * included. */
 static unsigned roles_of_load(Arena *arena, const ModuleLoad *load, Env after)
 {
     const LoadedModules loaded = modules_loaded_in(arena, after);

@@ -70,7 +70,7 @@ static const MpiVendor *vendor_of_driver(const Probe *probe, const char *path)
     return NULL;
 }
 
-/* The name that goes with one of a vendor's own wrappers for another language, or NULL. */
+/* The vendor's wrapper for language `id` that goes with `stem`, as mpiicpx with mpiicx; or NULL. */
 static const char *vendors_sibling(Arena *arena, const char *stem, WrapperId id)
 {
     for (const MpiVendor *const *vendor = mpi_vendors; *vendor; vendor++) {
@@ -108,7 +108,8 @@ static const char *fortran_wrapper(const Probe *probe)
     if (!c || path_same_file(path_parent(arena, first), path_parent(arena, c)))
         return first;
     const char *own = installed_with(arena, c, usual_names[WRAPPER_FORTRAN], 0);
-    /* With no launcher beside it either, mpicc is a site's script in front of an MPI further down. */
+    /* An mpicc with neither a Fortran wrapper nor a launcher beside it is a site's script, in front of an MPI later on
+     * PATH. */
     return own || installed_with(arena, c, "mpiexec mpirun", 0) ? own : first;
 }
 
@@ -246,7 +247,7 @@ static MpiRoot find_root(const Probe *probe, const MpiWrapper *wrapper)
                : (MpiRoot){0};
 }
 
-/* A header may hide a relative, as MVAPICH 4's passes for MPICH's, and may not tell of CUDA. */
+/* mpi.h may not tell the whole story: MVAPICH 4's looks like MPICH's, and some do not mention CUDA. */
 static const char *ask_configuration(Probe *probe, MpiFacts *mpi)
 {
     Arena *arena = probe->arena;

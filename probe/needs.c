@@ -6,7 +6,7 @@
 
 enum { LINES_BEFORE_ERROR = 8 };
 
-/* Those of the project, of its command's environment, and CUPTI's in NVIDIA's installer. */
+/* Folders beyond nvcc's own: the project's, those in its command's `variable`, and CUPTI's in NVIDIA's installer. */
 static StrList further_folders(const Probe *probe, StrList named, const char *variable, const char *of_cupti)
 {
     Arena *arena = probe->arena;
@@ -47,7 +47,8 @@ static Answer answer_of(bool yes)
     return yes ? ANSWER_YES : ANSWER_NO;
 }
 
-/* nvcc's own links may pass with the stub of a library that is not installed. Another compiler does not find that. */
+/* nvcc searches lib64/stubs, so its links may pass with the stub of a library that is not installed. The build's C or
+ * C++ compiler does not look there. */
 static bool is_out_of_reach(const Project *project, const char *link, const char *folder)
 {
     if (!str_ends(folder, "/stubs") || str_equal(link, "nvidia-ml") || strlist_has(project->library_folders, folder))
@@ -162,7 +163,7 @@ static void try_other_toolkit(Probe *probe, const char *nvcc)
     }
 }
 
-/* A release's archive may leave such a folder out for good, so only one that is there counts. */
+/* A release's archive may leave a submodule out on purpose, so only a folder that exists and is empty counts. */
 static void find_empty_submodules(Probe *probe)
 {
     Arena *arena = probe->arena;

@@ -33,7 +33,8 @@ static bool blames_host_compiler(const Run *run)
     return run->end == RUN_EXITED && (str_contains(run->output, "ost compiler") || str_contains(run->output, "ccbin"));
 }
 
-/* One obstacle must not hide the toolkit's other faults, so ask again with the usual ones out of the way. */
+/* A failed dry run must not hide the toolkit's other faults. So try again without nvcc's flag variables, and then with
+ * other host compilers. */
 static const Run *dry_run_past_obstacles(Probe *probe, const char *nvcc, const Run *run)
 {
     Arena *arena = probe->arena;

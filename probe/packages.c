@@ -16,7 +16,7 @@ static Installer find_installer(void)
                                              : INSTALLER_UNKNOWN;
 }
 
-/* After `conda init` it may be only a function of the shell, which these variables give away. */
+/* After `conda init`, conda may be only a shell function. CONDA_EXE or MAMBA_EXE then names the program. */
 static const char *find_conda(const Probe *probe)
 {
     static const char *const clients[] = {"conda", "mamba", "micromamba"};

@@ -67,10 +67,10 @@ const Facts *probe_need(Probe *probe, StepId id);
 /* A command in the probe's folder and environment, under the workspace's deadline. */
 Command probe_command(const Probe *probe, StrList argv);
 const Run *probe_run(Probe *probe, const Command *command);
-/* Equal keys share one process in a run. */
+/* Runs the command once for each key. Later calls with that key get the same result. */
 const Run *probe_ask_once(Probe *probe, const char *key, const Command *command);
 const Run *probe_run_command(Probe *probe, StrList argv);
-/* For a question that writes no file: the same one in the same environment is asked once in a run. */
+/* For a command that writes no file: the same command in the same environment is run only once. */
 const Run *probe_ask(Probe *probe, StrList argv);
 /* The same for a program with several names that answers alike under each. `program` is the name that they share. */
 const Run *probe_ask_as(Probe *probe, const char *program, StrList argv);

@@ -32,14 +32,15 @@ static StrList folders_in_flags(const Probe *probe, const char *option)
     static const char *const variables[] = {"CPPFLAGS", "CFLAGS", "CXXFLAGS", "LDFLAGS"};
     Arena *arena = probe->arena;
     StrList folders = {0};
-    /* A makefile's use of them is already among the project's own folders. */
+    /* The folders that a makefile gets from these variables are already among the project's own. */
     for (size_t i = 0; probe->workload.project.system != BUILD_MAKE && i < COUNT_OF(variables); i++)
         strlist_extend(arena, &folders,
                        option_values(arena, text_shell_split(arena, variable_for_build(probe, variables[i])), option));
     return folders;
 }
 
-/* The project's home, and the folder above nvcc's if the project may work that out. */
+/* Adds the matches of `pattern` in the project's CUDA home. Without a home, those above nvcc's folder, if the project
+ * may work that folder out. */
 static void add_usual_folders(const Probe *probe, bool guesses, const char *pattern, StrList *folders)
 {
     Arena *arena = probe->arena;
@@ -118,7 +119,7 @@ static HiddenFile hidden_library(const Probe *probe, const Need *need, StrList s
     const char *own = probe->facts.libraries.own, *stubs = path_join(arena, own, "stubs");
     if (!own || folder_with_library(arena, searched, need->what, ".{so,a}"))
         return (HiddenFile){0};
-    /* In a system's folder, a library with no such name is another package's. */
+    /* In a system folder such as /usr/lib, a library with only a versioned name belongs to another package. */
     const char *endings = toolkit_is_system_wide(&probe->facts.nvcc) ? ".{so,a}" : ".{so*,a}";
     const char *folder = folder_with_library(arena, STRLIST(arena, own), need->what, endings);
     /* Only the driver's libraries are meant to be linked as stubs. */
@@ -136,7 +137,7 @@ void probe_project_paths(Probe *probe)
     facts->lacks_fixed_nvcc = project->home.fixed_nvcc && !path_is_program(project->home.fixed_nvcc);
     if (project->home.variable)
         facts->home = home_state(probe);
-    /* Without the compiler's own word on its folders, nothing can be said to be missing from them. */
+    /* If the compiler did not list its search folders, nothing can be said to be missing from them. */
     if (!project->host.needs.count || !probe_need(probe, STEP_BUILD_TOOLS)->build.cxx.compiler.include_path.count)
         return;
     const StrList includes = host_include_folders(probe), libraries = host_library_folders(probe);

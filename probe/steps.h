@@ -7,7 +7,7 @@
 /* The capabilities that every build in this environment needs, such as LTO with -dlto in NVCC_APPEND_FLAGS. */
 unsigned environment_requirements(Arena *arena, Env env);
 
-/* Asks the toolkit whether it takes this compiler as its host compiler. The headers' facts are complete. */
+/* Asks the toolkit whether it accepts this compiler as its host compiler. Call it after probe_headers. */
 void probe_ask_acceptance(Probe *probe, Compiler *compiler);
 /* "the module NAME" for the loaded module that brought this compiler, or NULL. */
 const char *module_behind_compiler(Arena *arena, Env env, const char *compiler);
@@ -26,11 +26,11 @@ void probe_libraries(Probe *probe);
 void probe_references(Probe *probe);
 void probe_packages(Probe *probe);
 void probe_driver(Probe *probe);
-/* Part of that step, in an image: its kernels, and the driver's module for each. */
+/* Part of probe_driver, in an image: its kernels, and the driver's module for each. */
 void probe_image_kernels(Probe *probe);
 void probe_mpi(Probe *probe);
 void probe_needs(Probe *probe);
-/* Part of that step: where the project looks for the toolkit's files, and which it would miss. */
+/* Part of probe_needs: where the project looks for the toolkit's files, and which it would miss. */
 void probe_project_paths(Probe *probe);
 /* Whether include/cuda_runtime.h and lib64/libcudart are there, as makefiles and Meson expect. */
 bool folder_is_complete_toolkit(Arena *arena, const char *folder);

@@ -17,8 +17,7 @@ static const char *release_value(Arena *arena, const char *release, const char *
     return words.count ? words.items[0] : NULL;
 }
 
-/* Read from the system's own file, since this program may be static, or be inside an image that it was not loaded from.
- */
+/* Read from libc.so.6 itself, since cucanary may be static, or may have entered an image after it was loaded. */
 static Version glibc_version(Arena *arena)
 {
     static const char marker[] = "release version ";

@@ -18,7 +18,7 @@ static const char *nvcc_at(Arena *arena, Env env, const char *place)
     return program ? program : path_is_file(place) ? path_absolute(arena, place) : NULL;
 }
 
-/* The default one first, then newer before older. */
+/* The active Python environment's nvcc first, then the default toolkit, then newer toolkits before older. */
 static StrList usual_places(Arena *arena, Env env)
 {
     static const char *const patterns[] = {

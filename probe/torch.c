@@ -49,7 +49,7 @@ static void choose_builders_toolchain(Probe *probe)
         place->variable = variable;
         strlist_push(arena, &place->tried,
                      str_format(arena, "PyTorch's extension builder takes %s before PATH", variable));
-        /* With a toolkit elsewhere the fault is the variable's, and that toolkit is the one to examine. */
+        /* If there is a toolkit elsewhere, the variable is at fault, and that toolkit is examined. */
         if (!place->path && nvcc_locate(arena, env, NULL).path) {
             *place = (NvccPlace){0};
             probe->facts.torch.empty_home = variable;
@@ -106,7 +106,8 @@ static bool is_open_here(Arena *arena, const char *path)
     return false;
 }
 
-/* Whoever builds under load() holds its lock open, and all others wait for as long as the file exists. */
+/* The process that builds under PyTorch's load() holds the lock file open. All others wait for as long as the file
+ * exists. */
 static void find_stale_locks(Probe *probe, const char *python)
 {
     Arena *arena = probe->arena;

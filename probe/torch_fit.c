@@ -1,4 +1,4 @@
-/* What PyTorch's extension builder refuses of a stack, and what is installed that it would take. */
+/* Whether PyTorch's extension builder refuses the toolkit or the compiler, and which installed ones it would accept. */
 #include "probe/steps.h"
 
 #include "base/file.h"
@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* PyTorch's own release comes before another of its major version. */
+/* The release that PyTorch was built with is preferred to another of the same major version. */
 static void find_matching_toolkit(Probe *probe)
 {
     Arena *arena = probe->arena;
@@ -32,7 +32,7 @@ static Version bound_of(Arena *arena, const char *source, const char *text)
     return version_parse(strlist_join(arena, str_split(arena, text, "(), "), "."));
 }
 
-/* From a row of its table, such as '12.4': ((6, 0, 0), (14, 0)). */
+/* From a row of the builder's table, such as '12.4': ((6, 0, 0), (14, 0)). */
 static TorchRefusal read_bounds(const Probe *probe, Vendor vendor)
 {
     Arena *arena = probe->arena;
@@ -51,7 +51,7 @@ static bool is_within(const TorchRefusal *bounds, Version version)
     return version_compare(version, bounds->lowest) >= 0 && version_compare(version, bounds->too_new) < 0;
 }
 
-/* It does not when told so, nor when it was built from source, which a version such as 2.8.0a0+git1234 shows. */
+/* The builder skips its check on request, and in a PyTorch built from source, with a version like 2.8.0a0+git1234. */
 static bool checks_compiler(const Probe *probe)
 {
     return !str_capture(probe->arena, env_get(probe->env, "TORCH_DONT_CHECK_COMPILER_ABI"), "^(ON|1|YES|TRUE|Y)$") &&

@@ -103,7 +103,8 @@ static unsigned habits_of(const Project *project)
            (habits->reads_cuda_home ? HABIT_READS_CUDA_HOME : 0) | (habits->reads_mpi_home ? HABIT_READS_MPI_HOME : 0);
 }
 
-/* A library's canary includes it and links it, so it fits only a project that does both. */
+/* A library's canary includes its header and links it, so it fits only a project that does both. Thrust has only
+ * headers. */
 static bool is_sure_to_link(const Project *project, const CudaLibrary *library)
 {
     VEC_EACH (need, project->needs)

@@ -4,7 +4,7 @@
 #include "base/str.h"
 
 bool program_is_cache(const char *path);
-/* The cache that this program is under another name, or NULL. */
+/* The cache that `path` really is, as ccache for /usr/lib/ccache/gcc; or NULL. */
 const char *cache_posing_as(Arena *arena, const char *path, const char *search_path);
-/* What such a link starts: the next program of its name. NULL when there is none. */
+/* The real compiler that such a link starts: the next program of the same name on the path, or NULL. */
 const char *program_behind_cache(Arena *arena, const char *link, const char *search_path);

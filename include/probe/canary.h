@@ -1,4 +1,4 @@
-/* What became of a canary: a small program that the user's real tools build. probe/canary/ runs them. */
+/* The result of a canary: a small program that the user's real tools build. probe/canary/ runs them. */
 #pragma once
 
 #include "formats/arch.h"
@@ -105,7 +105,7 @@ typedef struct {
     bool output_is_facts; /* what it prints when it passes is long, and has been read into the facts */
     const char *product;  /* the file that it made */
     ArchList failed_archs;
-    StrList working_command; /* for one that tries several compilers and flags: those that passed */
+    StrList working_command; /* for a canary that tries several compilers: the command that passed */
 } Canary;
 typedef VEC(const Canary *) Canaries;
 

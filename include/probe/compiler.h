@@ -1,4 +1,4 @@
-/* C and C++ compilers, known by their predefined macros, because names lie. */
+/* C and C++ compilers, identified by their predefined macros, since a program named gcc may be clang. */
 #pragma once
 
 #include "base/version.h"
@@ -20,7 +20,7 @@ typedef enum { LANGUAGE_C, LANGUAGE_CXX } Language;
 typedef enum { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES } Answer;
 
 typedef struct {
-    const char *command; /* its first word, as given; NULL: nobody could say which compiler it is */
+    const char *command; /* its first word, as given; NULL: nvcc failed before naming its compiler */
     const char *path;    /* what really runs, behind any shim; NULL: not found */
     const Run *run;      /* NULL when not found */
     Vendor vendor;       /* unknown when it did not run */
@@ -31,7 +31,7 @@ typedef struct {
     Answer accepted;         /* by the toolkit's crt/host_config.h */
     const Run *acceptance_run;
     const char *cache; /* the ccache or sccache that poses as it */
-    Answer gets_past;  /* of another compiler: whether nvcc compiles with it what it cannot with its own */
+    Answer gets_past;  /* for `others`: whether a command that failed passes with this -ccbin */
 } Compiler;
 typedef VEC(Compiler) CompilerList;
 

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     GpuList gpus;            /* those that a program here would see */
     GpuList hidden;          /* by CUDA_VISIBLE_DEVICES */
-    bool some_may_be_hidden; /* the variable picks among unlike GPUs, and which it picks could not be learnt */
+    bool some_may_be_hidden; /* the variable picks among different GPUs, and its choice is unknown */
     Version version, cuda;
     Version cuda_at_least;       /* when `cuda` is unknown, and the driver is newer than the table of releases */
     const char *version_text;    /* as NVIDIA spells it, leading zeros and all */

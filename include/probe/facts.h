@@ -35,8 +35,8 @@ typedef struct {
     BuildTools build;
     HeaderFacts headers;
     LibraryFacts libraries;
-    ToolkitReferences homes;        /* CUDA_HOME and its kin */
-    ToolkitReferences search_paths; /* in CPATH, LIBRARY_PATH and their kin */
+    ToolkitReferences homes;        /* CUDA_HOME, CUDA_PATH, CUDACXX and the like */
+    ToolkitReferences search_paths; /* in CPATH, LIBRARY_PATH and the like */
     bool cudacxx_is_gone;           /* CUDACXX is set, and names no program */
     DriverFacts driver;
     MpiFacts mpi;

@@ -19,15 +19,15 @@ typedef struct {
 } HostTorch;
 
 typedef struct {
-    const char *path; /* in a wheel, the wheel's path and then its own */
+    const char *path; /* for a file in a wheel, as "dist/a.whl/a/_C.so" */
     Binary binary;
     LoadedLibraries libraries;      /* empty unless it is linked, and for this processor */
     VEC(StubsFolder) stubs_folders; /* in its RPATH or RUNPATH */
-    bool is_extension;              /* of Python or PyTorch, so it is known what its host gives it */
+    bool is_extension;              /* of Python or PyTorch, which load libraries before it */
     const HostTorch *torch;         /* may be NULL */
-    bool lacks_its_torch;           /* it needs one and none was found, so its loading cannot be judged */
+    bool lacks_its_torch;           /* it needs PyTorch and none was found, so its loading cannot be judged */
     StrList undefined;              /* the symbols of a program or an extension that nothing defines */
-    const char *unlinked;           /* a library of PyTorch's that has the first of them, and that it does not link */
+    const char *unlinked;           /* a PyTorch library that defines the first of `undefined`, but is not linked */
 } InspectedFile;
 
 typedef struct {
@@ -41,8 +41,8 @@ typedef struct {
 
 typedef struct {
     Env env;
-    const char *python_name; /* as for python_ask. It is asked only for a wheel, or to find PyTorch */
-    const Python *python;    /* its answer, if that is known already */
+    const char *python_name; /* as for python_ask, which runs only for a wheel or to find PyTorch */
+    const Python *python;    /* python_ask's answer, if that is known already */
     const char *torch;       /* the package that the files were built with, if that is known */
     StrList library_folders; /* whose libraries count as found, since they are yet to be installed */
     bool skips_bad_files;    /* a named file that cannot be read is no error */

@@ -13,7 +13,7 @@ typedef VEC(LoadedModule) LoadedModules;
 typedef struct {
     const char *name, *file; /* the file may be unknown */
     const char *folder;
-    bool folder_exists;   /* without the programs */
+    bool folder_exists;   /* the folder is there, but its programs are not */
     unsigned roles;       /* Role bits of what it should have given; 0 when unknown */
     bool was_requested;   /* as with --module, rather than found in the shell */
     const char *stand_in; /* the program that a build would get instead, or NULL */

@@ -8,7 +8,8 @@
 /* Changes `stack->env` as loading each module in turn would, and lists them in `stack->modules` by their full names.
  * Where no module system is set up, the machine's own init file is read first. */
 bool modules_load(Workspace *workspace, StrList names, Stack *stack, Error *error);
-/* The steps of that. Several loads may run at once, as tasks. A module that the system refuses is an ERROR_INPUT. */
+/* The steps of modules_load. Several loads may run at once, as tasks. A module that the system refuses is an
+ * ERROR_INPUT. */
 bool modules_set_up(Arena *arena, Env *env, Error *error);
 bool modules_load_one(Workspace *workspace, const char *name, Stack *stack, Error *error);
 bool modules_unload_one(Workspace *workspace, const char *name, Env *env, Error *error);
@@ -18,7 +19,7 @@ bool modules_available(Workspace *workspace, Env env, StrList *names);
 const char *modules_loaded_as(Arena *arena, Env env, const char *name);
 /* Whether the system that is set up is Lmod. */
 bool modules_read_lua(Arena *arena, Env env);
-/* Whether a variable is one of a module system's own. */
+/* Whether a module system keeps its own state in this variable, as in LOADEDMODULES. */
 bool modules_keep_records_in(const char *variable);
 /* `env` plus the variables of `from` that set up the module system, without those that say what is loaded. */
 Env modules_carry_setup(Arena *arena, Env env, Env from);

@@ -20,7 +20,7 @@ typedef struct {
     const Run *run;     /* asking it for its command line */
     StrList command;    /* the compiler that it runs; empty when it would not say */
     StrList flags;      /* for compiling and linking */
-    Compiler compiler;  /* a Fortran one is only looked for */
+    Compiler compiler;  /* for Fortran, only the command and the path */
     const char *header; /* the mpi.h that it finds */
     MpiIdentity identity;
 } MpiWrapper;
@@ -29,14 +29,14 @@ typedef struct {
     const char *path;
     bool is_alternative;  /* chosen by Debian's update-alternatives */
     const Run *run;       /* its --version */
-    MpiIdentity identity; /* a launcher that a relative ships unchanged counts as its family's */
+    MpiIdentity identity; /* MPICH for MVAPICH's launcher, which is MPICH's unchanged */
 } MpiLauncher;
 
 typedef struct {
     Answer built, enabled;
     const char *built_evidence;
     const char *switched_off_by;
-    const char *variable; /* 1 in it switches it on */
+    const char *variable; /* setting this variable to 1 switches CUDA support on */
 } MpiCudaFacts;
 
 /* The variable that tells a wrapper where it is installed, and what it should be. */
@@ -59,26 +59,26 @@ typedef VEC(MpiChange) MpiChanges;
 typedef struct {
     MpiChanges permissions;      /* the launcher refused to start without them */
     MpiChanges needed;           /* the launch failed, and passed with these */
-    bool on_login_node;          /* jobs can be submitted here, and this is none */
+    bool on_login_node;          /* jobs can be submitted here, and we are not inside a job */
     bool shared_memory_measured; /* there is a /dev/shm, and ranks were launched */
     uint64_t shared_memory_free; /* bytes in /dev/shm */
 } MpiLaunchFacts;
 
 typedef struct {
     MpiWrapper wrappers[WRAPPER_COUNT]; /* Fortran's only when it is required */
-    const MpiWrapper *wrapper;          /* the C++ one, else the C one; NULL: there is no MPI */
+    const MpiWrapper *wrapper;          /* the C++ wrapper, else the C wrapper; NULL: there is no MPI */
     MpiIdentity identity;
     const char *library, *soname; /* the shared library that the wrapper links */
     const MpiVendor *library_family;
     const char *home; /* its include/mpi.h and lib are this MPI's; NULL: no folder has both, as with Debian's MPICH */
-    MpiRoot root;     /* only when the wrapper finds no mpi.h for lack of it */
-    const char *nvcc_link_flag; /* nvcc linked this MPI only with it, or NULL */
+    MpiRoot root;     /* only when the wrapper finds no mpi.h because that variable is wrong */
+    const char *nvcc_link_flag; /* a flag without which nvcc could not link this MPI, or NULL */
     bool loader_answered;       /* about the C canary */
-    const char *loaded_library; /* what it takes for `soname`; NULL: it finds none */
+    const char *loaded_library; /* the file that the loader takes for `soname`; NULL: it finds none */
     bool loaded_has_same_bytes; /* as `library`: a wheel holds copies in place of links */
     MpiLauncher launcher;
     MpiLauncher mpirun;       /* only when it is another program than the launcher */
-    MpiLauncher own_launcher; /* one that fits the wrapper; looked for only when the launcher is in doubt */
+    MpiLauncher own_launcher; /* fits the wrapper; looked for only when `launcher` is in doubt */
     MpiLaunchFacts launch;
     MpiCudaFacts cuda;
 } MpiFacts;
@@ -104,8 +104,8 @@ bool mpi_conda_linker_failed(Arena *arena, const Run *link);
 
 /* What the ranks of probe/canary/programs/mpi_ranks.c printed. */
 typedef struct {
-    int alone;    /* processes that found themselves in a world of one */
-    int together; /* ranks of a world of two, with the right sum */
+    int alone;    /* processes that ran as rank 0 of 1 */
+    int together; /* processes that ran as one of two ranks, with the right sum */
     MpiIdentity library;
 } MpiRanks;
 

@@ -7,7 +7,7 @@
 
 typedef struct {
     Answer found;         /* unknown for a kind of need that no file settles */
-    bool other_arguments; /* the function is there, and takes another number of them */
+    bool other_arguments; /* the function is there, but takes another number of arguments */
     bool in_other_toolkit;
     const char *versioned; /* a libcublas.so.13 with no libcublas.so, as the wheels have */
 } NeedState;
@@ -35,7 +35,8 @@ typedef struct {
     Answer reaches_mpi_error; /* the #error behind the source's question about a CUDA-aware MPI */
     VEC(HiddenFile) hidden;
     VEC(NeedState) states; /* one for each of the project's needs; none when the toolkit is unknown */
-    /* Another installed toolkit that has the release and the names; looked for only when this one has not. */
+    /* Another installed toolkit with the release and the CUDA names that the project needs. Looked for only when the
+     * toolkit in use lacks them. */
     const char *fitting_nvcc;
     Version fitting_version;
 } NeedFacts;

@@ -1,4 +1,4 @@
-/* A machine that runs programs: this one, or one known from a saved report. */
+/* A machine that runs programs: the local machine, or a node known from a saved report. */
 #pragma once
 
 #include "base/str.h"

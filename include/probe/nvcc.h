@@ -22,12 +22,13 @@ typedef struct {
     NvccPlace place;
     bool runnable;
     bool is_on_path;   /* a plain `nvcc` would start this one */
-    const char *ccbin; /* what canaries pass as -ccbin: the stack's, or the one that PyTorch's builder would; or NULL */
+    const char *ccbin; /* what canaries pass as -ccbin: the stack's, PyTorch's $CC or CMake's $CUDAHOSTCXX; or NULL */
     Version version;
     const Run *run;            /* its dry run, in the user's environment as it is */
     bool flags_break_it;       /* the dry run passes only without NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS */
     bool needs_other_compiler; /* it fails for the host compiler that it finds */
-    /* From the first dry run that passed, with such obstacles removed. No commands when none did. */
+    /* From the first dry run that passed, if need be without those flags or with another compiler. No commands if none
+     * passed. */
     Dryrun dryrun;
     const char *here;      /* the folder of the real program, behind any wrapper; NULL when unknown */
     const char *program;   /* that program; a wrapper may have taken its name */
@@ -41,7 +42,7 @@ typedef struct {
     const char *path; /* with links resolved */
     const char *text; /* NULL: absent or unreadable */
     bool exists;
-    bool closed_to_others; /* who can run this nvcc */
+    bool closed_to_others; /* other users can run this nvcc, but cannot read its profile */
     Profile parsed;
     StrList libraries, includes; /* the folders in the effective LIBRARIES and INCLUDES */
 } ProfileFacts;

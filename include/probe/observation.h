@@ -1,5 +1,5 @@
-/* All that was seen of one stack under one workload. It is plain data, which never changes once it is made.
- * Detectors see nothing else, so one that was saved gives the same findings on any machine. */
+/* All that was seen of one stack under one workload. It is plain data, which never changes once it is made. Detectors
+ * see nothing else, so a saved observation gives the same findings on any machine. */
 #pragma once
 
 #include "probe/canary.h"
@@ -29,8 +29,8 @@ typedef struct {
     Culprits culprits;
 } Observation;
 
-/* Both give NULL for one that the workload did not call for. */
+/* Both give NULL for a canary that the workload did not call for. */
 const Canary *canary_find(const Observation *observation, CanaryId id);
 const Canary *canary_named(const Observation *observation, const char *name);
-/* CANARY_SKIP for such a one. */
+/* CANARY_SKIP for a canary that the workload did not call for. */
 CanaryStatus canary_status(const Observation *observation, CanaryId id);

@@ -13,11 +13,11 @@ typedef struct {
 
 /* `named` is a path or a name on PATH. With NULL, PATH's python or python3 is asked. */
 Python python_ask(Arena *arena, Env env, const char *named);
-/* By its name. An egg, which `setup.py install` may write, is read alike. */
+/* By the file's name. An egg, which `setup.py install` may write, counts as a wheel. */
 bool python_is_wheel(const char *path);
 /* Unpacks a wheel's shared libraries into a folder. Gives the reason if it cannot, and else NULL. */
 const char *python_unpack_wheel(Arena *arena, Env env, const Python *python, const char *wheel, const char *folder);
 
-/* From the version.py of a torch package: its own release, or NULL; and that of CUDA, unknown for a build without. */
+/* From the version.py of a torch package: PyTorch's release, or NULL; and CUDA's, unknown for a CPU build. */
 const char *torch_release(Arena *arena, const char *package);
 Version torch_cuda_release(Arena *arena, const char *package);

@@ -21,7 +21,7 @@ typedef struct {
     /* As named by the user; NULL: found in `env`. */
     const char *nvcc, *ccbin, *mpi, *mpiexec, *python;
     bool no_mpi;
-    bool in_root;          /* an image: the driver and GPUs of the machine around it say nothing of it */
+    bool in_root;          /* an image, to which the host's driver and GPUs do not apply */
     bool overlay_left_out; /* that image has an overlay, which is not part of the root here */
     StrList modules;       /* those loaded into `env` on request */
     ModuleLoads loads;

@@ -13,7 +13,7 @@ typedef struct {
 /* A pip of another Python, which does not see this torch. */
 typedef struct {
     const char *path, *python;
-    bool has_torch; /* one of its own */
+    bool has_torch; /* that Python has a torch of its own */
 } ForeignPip;
 
 typedef struct {
@@ -23,18 +23,18 @@ typedef struct {
     Version cuda;        /* unknown for a build without CUDA */
     bool chose_compiler; /* its extension builder passes $CC to nvcc */
     TorchDialect dialect;
-    const char *standard;              /* the builder's flag, such as -std=c++17 */
-    StrList cxx;                       /* the words of $CXX, or c++ */
-    bool lacks_cxx, lacks_ninja;       /* they are not found */
+    const char *standard; /* the builder's flag, such as -std=c++17 */
+    StrList cxx;          /* the words of $CXX, or c++ */
+    bool lacks_cxx, lacks_ninja;
     const char *missing_python_header; /* where Python.h should be; NULL when it is there */
     const char *package, *python_headers;
     const char *ninja_folder;  /* beside that Python, when PATH has no ninja */
-    const char *empty_home;    /* the variable from which the builder would take a folder that has no nvcc */
-    const char *matching_home; /* an installed toolkit that it takes; sought only when it refuses this one */
+    const char *empty_home;    /* CUDA_HOME or CUDA_PATH, if the builder would find no nvcc there */
+    const char *matching_home; /* an installed toolkit that the builder accepts; sought only if it refuses nvcc's */
     Version matching_version;
     TorchRefusal refusal;
     ForeignPip pip;
-    StrList missing_headers; /* of CUDA's libraries, which its own headers include */
-    StrList wheel_folders;   /* of the NVIDIA wheels beside it, if they have all of those */
+    StrList missing_headers; /* of CUDA's libraries, which PyTorch's headers include */
+    StrList wheel_folders;   /* the NVIDIA wheels' include folders, if they have every missing header */
     StrList stale_locks;     /* in the cache of load(); no process here has them open */
 } TorchFacts;

@@ -27,13 +27,13 @@ typedef enum {
 
 /* How the project that is to be built uses the toolchain. A fault is an error only if that build would meet it. */
 typedef enum {
-    HABIT_KNOWN = 1 << 0, /* a project was read, so a habit that is not set is one that it does not have */
-    HABIT_RUNS_NVCC =
-        1 << 1, /* a rule or a script runs nvcc itself, and not through CMake's or Meson's CUDA language */
+    HABIT_KNOWN = 1 << 0, /* a project was read, so a bit that is not set means "no", and not "unknown" */
+    /* A rule or a script runs nvcc itself, and not through CMake's or Meson's CUDA language. */
+    HABIT_RUNS_NVCC = 1 << 1,
     HABIT_CXX_AS_CCBIN = 1 << 2, /* as in nvcc -ccbin $(CXX), -ccbin g++ or -ccbin ${CMAKE_CXX_COMPILER} */
     HABIT_MIXES_CXX = 1 << 3, /* it compiles C++ files with the build's own compiler, and links them with CUDA files */
-    HABIT_READS_CUDA_HOME =
-        1 << 4, /* for headers or libraries, as in -I$(CUDA_HOME)/include; or CUDA_PATH or CUDA_ROOT */
+    /* For headers or libraries, as in -I$(CUDA_HOME)/include. CUDA_PATH and CUDA_ROOT count too. */
+    HABIT_READS_CUDA_HOME = 1 << 4,
     HABIT_READS_MPI_HOME = 1 << 5,
 } Habit;
 
@@ -66,18 +66,20 @@ typedef struct {
     RunNodes against;
     const char *source;
     Project project;
-    unsigned
-        only_built; /* the required capabilities that the project alone asks for, whose programs need not run here */
+    /* The required capabilities that the project alone asks for, whose programs need not run here. */
+    unsigned only_built;
     SiteCanaries site_canaries;
 } Workload;
 
 /* All that --require takes. */
 StrList requirement_names(Arena *arena);
-/* Adds a --require list, or a policy's canaries. One that DEPTH_QUICK would leave untried deepens the workload. */
+/* Adds a --require list. An entry that DEPTH_QUICK would leave untried, such as mpi, raises the depth to
+ * DEPTH_COMPILE. */
 bool workload_require(Arena *arena, Workload *workload, const char *list, Error *error);
+/* Takes a policy's canaries. A required canary raises the depth in the same way. */
 void workload_take_site_canaries(Workload *workload, SiteCanaries canaries);
 bool workload_requires(const Workload *workload, Capability capability);
-/* The build that the requirements speak of, as torch does of setup.py; or BUILD_NONE. */
+/* The build system that the requirements imply, as BUILD_PYTHON for torch; or BUILD_NONE. */
 BuildSystem workload_implied_build(const Workload *workload);
 /* Whether the project uses only MPI, and nothing else that was asked for takes a toolkit. */
 bool workload_needs_no_toolkit(const Workload *workload);

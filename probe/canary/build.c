@@ -30,8 +30,8 @@ static bool has_lto(const Probe *probe)
     return version_compare(probe->facts.nvcc.version, version_of(11, 2)) >= 0;
 }
 
-/* Every link waits for the one object, and two heavy headers are half of its time. Compiling them beside it takes more
- * work in all, so that is only for a machine with cores to spare. */
+/* Every link waits for the full object, and <functional> and <cuda_fp16.h> are half of its time. Compiling those two
+ * apart takes more work in all, so that is only for a machine with cores to spare. */
 static bool splits_headers(const Probe *probe)
 {
     enum { ENOUGH_JOBS = 8 };
@@ -145,7 +145,7 @@ static void make_host_pass(Probe *probe, RunningCanary *product)
                                      str_format(probe->arena, "%s.o", product->result.name)));
 }
 
-/* A failure here counts only once it shows in an ordinary compilation. */
+/* Whether the header passed when compiled apart. A failure counts only once an ordinary compilation shows it too. */
 static bool passes_apart(Probe *probe, RunningCanary *canary)
 {
     const bool is_fp16 = canary->kind->id == CANARY_HEADER_FP16;

@@ -14,8 +14,8 @@ static const char *write_project(Probe *probe, const char *build_file)
     return path_parent(probe->arena, probe_source(probe, build_file));
 }
 
-/* A stack that is in effect needs nothing said, and then the build system makes its own choices, as it will for the
- * user. */
+/* nvcc and its host compiler are named only where the environment does not give them. Otherwise the build system makes
+ * its own choices, as it will for the user. */
 static bool run_build_system(RunningCanary *canary, StrList argv)
 {
     Probe *probe = canary->probe;
@@ -40,7 +40,7 @@ static bool run_build_system(RunningCanary *canary, StrList argv)
     return canary_run_command(canary, &command);
 }
 
-/* What fails without the build system is not its fault. */
+/* If plain nvcc or the C++ compiler fails too, the build system is not to blame. */
 static void blame_toolchain_first(RunningCanary *canary, bool with_cxx)
 {
     if (canary->result.status == CANARY_FAIL && canary_after(canary, CANARY_COMPILE_LINK) && with_cxx)

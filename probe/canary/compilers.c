@@ -20,7 +20,7 @@ static StrList if_nvcc_is_cached(const Probe *probe)
     return STRLIST(probe->arena, path_name(nvcc_locate(probe->arena, probe->stack.env, probe->stack.nvcc).cache));
 }
 
-/* The other canaries run the nvcc behind it, since a cache takes only the commands that builds usually give. */
+/* The other canaries bypass the cache, since a cache takes only the commands that builds usually give. */
 static void cache_runs_nvcc(Probe *probe, RunningCanary *canary)
 {
     const NvccFacts *nvcc = &probe->facts.nvcc;
@@ -59,8 +59,8 @@ static void cxx_builds(Probe *probe, RunningCanary *canary)
         starts(canary, "plain-cxx");
 }
 
-/* The toolkit's own check is enough unless the project does this. Then a file is compiled, since a compiler that the
- * toolkit accepts may still have headers that nvcc cannot read. */
+/* The toolkit's version check is enough, unless the project really passes this compiler as -ccbin. Then a file is
+ * compiled, since a compiler that the toolkit accepts may still have headers that nvcc cannot read. */
 static void judge_as_ccbin(RunningCanary *canary, const Compiler *compiler, bool is_host)
 {
     Probe *probe = canary->probe;
@@ -78,7 +78,8 @@ static void judge_as_ccbin(RunningCanary *canary, const Compiler *compiler, bool
 static void cxx_serves_nvcc(Probe *probe, RunningCanary *canary)
 {
     const BuildTools *tools = &probe_need(probe, STEP_BUILD_TOOLS)->build;
-    /* Their answer is not this toolkit's, and the cure of that mix would seem to lose this canary. */
+    /* Another toolkit's headers would give that toolkit's answer. If it were a pass, the fix for the headers would seem
+     * to break this canary. */
     if (version_release_differs(probe->facts.headers.version, probe->facts.nvcc.version)) {
         canary_skip(canary, SKIP_BLOCKED, "the headers in use are another toolkit's");
         return;
@@ -107,8 +108,7 @@ static void host_library_loads(Probe *probe, RunningCanary *canary)
         starts(canary, "host-cxx");
 }
 
-/* As a makefile does that links with $(CXX), which fails when nvcc's objects need a newer C++ library than that one's.
- */
+/* Links with $(CXX), as many makefiles do. That fails when nvcc's objects need a newer C++ library than $(CXX) has. */
 static bool cxx_links_cuda(RunningCanary *canary, StrList objects)
 {
     Probe *probe = canary->probe;
@@ -123,8 +123,7 @@ static bool cxx_links_cuda(RunningCanary *canary, StrList objects)
            starts(canary, "mixed-by-cxx");
 }
 
-/* A link by nvcc meets the host compiler's C++ library first, and so does CMake's link of a target with both languages.
- */
+/* nvcc links with the host compiler's C++ library first, and so does CMake for a target with both languages. */
 static void cxx_and_cuda_link(Probe *probe, RunningCanary *canary)
 {
     const StrList objects = canary_cuda_objects(canary);
@@ -137,7 +136,7 @@ static void cxx_and_cuda_link(Probe *probe, RunningCanary *canary)
         !facts->build.cxx_is_host &&
         !str_equal(facts->host.compiler.cxx_library, facts->build.cxx.compiler.cxx_library))
         cxx_links_cuda(canary, objects);
-    /* What fails for CUDA alone is not the mix's fault. */
+    /* If a program of CUDA alone fails too, the C++ file is not to blame. */
     if (canary->result.status == CANARY_FAIL && canary_after(canary, CANARY_RDC))
         canary_after(canary, CANARY_PROGRAM_STARTS);
 }

@@ -27,9 +27,9 @@ void canary_launch_kernel(RunningCanary *canary, StrList argv)
     enum { OUT_OF_MEMORY = 2, DEVICE_BUSY = 46, MPS_CONNECTION_FAILED = 805 };
     Arena *arena = canary->probe->arena;
     Command command = probe_command(canary->probe, argv);
-    /* The driver reserves far more addresses than any compiler, so under ulimit -v a build may well work. Running out
-     * in the scheduler would cost it the verdict, which is right only if the launch is required, or for PyTorch, whose
-     * import needs as much. */
+    /* The driver reserves far more addresses than any compiler, so under ulimit -v a launch may fail where builds work.
+     * A shortage that the scheduler sees leaves the whole run without a verdict. That is right only if the launch is
+     * required, or for PyTorch, whose import needs as many addresses. */
     command.runs_once = !workload_requires(&canary->probe->workload, CAPABILITY_GPU | CAPABILITY_TORCH) &&
                         machine_limit(arena, RESOURCE_ADDRESS_SPACE).text;
     if (canary_run_command(canary, &command))

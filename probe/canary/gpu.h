@@ -3,7 +3,7 @@
 
 #include "probe/canary/running.h"
 
-/* Of this code, only what the toolkit can build and the driver would pick for some GPU here. */
+/* The wanted architectures that the toolkit can build and the driver would pick for some GPU here. */
 ArchList canary_code_for_gpus(Probe *probe, ArchList wanted);
 /* Runs a program that launches a kernel. A GPU that is busy skips the canary. */
 void canary_launch_kernel(RunningCanary *canary, StrList argv);

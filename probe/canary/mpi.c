@@ -73,8 +73,8 @@ static void make_object(Probe *probe, RunningCanary *product)
                    COMMAND(product, wrapper, "-c", probe_source(probe, "mpi_main.cpp"), "-o", product->result.product));
 }
 
-/* Runs `before MAIN after`, where MAIN is the shared object. That only stands in for the C++ bindings and was made by
- * the wrapper's compiler, so a failure counts only if it happens with the source and the real bindings too. */
+/* Runs `before mpi-main.o after`. That object only imitates a use of the C++ bindings, and was made by the wrapper's
+ * compiler. So a failure counts only if it happens with the source and the real bindings too. */
 static bool link_main(RunningCanary *canary, StrList before, StrList after)
 {
     Probe *probe = canary->probe;
@@ -113,7 +113,7 @@ static NvccFlags nvcc_flags(const Probe *probe)
     return mpi_flags_for_nvcc(probe->arena, probe->facts.mpi.wrapper->flags);
 }
 
-/* A failure is MPI's only where CUDA links without it. */
+/* MPI is to blame only if CUDA links without MPI. */
 static void blame_cuda_first(RunningCanary *canary)
 {
     if (canary->result.status == CANARY_FAIL)
@@ -266,13 +266,15 @@ static bool launch_as_user(Probe *probe, RunningCanary *canary)
     if (passed)
         canary->result.reason = str_format(probe->arena, "a first launch failed, and the same one then passed: %s",
                                            run_first_error(probe->arena, run));
-    /* A timeout proves nothing, and would bar every fix. This one is a verdict, since other launches finished. */
+    /* A timeout usually proves nothing, and bars every fix. Here launches with other settings finished, so the hang
+     * counts as an ordinary failure. */
     if (culprits.needed.count && run->end == RUN_TIMED_OUT)
         canary->result.failure = NULL;
     return passed;
 }
 
-/* MPICH's relatives number their headers and libraries differently, so there only another file counts. */
+/* MPIs based on MPICH give their header and library different versions. For them a difference counts only if the loader
+ * took another file than was linked. */
 static void compare_library(RunningCanary *canary)
 {
     Arena *arena = canary->probe->arena;

@@ -154,8 +154,8 @@ static TrialResult build_with(void *context, Changes remedies)
     return run_passed(run) ? TRIAL_PASSES : TRIAL_FAILS_ALIKE;
 }
 
-/* The command that builds, or none. One remedy may uncover the next fault, so they are gathered until a build passes.
- */
+/* The command that builds, or an empty list. One remedy may uncover the next fault, so remedies are added until a build
+ * passes. */
 static StrList working_command(Probe *probe, Attempt *attempt)
 {
     Arena *arena = probe->arena;

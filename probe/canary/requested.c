@@ -35,7 +35,7 @@ static StrList libraries(const Probe *probe)
     return probe->workload.libraries;
 }
 
-/* The newest that is asked for, unless the project may use a newer one still. */
+/* The newest standard that is required. NULL if there is none, or the project may use a still newer one. */
 static const char *sure_standard(const Workload *workload)
 {
     const char *newest = "";
@@ -61,7 +61,7 @@ static StrList thrust_arguments(Probe *probe)
     return arguments;
 }
 
-/* As C++, which several of the headers need, but by the host compiler alone, which is cheap. */
+/* Compiled as C++, which several of the headers need, but by the host compiler alone, which is cheap. */
 static void library_links(Probe *probe, RunningCanary *canary)
 {
     Arena *arena = probe->arena;

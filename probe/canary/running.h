@@ -17,7 +17,7 @@ struct CanaryKind {
     bool is_product;      /* made when a canary first needs it, and not reported */
     bool doubts_compiler; /* if it fails, other host compilers are looked for */
     bool output_is_facts;
-    /* For a kind that has one canary for each of some names. */
+    /* For a kind with one canary for each name, as std has for c++17 and c++20. */
     StrList (*variants)(const Probe *probe);
     /* Asked once the facts are complete. NULL: no fact rules it out. */
     bool (*is_ruled_out)(const Probe *probe);
@@ -51,5 +51,5 @@ RunningCanary *canary_start_kind(Probe *probe, const CanaryKind *kind, const cha
 RunningCanary *canary_start(Probe *probe, CanaryId id);
 /* The same, and waits for it. */
 const Canary *canary_need(Probe *probe, CanaryId id);
-/* Waits for one, and skips `canary` unless it passed. */
+/* Waits for the canary `id`, and skips `canary` unless that passed. */
 bool canary_after(RunningCanary *canary, CanaryId id);

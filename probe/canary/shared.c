@@ -13,7 +13,7 @@ Arch canary_lead_arch(Probe *probe)
     enum { FIRST_WITH_DYNAMIC_PARALLELISM = 35 };
     const ArchRequest *asked = &probe->workload.archs;
     int number = probe_need(probe, STEP_NVCC)->nvcc.default_arch;
-    /* The newest that is asked for puts the most demands on the compiler's front end. */
+    /* The newest architecture that is asked for puts the most demands on the compiler's front end. */
     if (asked->named.count || asked->native || asked->all || asked->all_major) {
         const ArchFacts *archs = &probe_need(probe, STEP_ARCHS)->archs;
         VEC_EACH (arch, archs->wanted)

@@ -3,7 +3,7 @@
 
 #include "probe/canary/running.h"
 
-/* The one architecture that the shared objects are built for, and nvcc's argument for it. */
+/* The architecture that the products are built for, and nvcc's argument for it. */
 Arch canary_lead_arch(Probe *probe);
 const char *canary_lead_gencode(Probe *probe);
 bool canary_has_device_runtime(Probe *probe, Arch arch);
@@ -15,7 +15,7 @@ const Canary *canary_best_object(Probe *probe);
 StrList canary_cuda_objects(RunningCanary *canary);
 /* The -L and -l flags with which nvcc itself links the CUDA runtime, for a link by another compiler. */
 StrList canary_runtime_flags(Probe *probe);
-/* Why no kernel can run here, or NULL. The driver's facts are complete. */
+/* Why no kernel can run here, or NULL. Call it after STEP_DRIVER. */
 const char *canary_gpu_obstacle(const Probe *probe);
 /* Whether a GPU may be used here. If not, `canary` is skipped with the reason. */
 bool canary_has_gpu(RunningCanary *canary);

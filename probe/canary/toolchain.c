@@ -120,7 +120,8 @@ static void architectures_build(Probe *probe, RunningCanary *canary)
             canary_adopt(canary, device_link);
         return;
     }
-    /* Healthy x86-64 toolkits have no device runtime for Tegra, so it is demanded only of what was named. */
+    /* Healthy x86-64 toolkits have no device runtime for Tegra, which "all" includes. So only an architecture that was
+     * asked for by name must have one. */
     ArchList linked = {0}, assembled = {0};
     VEC_EACH (arch, archs->wanted) {
         const bool demanded =
@@ -149,7 +150,7 @@ static void lto_library_loads(Probe *probe, RunningCanary *canary)
         return;
     canary_run(canary, NVCC_COMMAND(probe, canary_lead_gencode(probe), "-dlink", "-fatbin", "-dlto", peer->product,
                                     "-o", "lto_library.fatbin"));
-    /* Having loaded it, nvlink warns that no input has LTO code, and the user's -Werror makes that fatal. */
+    /* Having loaded libnvvm, nvlink warns that no input has LTO code, and the user's -Werror makes that fatal. */
     if (str_contains(canary->result.reason, "no LTO objects"))
         canary_pass(canary);
     if (!canary->result.required && str_contains(canary->result.reason, "cannot be combined"))

@@ -40,7 +40,7 @@ static StrList cxx_compile_command(Probe *probe, const char *source, const char 
     return cxx_command(probe, arguments);
 }
 
-/* Each architecture costs a pass of the front end, so only those that run here are built, or else the newest. */
+/* Each architecture costs a pass of the front end, so only those of the GPUs here are built, or else the newest. */
 static ArchList code_to_build(Probe *probe)
 {
     const ArchFacts *archs = &probe_need(probe, STEP_ARCHS)->archs;
@@ -94,7 +94,7 @@ static StrList load_command(Probe *probe, const char *action)
                    path_join(arena, probe->folder, extension), runtimes.count ? runtimes.items[0] : NULL);
 }
 
-/* Both faults are named from the facts. */
+/* Detectors report both faults from the facts, so the canary is only skipped. */
 static bool has_builder(RunningCanary *canary)
 {
     const TorchFacts *torch = &probe_need(canary->probe, STEP_TORCH)->torch;
@@ -146,7 +146,7 @@ static StrList include_command(Probe *probe, const char *source, const char *lis
     return argv;
 }
 
-/* The compiler stops at the first, and with -MG it lists them all. */
+/* The compiler stops at the first missing header, but with -MG it lists them all. */
 static void find_missing_headers(Probe *probe, StrList argv, const char *list)
 {
     Arena *arena = probe->arena;
@@ -169,7 +169,7 @@ static void find_missing_headers(Probe *probe, StrList argv, const char *list)
     torch->wheel_folders.count *= wheels_have_all;
 }
 
-/* An extension that keeps CUDA to its .cu files builds without this. */
+/* Optional, since an extension that uses CUDA only in its .cu files builds without these headers. */
 static void cxx_finds_headers(Probe *probe, RunningCanary *canary)
 {
     static const char list[] = "extension_headers.d";

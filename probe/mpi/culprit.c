@@ -15,9 +15,9 @@ typedef struct {
     const MpiExperiment *experiment;
     MpiChanges permissions;
     double deadline;     /* of one launch */
-    double hang_time;    /* what launches that hang may still cost */
-    const Run *passed;   /* the latest launch that did, */
-    Changes passed_with; /* and its changes */
+    double hang_time;    /* seconds that launches which hang may still take */
+    const Run *passed;   /* the latest launch that passed */
+    Changes passed_with; /* the changes of that launch */
 } Search;
 
 /* The prover sees the first member, and hands its address back. */
@@ -112,14 +112,16 @@ MpiCulprits mpi_find_culprits(const MpiExperiment *experiment, MpiChanges permis
     VEC_EACH (aid, experiment->aids)
         if (!(*aid)->refusal)
             VEC_PUSH(arena, &own, change_for(arena, (*aid)->change));
-    /* To lose OMPI_MCA_pml=ucx is a smaller change than to be given OMPI_MCA_pml=ob1, so the user's come first. */
+    /* Unsetting OMPI_MCA_pml=ucx is a smaller change than setting OMPI_MCA_pml=ob1, so the user's variables come
+     * first. */
     const Changes proposals[] = {suspects, own, changes_joined(arena, suspects, own)};
     Proof proof = {PROOF_NONE};
     for (size_t i = 0; i < COUNT_OF(proposals) && proof.end == PROOF_NONE; i++)
         proof = prover_prove(&prover, proposals[i]);
     if (proof.end == PROOF_NEEDLESS)
         return (MpiCulprits){.unchanged = search.passed};
-    /* A pass leaves time for the unchanged launch. So hangs can only have stopped the cutting down of a cure. */
+    /* After a pass there is always time for the unchanged launch. So if time ran out, it was while the passing changes
+     * were being cut down, and they still hold. */
     const Changes needed = proof.end == PROOF_UNFINISHED ? search.passed_with : proof.changes;
     return (MpiCulprits){mpi_changes(arena, (MpiChanges){0}, needed)};
 }

@@ -1,4 +1,4 @@
-/* Finds by experiment what stands between a launch and its success. */
+/* Finds by experiment the settings that a failed MPI launch needs, or must do without. */
 #pragma once
 
 #include "probe/mpi_vendor.h"

@@ -96,7 +96,7 @@ static bool read_banner(Arena *arena, const MpiVendor *vendor, const char *text,
     return false;
 }
 
-/* A relative outranks its base: MVAPICH's mpi.h defines MPICH_VERSION too. */
+/* A derived MPI wins over its base: MVAPICH's mpi.h defines MPICH_VERSION too. */
 static MpiIdentity identify(Arena *arena, const char *text, VersionReader *read)
 {
     MpiIdentity identity = {0};

@@ -85,7 +85,8 @@ static void add_aids(MpiExperiment *experiment, const MpiVendor *vendor, int maj
             VEC_PUSH(experiment->arena, &experiment->aids, aid);
 }
 
-/* The launcher's own settings, such as OMPI_MCA_rmaps_base_oversubscribe, are usually what lets it start at all. */
+/* Site variables, such as OMPI_MCA_rmaps_base_oversubscribe, are no suspects: the launcher usually needs them to start
+ * at all. */
 static void add_suspects(MpiExperiment *experiment, Env env, const MpiVendor *vendor)
 {
     Arena *arena = experiment->arena;
@@ -131,7 +132,7 @@ bool mpi_is_on_login_node(Arena *arena, Env env)
     return env_which(arena, env, "sbatch") || env_which(arena, env, "qsub") || env_which(arena, env, "bsub");
 }
 
-/* Without it every launcher hangs. */
+/* Every launcher hangs while the loopback interface is down. */
 static bool loopback_is_up(void)
 {
     struct ifaddrs *interfaces;

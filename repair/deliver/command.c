@@ -5,8 +5,8 @@
 #include "fixups/outputs/default_folder.h"
 #include "repair/cures.h"
 
-/* The folder is named for what it holds, so that jobs with unlike environments never rewrite each other's. With a home
- * that is read-only or full, it goes below the temporary folder. */
+/* The folder is named by a digest of its content, so that jobs with different environments never rewrite each other's
+ * folder. With a home that is read-only or full, it goes below the temporary folder. */
 static bool deliver_by_content(const DeliveryJob *job, Trial *shell, Purpose purpose, Delivery *delivery, Error *error)
 {
     const Workspace *workspace = job_workspace(job);
@@ -52,7 +52,8 @@ static bool wants_fixing(const Examination *examination)
     return examination->observation->facts.installed.folder && findings_find(&examination->findings, FINDING_FIX_STALE);
 }
 
-/* The command must get the toolchain that was examined, and a named one is in effect only through a fix folder. */
+/* Whether the command gets the examined toolchain without a fix folder. It does not with --ccbin, or with an --nvcc
+ * that is not PATH's. */
 static bool is_in_effect(const Examination *examination)
 {
     const Observation *observation = examination->observation;
@@ -60,8 +61,8 @@ static bool is_in_effect(const Examination *examination)
            (!observation->stack.nvcc || !observation->facts.nvcc.place.path || observation->facts.nvcc.is_on_path);
 }
 
-/* Whether CUDA_HOME is, or can simply be made, a folder that looks like a toolkit. conda's, Debian's and pip's do not.
- */
+/* Whether CUDA_HOME names a folder with the usual include and lib64, or is unset and can be set to such a folder. The
+ * toolkits of conda, Debian and pip have none. */
 static bool has_home(const Observation *observation)
 {
     const Facts *facts = &observation->facts;
@@ -80,7 +81,8 @@ static Env completed_environment(Arena *arena, const Observation *observation)
     return edits_apply(arena, observation->stack.env, edits);
 }
 
-/* Most curable faults show in a quick look, and the fix's proof is then the only full one. */
+/* The quick examination goes first. It shows most curable faults, and the fix's proof is then the only full
+ * examination. */
 static bool needs_folder(const DeliveryJob *job, bool with_cures)
 {
     const Depth depth = job->now->workload.depth;

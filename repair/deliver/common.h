@@ -6,7 +6,7 @@
 Workspace *job_workspace(const DeliveryJob *job);
 /* The caller's stack with no fix folder in effect, so that its faults show again. */
 Trial *job_unwrapped(const DeliveryJob *job);
-/* The job's options, behind the --nvcc of this toolkit. */
+/* --nvcc for this toolkit, and then the job's options. */
 StrList job_options(const DeliveryJob *job, const Observation *toolkit);
 
 /* Adds what a fix folder holds to a search whose result will replace it. Returns false, and adds only the site's

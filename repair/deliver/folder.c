@@ -8,14 +8,15 @@
 #include "fixups/outputs/module_settings.h"
 #include "repair/fetch.h"
 
-/* The fixes that the caller has in effect now must not be lost on the way to another folder either. */
+/* The fixes of the folder that is in effect now must be kept too, even when another folder is written. */
 static bool inherit_active_folder(const DeliveryJob *job, FolderJob *folder, Error *error)
 {
     Arena *arena = job_workspace(job)->arena;
     const char *active = fix_folder_of(arena, nvcc_locate(arena, job->now->stack.env, job->now->stack.nvcc).path);
     if (!active || path_same_file(active, folder->target.path))
         return true;
-    /* One that cannot be read is still a baseline, so that losing its cures is noticed. */
+    /* The result is still compared with a folder that cannot be read or trusted, so that losing its cures is
+     * noticed. */
     if (fix_folder_read(arena, active, &folder->active, &(Error){0}) && !folder->active.distrust.kind)
         repair_job_inherit(&folder->repair, &folder->active);
     else
@@ -45,7 +46,6 @@ bool folder_job_is_worth_writing(const FolderJob *folder, const Delivery *delive
            (adds_a_cure && !folder->changes_toolkit && !repair->dropped.count);
 }
 
-/* What an earlier run required of the folder goes on being required of it at --refresh. */
 StrList with_earlier_demands(Arena *arena, StrList given, const json_t *manifest)
 {
     const StrList demands = STRLIST(arena, "--arch", "--against", "--require"),
@@ -87,7 +87,7 @@ bool folder_job_suit(const DeliveryJob *job, Purpose purpose, FolderJob *folder,
                           : purpose == PURPOSE_COMMAND_WITHOUT_CURES ? GOAL_NO_CURES
                                                                      : GOAL_ALL_CURES;
     folder->repair.given = job->given;
-    /* The module's file goes on naming what is in its folder. */
+    /* In a module's folder, keep the files that the module file refers to. */
     if (strlist_has(tree_get_texts(job_workspace(job)->arena, folder->target.manifest, "files"), FOLDER_HOST_COMPILER))
         folder->repair.extras = module_extras(job_workspace(job)->arena, toolkit, false);
     if (purpose != PURPOSE_FIX && purpose != PURPOSE_REFRESH)

@@ -15,15 +15,18 @@ typedef enum { PURPOSE_FIX, PURPOSE_REFRESH, PURPOSE_COMMAND, PURPOSE_COMMAND_WI
 
 /* A NULL target is a folder that holds nothing yet. */
 bool folder_job_prepare(const DeliveryJob *job, Trial *shell, const char *target, FolderJob *folder, Error *error);
+/* Sets the search's goal. Fails if a command's folder would replace the folder of another toolkit. */
 bool folder_job_suit(const DeliveryJob *job, Purpose purpose, FolderJob *folder, Error *error);
-/* A toolchain that works; or, with errors left, a cure that the folder lacks, and no loss. */
+/* True for a proven set that leaves no error. With errors left, the set must add a cure that the folder lacks, and drop
+ * nothing. */
 bool folder_job_is_worth_writing(const FolderJob *folder, const Delivery *delivery);
 bool folder_job_write(const DeliveryJob *job, const FolderJob *folder, const char *path, Delivery *delivery,
                       bool *overtaken, Error *error);
 bool deliver_to_path(const DeliveryJob *job, Trial *shell, const char *path, Purpose purpose, Delivery *delivery,
                      Error *error);
 
-/* Takes a folder that is there already, if it is just what would be written now and passes a fresh examination. */
+/* Reuses an existing folder, if it is just what would be written now and passes a fresh examination. */
 bool folder_job_reuse(const DeliveryJob *job, const FolderJob *folder, const char *path, Delivery *delivery);
-/* `given`, and after them the manifest's --arch, --against and --require where `given` has none. */
+/* `given`, and then the manifest's --arch, --against and --require where `given` has none. So --refresh goes on
+ * requiring what an earlier run did. */
 StrList with_earlier_demands(Arena *arena, StrList given, const json_t *manifest);

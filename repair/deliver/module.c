@@ -7,7 +7,7 @@
 #include "fixups/fetched.h"
 #include "fixups/outputs/module_settings.h"
 
-/* Both systems load one version of a name at a time. */
+/* Lmod and Environment Modules load one version of a name at a time, so cuda/12.4-fixed cannot load cuda/12.4. */
 static bool check_dependencies(Arena *arena, StrList modules, const ModuleForm *form, Error *error)
 {
     VEC_EACH (module, modules)
@@ -27,7 +27,8 @@ static bool is_shared(Arena *arena, const ModulePlace *place, const Observation 
            (shell->facts.nvcc.root && path_is_inside(compiler, shell->facts.nvcc.root));
 }
 
-/* The compiler that nvcc runs in this shell stays the module's, unless it is one of the shell's faults. */
+/* The module keeps the compiler that nvcc runs in this shell, if the toolkit accepts it and the module's users can
+ * reach it. */
 static Trial *with_shells_compiler(Trial *clean, const ModulePlace *place, const Observation *shell, Error *error)
 {
     Arena *arena = clean->examiner->workspace->arena;
@@ -46,7 +47,7 @@ static Trial *with_shells_compiler(Trial *clean, const ModulePlace *place, const
     return trial_on(clean, stack);
 }
 
-/* Where the toolkit takes none of the system's compilers, one of the site's modules may have one that it does. */
+/* If the toolkit accepts none of the system's compilers, look for one that it accepts among the site's modules. */
 static Trial *with_sites_compiler(Trial *clean, const ModulePlace *place, const Observation *shell)
 {
     Workspace *workspace = clean->examiner->workspace;
@@ -72,7 +73,8 @@ static Trial *with_sites_compiler(Trial *clean, const ModulePlace *place, const 
     return clean;
 }
 
-/* 0.2.0 let a module replace gcc and CC. That is taken out, and the new module need not match what it made pass. */
+/* Modules written by 0.2.0 could replace gcc and CC. Returns those fixes, which are dropped. The new module is then not
+ * compared with the old, which may have passed more canaries through them. */
 static Fixes leave_compilers_alone(Arena *arena, RepairJob *job)
 {
     Fixes kept = {0}, dropped = {0};

@@ -24,14 +24,15 @@ static bool open_profile(const DeliveryJob *job, Trial *shell, const char **prof
                          "there is no nvcc on PATH (sudo resets it), and a guess could edit the wrong toolkit\nname "
                          "it, as in: --nvcc %s",
                          text_shell_word(arena, place->path));
-    /* Who cannot write takes no lock, and so cannot keep its owner waiting. */
+    /* A user who cannot write the profile takes no lock, and so cannot keep its owner waiting. */
     if (!*profile || job->dry_run || !block_is_writable(arena, *profile))
         return true;
     *lock = folder_lock(path_parent(arena, *profile), error);
     return *lock >= 0;
 }
 
-/* Everyone gets the system's own host compiler. Only where the toolkit rejects that one does the caller's stand in. */
+/* Other users get the system's own host compiler. The caller's compiler stands in only if the toolkit rejects the
+ * system's. */
 static Trial *trial_for_everyone(Trial *shell, Stack bare)
 {
     const Compiler *own = &trial_facts(shell, DEPTH_QUICK)->host.compiler;
@@ -77,7 +78,8 @@ bool deliver_to_profile(const DeliveryJob *job, Delivery *delivery, Error *error
     return applied;
 }
 
-/* Who points `undo` at a fix folder wants to be rid of the folder, and would take the fixes from every user instead. */
+/* A user who points `undo` at a fix folder wants to be rid of that folder, but would remove the real profile's fixes
+ * for everyone. */
 static bool check_not_a_fix_folder(Arena *arena, const Stack *stack, Error *error)
 {
     const char *nvcc = nvcc_locate(arena, stack->env, stack->nvcc).path;

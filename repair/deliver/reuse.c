@@ -26,8 +26,8 @@ static const Fix *fix_listed(Fixes fixes, const json_t *listed)
     return NULL;
 }
 
-/* Each of the folder's fixes must be wanted here, or else mend the toolkit alone: one that edits the environment or
- * chooses a compiler may be for another job's. */
+/* Each of the folder's fixes must be proposed again here, or else be only a fragment of the profile. A fix that edits
+ * the environment or chooses a compiler may have been made for another job. */
 static bool recall_fixes(const Examination *quick, const FixFolder *folder, Fixes *fixes)
 {
     Arena *arena = quick->findings.arena;

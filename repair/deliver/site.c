@@ -10,7 +10,8 @@
 
 #include <string.h>
 
-/* What any user starts with, but for `out`: the modules of an earlier run would hide the site's. */
+/* The stack that any user starts with, but without `out` on MODULEPATH: an earlier run's wrappers would hide the site's
+ * modules. */
 static bool start_of_site(const DeliveryJob *job, const char *out, Stack *start, Error *error)
 {
     Arena *arena = job_workspace(job)->arena;
@@ -30,7 +31,7 @@ static bool start_of_site(const DeliveryJob *job, const char *out, Stack *start,
     return modules_load(job_workspace(job), (StrList){0}, start, error);
 }
 
-/* There the wrappers would be modules of the site, under other names. */
+/* Inside a module tree, the wrappers would show up as further modules of the site, under other names. */
 static bool check_outside_trees(Arena *arena, Env env, const char *out, Error *error)
 {
     const StrList trees = env_list(arena, env, "MODULEPATH");
@@ -91,7 +92,7 @@ static bool comes_into_effect(Workspace *workspace, Stack stack, const SiteModul
                       module->place.form.original));
 }
 
-/* The module that a name without a version gives; no name if that does not load. */
+/* The module that a name without a version loads, as cuda/12.4 for cuda. Its name is NULL if the load fails. */
 static LoadedModule default_of(Workspace *workspace, const char *first, const SiteModule *module, Stack stack)
 {
     Arena *arena = workspace->arena;
@@ -124,7 +125,7 @@ static bool keep_default(Workspace *workspace, Stack start, const SiteModule *mo
            wrappers_mark_default(arena, place, before.name, error);
 }
 
-/* The files of the wrapper's name, in the syntax of its original, that the trees of MODULEPATH would have. */
+/* Where each tree of MODULEPATH would have the wrapper's original, as TREE/cuda/12.4.lua. */
 static StrList places_on_modulepath(Arena *arena, Env env, const ModuleForm *form)
 {
     const StrList trees = env_list(arena, env, "MODULEPATH");
@@ -136,7 +137,7 @@ static StrList places_on_modulepath(Arena *arena, Env env, const ModuleForm *for
     return files;
 }
 
-/* A site's module that has a fix folder of its own, as from a snippet, needs no second one while that works. */
+/* A site's module that has a working fix folder of its own, as from a snippet, needs no wrapper. */
 static bool was_mended_by_site(const DeliveryJob *job, Delivery *delivery)
 {
     if (job_unwrapped(job) == job->now)
@@ -178,8 +179,8 @@ static SiteModule site_module(const char *name, const char *file, const char *ou
     return (SiteModule){name, {out, {syntax, .snippet = true, .version = "", .original = file}}};
 }
 
-/* A wrapper goes when the site's module is sound, or when the file that it runs is gone. A run with --module, or with
- * less on its MODULEPATH, sees only some toolkits, and that retires none. */
+/* A wrapper is removed when the site's module is sound, or the site's file is gone. A run with --module, or with a
+ * shorter MODULEPATH, sees only some toolkits, and keeps the wrappers of the others. */
 static void review_wrapper(const DeliveryJob *job, Env env, const Wrapper *wrapper, SiteDelivery *site)
 {
     Arena *arena = job_workspace(job)->arena;
@@ -216,7 +217,7 @@ static void review_wrapper(const DeliveryJob *job, Env env, const Wrapper *wrapp
         VEC_PUSH(arena, &site->modules, unseen);
 }
 
-/* What the users of `start` would load before a toolkit. */
+/* Loads into `user` the modules of `start` that give no toolkit. */
 static bool without_toolkit(Workspace *workspace, Stack start, Stack *user, Error *error)
 {
     VEC_EACH (load, start.loads)

@@ -2,11 +2,12 @@
 #include "repair/cures.h"
 #include "repair/toolchain/repair.h"
 
-/* The search has had its chance with these, so only a kind of fix that it could not use is still advised. */
+/* A copy of a finding that the search did not cure. It keeps its advice to run a fix only where a fix folder could cure
+ * what the profile could not. */
 static Finding *remaining(const Repair *repair, const Finding *finding, RepairScope scope)
 {
     Arena *arena = repair->set.arena;
-    /* As first seen, its evidence names the real files and lines. */
+    /* Prefer the finding from before the fixes, whose evidence names the real files and not the staged copies. */
     const Finding *first = findings_match(&repair->unfixed->findings, finding);
     Finding *copy = ARENA_NEW(arena, Finding);
     *copy = first && first->severity == finding->severity ? *first : *finding;
@@ -42,7 +43,8 @@ static void add_harm(Findings *findings, const Repair *repair)
                        : "check the options; if a fix folder is out of date, 'cucanary fix --refresh' renews it");
 }
 
-/* Other users may load a module or set a variable that we know nothing of, so this is no error. */
+/* Errors that show only in the clean environment. They become warnings, since other users may load a module or set a
+ * variable that hides them too. */
 static void add_hidden_faults(Findings *findings, const Repair *repair)
 {
     const Examination *clean = repair->for_everyone;

@@ -16,8 +16,8 @@ static bool may_try(const RepairJob *job, Fixes banned, const Fix *candidate)
     return job->scope == REPAIR_FOR_FOLDER || fix_fits_a_profile(candidate);
 }
 
-/* Before it has run, `build` takes away only what a rule blames and a table says may go. For any other setting, trials
- * of the build itself must show that nothing is lost with it. */
+/* Whether removing this setting needs trials of the user's build, to show that nothing is lost. Before the build has
+ * run, `build` removes only what a detector blames and VARIABLE_MAY_GO allows. */
 static bool needs_the_build(const Observation *observation, Cause cause)
 {
     if (cause.kind != CAUSE_FLAG && cause.kind != CAUSE_ENTRY && (cause.kind != CAUSE_VARIABLE || cause.replacement))
@@ -36,7 +36,8 @@ static bool is_wanted(const RepairJob *job, const Observation *observation, cons
              (finding->severity != SEVERITY_ERROR || needs_the_build(observation, finding->cause)));
 }
 
-/* The compiler that users have now goes first. A newer one may pass here, and yet lose them an optional canary. */
+/* The compiler that users have now goes first. A newer compiler may cure this finding, and yet fail an optional canary
+ * that passes today. */
 static Fixes with_installed_compiler_first(Arena *arena, Fixes installed, Fixes candidates)
 {
     Fixes first = {0}, rest = {0};
@@ -88,7 +89,7 @@ FixSet search_gather_fixes(Search *search, Trial *base, FixSet set, Fixes banned
                    thorough ? search->full_depth : DEPTH_QUICK};
     Findings tried = {.arena = search->arena};
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        /* Compared with itself, a trial only has to finish. */
+        /* Comparing a trial with itself only checks that it finishes. */
         if (search_compare(search, draft.trial, draft.trial, draft.depth).outcome == TRIAL_PROVES_NOTHING)
             break;
         int cured = 0;

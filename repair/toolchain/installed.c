@@ -1,7 +1,7 @@
 #include "repair/toolchain/installed.h"
 
-/* In their old order, with the fresh fixes in the places of those that they replace, so that a folder stays as it is.
- */
+/* The fresh and the kept fixes, in the installed order. A fresh fix takes the place of the fix that it replaces, so
+ * that an unchanged folder stays the same. */
 static FixSet merged(const Search *search, const FixSet *fresh, Fixes kept)
 {
     FixSet set = *fresh;
@@ -21,11 +21,12 @@ static FixSet merged(const Search *search, const FixSet *fresh, Fixes kept)
     return set;
 }
 
-/* Its fault must have had every chance to show: a fix for -lcuda is not needless because nobody asked for -lcuda. */
+/* The fix's fault must have had every chance to show: a fix for -lcuda is not needless just because nobody asked for
+ * -lcuda. */
 static bool is_needless_in(Arena *arena, const Examination *without, const Fix *fix)
 {
     const Observation *observation = without->observation;
-    /* A fetched toolkit is in use without its fix too, which is the only record of its packages. */
+    /* A fetched toolkit stays in use without its fix, but the fix is the only record of its packages. */
     if (fix->recipe && fix->recipe->want.kind == WANT_TOOLKIT)
         return false;
     /* A secret, or the value of an unknown variable, was not stored, and so cannot be put back to see. */
@@ -66,7 +67,7 @@ static bool does_harm(Search *search, const FixSet *fresh, Fix *fix)
     return is_worse(search, search->job->shell, fresh, &with);
 }
 
-/* Those of `left` that stay. The others are added to `*dropped`: their faults are gone, or they now do harm. */
+/* The fixes of `left` that stay. The others are added to `*dropped`: their faults are gone, or they now do harm. */
 static Fixes still_wanted(Search *search, const FixSet *fresh, Fixes left, Fixes *dropped)
 {
     Arena *arena = search->arena;

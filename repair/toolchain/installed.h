@@ -3,5 +3,5 @@
 
 #include "repair/toolchain/staging.h"
 
-/* Adds them to `*set`, but for those that may be dropped, which go to `*dropped`. */
+/* Adds those fixes to `*set`. Any that are needless or harmful go to `*dropped` instead. */
 bool search_keep_installed(Search *search, FixSet *set, Fixes *dropped, Error *error);

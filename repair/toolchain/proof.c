@@ -147,12 +147,12 @@ void draft_minimise(Draft *draft)
     Arena *arena = draft->search->arena;
     Prover prover = {arena, try_keeping, draft, REPEAT_NEVER};
     Changes doubtful = {0};
-    /* The latest first, so that it stays where either of two would do. */
+    /* The latest fix first, so that it is kept where either of two fixes would do. */
     for (size_t i = draft->set.fixes.count; i-- > 0;)
         if (may_be_needless(draft, &draft->set.fixes.items[i]))
             VEC_PUSH(arena, &doubtful, change_for(arena, &draft->set.fixes.items[i]));
     Changes kept = prover_minimise(&prover, doubtful);
-    /* The minimiser leaves at least one, but the fixes that are not in doubt may do alone. */
+    /* prover_minimise keeps at least one fix, but the fixes that are not in doubt may be enough. */
     if (kept.count == 1 && prover_try(&prover, (Changes){0}) == TRIAL_PASSES)
         kept.count = 0;
     if (kept.count == doubtful.count)

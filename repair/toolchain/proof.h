@@ -8,7 +8,7 @@ typedef struct {
     Search *search;
     Trial *base; /* the stack without any fix */
     FixSet set;
-    Trial *trial; /* of the set, but for fixes that are not material */
+    Trial *trial; /* of `set`, leaving out fixes that change no file */
     Depth depth;  /* at which candidates are tried */
 } Draft;
 

@@ -48,7 +48,7 @@ static const Fix *first_unproven(Search *search, const FixSet *set)
     return NULL;
 }
 
-/* Compares the set with all that users have now. `*judged` is the trial that the judgement is about. */
+/* Compares the set with each stack that users have now. `*judged` is the trial that the judgement is about. */
 static Judgement judge(Search *search, const FixSet *set, Trial **judged)
 {
     const RepairJob *job = search->job;
@@ -76,8 +76,9 @@ static void accept_set(Search *search, const FixSet *set, Fixes dropped, Repair 
         repair->for_everyone = trial_run(search_stage(search, job->everyone, set), search->full_depth);
 }
 
-/* The first attempt trusts the cheap canaries until the final proof. If that fails, every trial is a full one, and a
- * fix that does not hold then is not tried again, though another for its fault is. */
+/* The first attempt tries fixes with the quick canaries only, until the final proof. If that proof fails, later
+ * attempts examine in full. A fix that is still unproven then is banned, so that another fix for its fault gets a
+ * turn. */
 static bool search_until_proven(Search *search, Repair *repair, Error *error)
 {
     Fixes banned = {0};
@@ -109,8 +110,8 @@ static bool tells_its_commands(const Observation *observation)
     return observation->facts.nvcc.here && observation->facts.nvcc.dryrun.commands.count;
 }
 
-/* A variable such as LD_PRELOAD can keep nvcc from saying where its parts are. It is then asked without the culprits.
- */
+/* A variable such as LD_PRELOAD can keep nvcc's dry run from showing where its parts are. nvcc is then asked again,
+ * with the proposed edits to the environment. */
 static const Observation *toolkit_to_build_on(const RepairJob *job, const Examination *unfixed)
 {
     Arena *arena = unfixed->findings.arena;
@@ -119,7 +120,7 @@ static const Observation *toolkit_to_build_on(const RepairJob *job, const Examin
     Stack stack = job->shell->stack;
     VEC_EACH (fix, job->given) {
         stack.env = edits_apply(arena, stack.env, fix->edits);
-        /* Nor does it say where there is no compiler at all. */
+        /* The dry run also fails where there is no host compiler at all. */
         stack.ccbin = fix->ccbin ? fix->ccbin : stack.ccbin;
     }
     VEC_EACH (finding, unfixed->findings.list) {
@@ -141,7 +142,8 @@ bool repair_is_foreseen(const Examination *quick)
     VEC_EACH (finding, quick->findings.list)
         if ((*finding)->severity == SEVERITY_ERROR && cures_propose(quick->findings.arena, observation, *finding).count)
             return true;
-    /* Two compilers that do not go together fail only at the link, when the build folder has long written them down. */
+    /* A $CXX that does not go with nvcc's host compiler fails only at the link, long after the configure step has
+     * cached both. */
     return observation->workload.project.command.configures && (observation->workload.habits & HABIT_MIXES_CXX) &&
            tools->cxx.chosen_by && !tools->cxx_is_host && !observation->facts.host.for_cmake.command;
 }
@@ -202,7 +204,7 @@ bool repair_search(const RepairJob *job, Repair *repair, Error *error)
     repair->set = empty_set(job);
     if (can_build_on(job, repair->set.toolkit) && !search_from_the_start(&search, repair, error))
         return false;
-    /* After one timeout, a full examination would only sit out more. */
+    /* After a timeout, a full examination would only wait for more timeouts. */
     if (repair->end != REPAIR_PROVEN)
         repair->result = search_gave_up(&search) ? repair->unfixed : trial_run(job->shell, search.full_depth);
     return workspace_is_sound(workspace, error);

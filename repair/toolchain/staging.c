@@ -62,7 +62,7 @@ FixSet fix_set_with(const FixSet *set, const Fix *added)
     changed.fixes = (Fixes){0};
     VEC_EACH (fix, set->fixes) {
         Fix kept = *fix;
-        /* There is one host compiler, so a later choice now cures what the earlier one did. */
+        /* There is only one host compiler, so an earlier fix that chose one now takes the added fix's choice. */
         if (kept.ccbin && added->ccbin) {
             kept.ccbin = added->ccbin;
             kept.family = added->family;

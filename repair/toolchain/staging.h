@@ -22,10 +22,10 @@ typedef struct {
 Trial *search_stage(Search *search, const Trial *base, const FixSet *set);
 /* NULL for a trial that was not staged. */
 const char *search_folder_of(const Search *search, const Trial *trial);
-/* trial_compare, noting a comparison that proves nothing. After one, it runs nothing and gives that one again. */
+/* trial_compare. Once a comparison has proven nothing, later calls run nothing and return that judgement again. */
 Judgement search_compare(Search *search, Trial *before, Trial *after, Depth depth);
 bool search_gave_up(const Search *search);
 
-/* Copies of a set, with a fix more or fewer. `added` takes the place of those that it replaces. */
+/* Copies of a set, with one fix more or fewer. `added` replaces a fix with the same fragment name. */
 FixSet fix_set_with(const FixSet *set, const Fix *added);
 FixSet fix_set_without(const FixSet *set, const Fix *removed);

@@ -13,7 +13,7 @@ typedef enum {
 
 typedef enum {
     GOAL_ALL_CURES,
-    GOAL_BUILD, /* the user's command is the last proof: only errors are cured, and without one nothing is compiled */
+    GOAL_BUILD, /* the user's command is the last proof: only errors are cured, and with no error nothing is compiled */
     GOAL_EVERY_NODE, /* as for a module: a cause that is `this_node_only` gets no cure */
     GOAL_NO_CURES,   /* only put the stack in a folder, with the installed fixes */
 } RepairGoal;
@@ -21,15 +21,15 @@ typedef enum {
 typedef struct {
     RepairScope scope;
     Trial *shell;    /* the caller's stack, with no fix folder in effect. Its result is the one reported */
-    Trial *everyone; /* the same in a clean environment, when the fixes are for that too; or NULL */
+    Trial *everyone; /* `shell` in a clean environment, when the fixes are for all users; or NULL */
     Trials in_use;   /* `shell` with each fix folder that users have now, and that the result takes the place of */
     Fixes installed;
-    const Error *distrust; /* why none of them may be kept; NULL or empty when they may */
-    /* A stack with none of the caller's workarounds. With one, an installed fix that proves needless is dropped. */
+    const Error *distrust; /* why no installed fix may be kept; NULL or empty when they may */
+    /* A stack with none of the caller's workarounds. Only if this is given is a needless installed fix dropped. */
     const Stack *bare;
     Fragments folder_fragments; /* the site's own, from the fix folder that is being written again */
     FolderExtras extras;
-    Fixes given; /* that a failing step has proven, where no canary shows their faults */
+    Fixes given; /* proven by a failing build step, where no canary shows their faults */
     RepairGoal goal;
 } RepairJob;
 
