@@ -16,7 +16,7 @@ static void add_names(Arena *arena, const char *text, const char *prefix, bool s
     }
 }
 
-static const char *ask(Probe *probe, const char *option)
+static const char *ask_nvcc(Probe *probe, const char *option)
 {
     const NvccFacts *nvcc = &probe->facts.nvcc;
     const char *program = path_is_program(nvcc->program) ? nvcc->program : nvcc->place.path;
@@ -32,9 +32,9 @@ static ArchList supported_archs(Probe *probe)
     ArchList supported = {0};
     if (!version_is_known(probe->facts.nvcc.version))
         return supported;
-    add_names(probe->arena, ask(probe, "--list-gpu-code"), "sm_", false, &supported);
+    add_names(probe->arena, ask_nvcc(probe, "--list-gpu-code"), "sm_", false, &supported);
     /* The list leaves the a and f forms out, and old toolkits have no list. */
-    const char *help = ask(probe, "--help");
+    const char *help = ask_nvcc(probe, "--help");
     const char *values = str_after(help, "--gpu-code <");
     add_names(probe->arena, values ? values : help, "'sm_", supported.count > 0, &supported);
     return supported;

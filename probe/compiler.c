@@ -34,7 +34,7 @@ static Version unpack_intel_version(int number)
     return number >= 2021 ? (Version){.major = number, .parts = 1} : version_of(number / 100, number / 10 % 10);
 }
 
-static StrList existing_folders(Arena *arena, StrList lines)
+static StrList absolute_folders(Arena *arena, StrList lines)
 {
     StrList folders = {0};
     VEC_EACH (line, lines)
@@ -62,11 +62,11 @@ void compiler_read_identity(Arena *arena, const char *output, Compiler *compiler
     const char *end = list ? strstr(list, "End of search list") : NULL;
     if (end)
         compiler->include_path =
-            existing_folders(arena, str_split(arena, str_slice(arena, list, (size_t)(end - list)), "\n"));
+            absolute_folders(arena, str_split(arena, str_slice(arena, list, (size_t)(end - list)), "\n"));
     const char *libraries = str_after(output, "\nLIBRARY_PATH=");
     if (libraries)
         compiler->library_path =
-            existing_folders(arena, str_split(arena, str_slice(arena, libraries, strcspn(libraries, "\n")), ":"));
+            absolute_folders(arena, str_split(arena, str_slice(arena, libraries, strcspn(libraries, "\n")), ":"));
 }
 
 /* gcc says which driver ran, which shows through a shim such as Debian's. */

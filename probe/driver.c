@@ -10,12 +10,12 @@
 #define QUERY "--query-gpu=name,driver_version,compute_mode,uuid"
 
 /* The answers depend on which libcuda is loaded and on which GPUs are shown, and on nothing else. */
-static const Run *ask(Probe *probe, StrList argv)
+static const Run *ask_driver(Probe *probe, StrList argv)
 {
-    enum { PATIENCE_SECONDS = 20 };
+    enum { MOST_SECONDS = 20 };
     static const char *const variables[] = {"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER"};
     Command command = probe_command(probe, argv);
-    command.timeout = command.timeout < PATIENCE_SECONDS ? command.timeout : PATIENCE_SECONDS;
+    command.timeout = command.timeout < MOST_SECONDS ? command.timeout : MOST_SECONDS;
     StrList key = strlist_copy(probe->arena, argv);
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         strlist_push(probe->arena, &key, env_get(probe->env, variables[i]) ? env_get(probe->env, variables[i]) : "\t");
@@ -36,23 +36,24 @@ static Version ask_nvidia_smi(Probe *probe, DriverFacts *driver)
         program = path_which(arena, "nvidia-smi", "/usr/bin:/usr/sbin:/usr/local/nvidia/bin:/usr/lib/wsl/lib");
     if (!program)
         return (Version){0};
-    driver->query = ask(probe, STRLIST(arena, program, QUERY ",compute_cap", "--format=csv,noheader"));
+    driver->query = ask_driver(probe, STRLIST(arena, program, QUERY ",compute_cap", "--format=csv,noheader"));
     if (str_contains(driver->query->output, "not a valid field"))
-        driver->query = ask(probe, STRLIST(arena, program, QUERY, "--format=csv,noheader"));
+        driver->query = ask_driver(probe, STRLIST(arena, program, QUERY, "--format=csv,noheader"));
     driver_read_query(arena, driver->query->output, driver);
     if (!driver->gpus.count)
         return (Version){0};
-    const Version stated = driver_read_release(arena, ask(probe, STRLIST(arena, program, "--version"))->output);
+    const Version stated = driver_read_release(arena, ask_driver(probe, STRLIST(arena, program, "--version"))->output);
     /* Older drivers state the release only in nvidia-smi's banner, which polls every GPU. A driver that is in our table
      * of releases is spared that. */
     const bool listed =
         !is_jetson(driver) && version_is_known(release_of_driver(version_parse(driver->version_text)).exact);
-    return version_is_known(stated) || listed ? stated
-                                              : driver_read_release(arena, ask(probe, STRLIST(arena, program))->output);
+    return version_is_known(stated) || listed
+               ? stated
+               : driver_read_release(arena, ask_driver(probe, STRLIST(arena, program))->output);
 }
 
 /* With NVIDIA's forward-compatibility package, the library is newer than the module and sets the limit. */
-static void settle_release(DriverFacts *driver, Version stated)
+static void choose_release(DriverFacts *driver, Version stated)
 {
     const Version library = version_parse(driver->library_version);
     const bool replaced = library.major > driver->version.major;
@@ -64,7 +65,7 @@ static void settle_release(DriverFacts *driver, Version stated)
     driver->cuda_at_least = version_is_known(driver->cuda) ? (Version){0} : listed.at_least;
 }
 
-static bool is_in_doubt(const DriverFacts *driver)
+static bool needs_libcuda_answer(const DriverFacts *driver)
 {
     VEC_EACH (gpu, driver->gpus)
         if (!gpu->arch)
@@ -98,7 +99,7 @@ static void ask_libcuda(Probe *probe, DriverFacts *driver)
         probe_command(probe, STRLIST(arena, compiler, probe_source(probe, "ask_driver.c"), "-ldl", "-o", program));
     if (!run_passed(probe_ask_once(probe, program, &build)))
         return;
-    const Run *run = ask(probe, STRLIST(arena, program));
+    const Run *run = ask_driver(probe, STRLIST(arena, program));
     const Version release = driver_read_release(arena, run->output);
     if (version_is_known(release)) {
         driver->cuda = release;
@@ -142,7 +143,7 @@ static void read_image_driver(Probe *probe, DriverFacts *driver)
     driver->version_text = driver->library_version ? driver->library_version : driver->installed_version;
     driver->version = version_parse(driver->version_text);
     if (driver->version_text)
-        settle_release(driver, (Version){0});
+        choose_release(driver, (Version){0});
     if (driver->installed_version)
         probe_image_kernels(probe);
 }
@@ -168,9 +169,9 @@ void probe_driver(Probe *probe)
         driver->version_text = driver->kernel_version;
     driver->version = version_parse(driver->version_text);
     if (driver->version_text)
-        settle_release(driver, stated);
+        choose_release(driver, stated);
     driver_hide_gpus(arena, probe->env, driver);
-    if (is_in_doubt(driver) && driver->library && !driver->library_is_stub)
+    if (needs_libcuda_answer(driver) && driver->library && !driver->library_is_stub)
         ask_libcuda(probe, driver);
     forget_uuids(arena, driver);
 }

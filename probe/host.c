@@ -192,7 +192,7 @@ static const Run *header_clash(const Probe *probe)
         return NULL;
     VEC_EACH (canary, probe->started) {
         const Run *run = (*canary)->result.failure;
-        if ((*canary)->kind->doubts_compiler && run && str_equal(run->argv.items[0], facts->nvcc.place.path) &&
+        if ((*canary)->kind->suspects_compiler && run && str_equal(run->argv.items[0], facts->nvcc.place.path) &&
             (str_contains(run->output, "): error") || (*canary)->result.id == CANARY_STANDARD))
             return run;
     }

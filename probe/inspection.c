@@ -33,11 +33,11 @@ static void leave_to_arena(void *id)
     (void)id;
 }
 
-static bool seen_before(InspectionWalk *reader, const struct stat *status)
+static bool seen_before(InspectionWalk *walk, const struct stat *status)
 {
-    FileId *id = ARENA_NEW(reader->arena, FileId);
+    FileId *id = ARENA_NEW(walk->arena, FileId);
     *id = (FileId){status->st_dev, status->st_ino};
-    FileId *const *first = tsearch(id, &reader->seen, compare_ids);
+    FileId *const *first = tsearch(id, &walk->seen, compare_ids);
     return first && *first != id;
 }
 
@@ -73,76 +73,76 @@ static const char *defect_of(const char *path, const Binary *binary)
     return NULL;
 }
 
-static void skip(InspectionWalk *reader, const char *path, const char *reason)
+static void skip(InspectionWalk *walk, const char *path, const char *reason)
 {
-    VEC_PUSH(reader->arena, &reader->inspection->skipped, (SkippedFile){path, str_copy(reader->arena, reason)});
+    VEC_PUSH(walk->arena, &walk->inspection->skipped, (SkippedFile){path, str_copy(walk->arena, reason)});
 }
 
-static void add_file(InspectionWalk *reader, const char *path, const Binary *binary)
+static void add_file(InspectionWalk *walk, const char *path, const Binary *binary)
 {
     InspectedFile file = {.path = path, .binary = *binary};
     if (binary->kind == BINARY_LINKED && !binary->foreign_cpu)
-        loading_work_out(reader->loading, &file);
+        loading_resolve(walk->loading, &file);
     if (file.lacks_its_torch)
-        skip(reader, path, "its libraries and symbols were not checked: no PyTorch for it was found; give --python");
-    find_stubs_folders(reader->arena, &file);
-    VEC_PUSH(reader->arena, &reader->inspection->files, file);
+        skip(walk, path, "its libraries and symbols were not checked: no PyTorch for it was found; give --python");
+    find_stubs_folders(walk->arena, &file);
+    VEC_PUSH(walk->arena, &walk->inspection->files, file);
 }
 
-static void read_found_file(InspectionWalk *reader, const char *path, const struct stat *status)
+static void read_found_file(InspectionWalk *walk, const char *path, const struct stat *status)
 {
     if (!S_ISREG(status->st_mode))
         return;
-    const Binary binary = binary_read(reader->arena, path);
+    const Binary binary = binary_read(walk->arena, path);
     const char *defect = defect_of(path, &binary);
     if (!defect && binary.kind == BINARY_OTHER)
         return;
-    if (seen_before(reader, status))
-        reader->repeats++;
+    if (seen_before(walk, status))
+        walk->repeats++;
     else if (defect)
-        skip(reader, path, defect);
+        skip(walk, path, defect);
     else
-        add_file(reader, path, &binary);
+        add_file(walk, path, &binary);
 }
 
-static void read_folder(InspectionWalk *reader, const char *folder, int depth)
+static void read_folder(InspectionWalk *walk, const char *folder, int depth)
 {
     if (depth > INSPECTION_DEPTH_LIMIT) {
-        skip(reader, folder, str_format(reader->arena, "it lies over %d folders deep", INSPECTION_DEPTH_LIMIT));
+        skip(walk, folder, str_format(walk->arena, "it lies over %d folders deep", INSPECTION_DEPTH_LIMIT));
         return;
     }
     if (access(folder, R_OK | X_OK) != 0) {
-        skip(reader, folder, strerror(errno));
+        skip(walk, folder, strerror(errno));
         return;
     }
-    const StrList names = path_list(reader->arena, folder);
+    const StrList names = path_list(walk->arena, folder);
     VEC_EACH (name, names) {
-        const char *path = path_join(reader->arena, folder, *name);
+        const char *path = path_join(walk->arena, folder, *name);
         struct stat status;
         if (lstat(path, &status) != 0)
-            skip(reader, path, strerror(errno));
+            skip(walk, path, strerror(errno));
         else if (str_equal(*name, "CMakeFiles"))
             continue; /* its compiler tests and intermediate objects are not what was built */
         else if (S_ISDIR(status.st_mode))
-            read_folder(reader, path, depth + 1);
+            read_folder(walk, path, depth + 1);
         else if (S_ISLNK(status.st_mode))
-            strlist_push(reader->arena, &reader->links, path);
+            strlist_push(walk->arena, &walk->links, path);
         else
-            read_found_file(reader, path, &status);
+            read_found_file(walk, path, &status);
     }
 }
 
-static bool read_named_folder(InspectionWalk *reader, const char *folder, Error *error)
+static bool read_named_folder(InspectionWalk *walk, const char *folder, Error *error)
 {
-    const Inspection *inspection = reader->inspection;
-    const size_t before = inspection->files.count + reader->repeats, skipped = inspection->skipped.count;
-    reader->links = (StrList){0};
-    read_folder(reader, folder, 0);
+    const Inspection *inspection = walk->inspection;
+    const size_t before = inspection->files.count + walk->repeats, skipped = inspection->skipped.count;
+    walk->links = (StrList){0};
+    read_folder(walk, folder, 0);
     struct stat status;
-    VEC_EACH (link, reader->links)
+    VEC_EACH (link, walk->links)
         if (stat(*link, &status) == 0)
-            read_found_file(reader, *link, &status);
-    if (inspection->files.count + reader->repeats > before)
+            read_found_file(walk, *link, &status);
+    if (inspection->files.count + walk->repeats > before)
         return true;
     if (inspection->skipped.count == skipped)
         return error_set(error, ERROR_INPUT, "'%s' holds no program, library, object or archive", folder);
@@ -150,65 +150,65 @@ static bool read_named_folder(InspectionWalk *reader, const char *folder, Error 
     return error_set(error, ERROR_INPUT, "cannot read '%s': %s", first->path, first->reason);
 }
 
-static void name_by_wheel(Arena *arena, const char **path, const char *folder, const char *wheel)
+static void rename_into_wheel(Arena *arena, const char **path, const char *folder, const char *wheel)
 {
     if (*path && path_is_inside(*path, folder))
         *path = path_join(arena, wheel, *path + strlen(folder) + 1);
 }
 
-static bool read_wheel(InspectionWalk *reader, const char *wheel, Error *error)
+static bool read_wheel(InspectionWalk *walk, const char *wheel, Error *error)
 {
-    Arena *arena = reader->arena;
-    const char *folder = path_absolute(arena, scratch_create(arena, reader->job->env, error));
+    Arena *arena = walk->arena;
+    const char *folder = path_absolute(arena, scratch_create(arena, walk->job->env, error));
     if (!folder)
         return false;
-    const char *reason = python_unpack_wheel(arena, reader->job->env, loading_python(reader->loading), wheel, folder);
+    const char *reason = python_unpack_wheel(arena, walk->job->env, loading_python(walk->loading), wheel, folder);
     if (!reason)
-        read_folder(reader, folder, 0);
-    VEC_EACH (file, reader->inspection->files) {
-        name_by_wheel(arena, &file->path, folder, wheel);
+        read_folder(walk, folder, 0);
+    VEC_EACH (file, walk->inspection->files) {
+        rename_into_wheel(arena, &file->path, folder, wheel);
         VEC_EACH (library, file->libraries) {
-            name_by_wheel(arena, &library->path, folder, wheel);
-            name_by_wheel(arena, &library->wanted_by, folder, wheel);
+            rename_into_wheel(arena, &library->path, folder, wheel);
+            rename_into_wheel(arena, &library->wanted_by, folder, wheel);
         }
     }
-    VEC_EACH (file, reader->inspection->skipped)
-        name_by_wheel(arena, &file->path, folder, wheel);
+    VEC_EACH (file, walk->inspection->skipped)
+        rename_into_wheel(arena, &file->path, folder, wheel);
     /* Removed only at the end: a later file could reuse the inode of an unpacked file, and be skipped as a repeat. */
-    strlist_push(arena, &reader->unpacked, folder);
+    strlist_push(arena, &walk->unpacked, folder);
     return !reason || error_set(error, ERROR_INPUT, "cannot read '%s': %s", wheel, reason);
 }
 
-static bool read_named(InspectionWalk *reader, const char *path, Error *error)
+static bool read_named(InspectionWalk *walk, const char *path, Error *error)
 {
     if (python_is_wheel(path) && path_is_file(path))
-        return read_wheel(reader, path, error);
+        return read_wheel(walk, path, error);
     if (path_is_folder(path))
-        return read_named_folder(reader, path, error);
-    const Binary binary = binary_read(reader->arena, path);
+        return read_named_folder(walk, path, error);
+    const Binary binary = binary_read(walk->arena, path);
     const char *defect = defect_of(path, &binary);
     if (defect)
         return error_set(error, ERROR_INPUT, "cannot read '%s': %s", path, defect);
     if (binary.kind == BINARY_OTHER)
         return error_set(error, ERROR_INPUT, "'%s' is not an ELF file, a fat binary or a full archive", path);
-    add_file(reader, path, &binary);
+    add_file(walk, path, &binary);
     return true;
 }
 
 bool inspection_read(Arena *arena, const InspectionJob *job, StrList paths, Inspection *inspection, Error *error)
 {
-    InspectionWalk reader = {arena, job, loading_new(arena, job), inspection};
+    InspectionWalk walk = {arena, job, loading_new(arena, job), inspection};
     bool good = true;
     VEC_EACH (path, paths) {
         Error own = {0};
         if (!job->skips_bad_files)
-            good = good && read_named(&reader, *path, error);
-        else if (!read_named(&reader, *path, &own))
-            skip(&reader, *path, own.message);
+            good = good && read_named(&walk, *path, error);
+        else if (!read_named(&walk, *path, &own))
+            skip(&walk, *path, own.message);
     }
-    VEC_EACH (folder, reader.unpacked)
+    VEC_EACH (folder, walk.unpacked)
         scratch_remove(*folder);
-    tdestroy(reader.seen, leave_to_arena);
-    loading_close(reader.loading);
+    tdestroy(walk.seen, leave_to_arena);
+    loading_close(walk.loading);
     return good;
 }

@@ -164,7 +164,7 @@ static StrList wheel_homes(Arena *arena, const char *prefix, const char *name, i
     return path_glob(arena, prefix, str_format(arena, "lib/python3*/site-packages/nvidia/%s", name));
 }
 
-static void find_copy_apart(Probe *probe, const CudaLibrary *library)
+static void find_separate_copy(Probe *probe, const CudaLibrary *library)
 {
     Arena *arena = probe->arena;
     const NvccFacts *nvcc = &probe->facts.nvcc;
@@ -201,7 +201,7 @@ void probe_libraries(Probe *probe)
     const StrList names = cuda_library_names(arena);
     VEC_EACH (name, names)
         if (cuda_library_named(*name)->comes_apart)
-            find_copy_apart(probe, cuda_library_named(*name));
+            find_separate_copy(probe, cuda_library_named(*name));
     read_copies(probe, "libcudadevrt.a", libraries->device_search, &libraries->cudadevrt);
     read_copies(probe, "libcudart_static.a", libraries->host_search, &libraries->cudart);
     libraries->own = own_folder(arena, nvcc, libraries);

@@ -166,7 +166,7 @@ static void load_into_its_host(Loading *loading, InspectedFile *file)
     file->libraries = closure_with(loading->closures, file->path, &file->binary, &help);
 }
 
-static const char *torchs_library_with(Loading *loading, const HostTorch *torch, const char *symbol)
+static const char *torch_library_defining(Loading *loading, const HostTorch *torch, const char *symbol)
 {
     VEC_EACH (library, torch->libraries)
         if (library->binary && !symbols_without(STRLIST(loading->arena, symbol), defined_by(loading, library)).count)
@@ -174,7 +174,7 @@ static const char *torchs_library_with(Loading *loading, const HostTorch *torch,
     return NULL;
 }
 
-void loading_work_out(Loading *loading, InspectedFile *file)
+void loading_resolve(Loading *loading, InspectedFile *file)
 {
     const Binary *binary = &file->binary;
     file->libraries = closure_with(loading->closures, file->path, binary,
@@ -194,5 +194,5 @@ void loading_work_out(Loading *loading, InspectedFile *file)
         find_undefined(loading, file);
     }
     if (file->torch && file->undefined.count)
-        file->unlinked = torchs_library_with(loading, file->torch, file->undefined.items[0]);
+        file->unlinked = torch_library_defining(loading, file->torch, file->undefined.items[0]);
 }

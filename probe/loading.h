@@ -10,4 +10,4 @@ void loading_close(Loading *loading);
 /* The job's Python, which is asked at the first call. */
 const Python *loading_python(Loading *loading);
 /* Fills in the file's libraries, its PyTorch and its undefined symbols. */
-void loading_work_out(Loading *loading, InspectedFile *file);
+void loading_resolve(Loading *loading, InspectedFile *file);

@@ -52,7 +52,7 @@ static StrList init_files(Arena *arena, Env env)
     return files;
 }
 
-bool modules_read_lua(Arena *arena, Env env)
+bool modules_use_lmod(Arena *arena, Env env)
 {
     return strlist_has(system_command(arena, env), env_get(env, "LMOD_CMD"));
 }
@@ -135,7 +135,7 @@ bool modules_available(Workspace *workspace, Env env, StrList *names)
     return true;
 }
 
-static bool run_system(Workspace *workspace, const char *action, const char *name, Env *env, Error *error)
+static bool load_or_unload(Workspace *workspace, const char *action, const char *name, Env *env, Error *error)
 {
     Arena *arena = workspace->arena;
     StrList unchanged = shell_variables(arena);
@@ -158,7 +158,7 @@ static bool run_system(Workspace *workspace, const char *action, const char *nam
 
 bool modules_unload_one(Workspace *workspace, const char *name, Env *env, Error *error)
 {
-    return run_system(workspace, "unload", name, env, error);
+    return load_or_unload(workspace, "unload", name, env, error);
 }
 
 /* Lmod unloads another version of the same name. Environment Modules keeps both unless they say that they conflict. */
@@ -190,7 +190,7 @@ bool modules_load_one(Workspace *workspace, const char *name, Stack *stack, Erro
 {
     Arena *arena = workspace->arena;
     Env env = stack->env;
-    if (!run_system(workspace, "load", name, &env, error))
+    if (!load_or_unload(workspace, "load", name, &env, error))
         return false;
     const char *full = modules_loaded_as(arena, env, name);
     ModuleLoad load = {full ? full : name, .effect = module_effect(arena, stack->env, env)};
@@ -223,7 +223,7 @@ bool modules_load(Workspace *workspace, StrList names, Stack *stack, Error *erro
     return true;
 }
 
-bool modules_keep_records_in(const char *variable)
+bool modules_is_own_variable(const char *variable)
 {
     const char *name = variable + strspn(variable, "_");
     return str_starts(name, "LMOD_") || str_starts(name, "MODULE") || str_starts(name, "ModuleTable") ||

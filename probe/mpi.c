@@ -71,7 +71,7 @@ static const MpiVendor *vendor_of_driver(const Probe *probe, const char *path)
 }
 
 /* The vendor's wrapper for language `id` that goes with `stem`, as mpiicpx with mpiicx; or NULL. */
-static const char *vendors_sibling(Arena *arena, const char *stem, WrapperId id)
+static const char *vendor_wrapper_for(Arena *arena, const char *stem, WrapperId id)
 {
     for (const MpiVendor *const *vendor = mpi_vendors; *vendor; vendor++) {
         for (WrapperId kind = 0; kind < WRAPPER_COUNT; kind++) {
@@ -92,7 +92,7 @@ static const char *named_wrapper(const Probe *probe, const char *named, WrapperI
     for (WrapperId kind = 0; kind < WRAPPER_COUNT; kind++)
         if (strlist_has(str_split(arena, usual_names[kind], " "), stem))
             return kind == id ? named : installed_with(arena, named, usual_names[id], 0);
-    const char *sibling = vendor ? vendor->drivers.names[id] : vendors_sibling(arena, stem, id);
+    const char *sibling = vendor ? vendor->drivers.names[id] : vendor_wrapper_for(arena, stem, id);
     if (sibling)
         return installed_with(arena, named, sibling, 0);
     /* A site's own name. Every C++ driver compiles the C canary too. */

@@ -49,7 +49,7 @@ static Answer answer_of(bool yes)
 
 /* nvcc searches lib64/stubs, so its links may pass with the stub of a library that is not installed. The build's C or
  * C++ compiler does not look there. */
-static bool is_out_of_reach(const Project *project, const char *link, const char *folder)
+static bool is_stub_for_nvcc_only(const Project *project, const char *link, const char *folder)
 {
     if (!str_ends(folder, "/stubs") || str_equal(link, "nvidia-ml") || strlist_has(project->library_folders, folder))
         return false;
@@ -66,7 +66,7 @@ static bool has_library(Probe *probe, const char *link)
     VEC_EACH (folder, folders)
         if ((path_is_file(str_format(arena, "%s/lib%s.so", *folder, link)) ||
              path_is_file(str_format(arena, "%s/lib%s.a", *folder, link))) &&
-            !is_out_of_reach(&probe->workload.project, link, *folder))
+            !is_stub_for_nvcc_only(&probe->workload.project, link, *folder))
             return true;
     return false;
 }

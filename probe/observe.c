@@ -78,14 +78,14 @@ static void gather(void *context)
     for (StepId id = 0; id < STEP_COUNT; id++)
         if (!steps[id].on_demand)
             probe_need(probe, id);
-    bool doubts_compiler = false;
+    bool suspects_compiler = false;
     /* By index, since a canary that we wait for may start a product and so grow the list. */
     for (size_t i = 0; i < probe->started.count; i++) {
         const RunningCanary *canary = probe->started.items[i];
         task_wait(canary->task);
-        doubts_compiler |= canary->kind->doubts_compiler && canary->result.status == CANARY_FAIL;
+        suspects_compiler |= canary->kind->suspects_compiler && canary->result.status == CANARY_FAIL;
     }
-    if (doubts_compiler)
+    if (suspects_compiler)
         probe_need(probe, STEP_OTHER_COMPILERS);
     if (probe->workload.depth > DEPTH_FACTS)
         probe_paths(probe);

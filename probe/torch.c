@@ -96,7 +96,7 @@ static void compare_pip(Probe *probe)
         torch->pip = (ForeignPip){pip, python, package != NULL};
 }
 
-static bool is_open_here(Arena *arena, const char *path)
+static bool is_open_in_a_process(Arena *arena, const char *path)
 {
     const StrList descriptors = path_glob(arena, "/proc", "[0-9]*/fd/*");
     const char *real = path_real(arena, path);
@@ -124,7 +124,7 @@ static void find_stale_locks(Probe *probe, const char *python)
                                  version_is_known(cuda) ? str_format(arena, "cu%d%d", cuda.major, cuda.minor) : "cpu");
     VEC_EACH (lock, locks)
         if ((!str_is_empty(named) || str_fits(path_name(path_parent(arena, path_parent(arena, *lock))), own)) &&
-            !is_open_here(arena, *lock))
+            !is_open_in_a_process(arena, *lock))
             strlist_push(arena, &probe->facts.torch.stale_locks, *lock);
 }
 

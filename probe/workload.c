@@ -31,7 +31,7 @@ StrList requirement_names(Arena *arena)
     return names;
 }
 
-static void compile_too(Workload *workload)
+static void raise_depth_to_compile(Workload *workload)
 {
     workload->depth = workload->depth == DEPTH_QUICK ? DEPTH_COMPILE : workload->depth;
 }
@@ -44,11 +44,11 @@ static bool require_one(Arena *arena, Workload *workload, const char *name, Erro
             continue;
         workload->required |= requirements[i].capabilities;
         if (requirements[i].needs_compiling)
-            compile_too(workload);
+            raise_depth_to_compile(workload);
     }
     if (strlist_has(strlist_from(arena, standards), name) || cuda_library_named(name)) {
         strlist_push_new(arena, cuda_library_named(name) ? &workload->libraries : &workload->standards, name);
-        compile_too(workload);
+        raise_depth_to_compile(workload);
     }
     return strlist_has(known, name) ||
            error_set(error, ERROR_INPUT, "unknown requirement '%.60s'; did you mean '%s'?\nknown: %s", name,
@@ -69,7 +69,7 @@ void workload_take_site_canaries(Workload *workload, SiteCanaries canaries)
     workload->site_canaries = canaries;
     VEC_EACH (canary, canaries)
         if (!canary->optional)
-            compile_too(workload);
+            raise_depth_to_compile(workload);
 }
 
 bool workload_requires(const Workload *workload, Capability capability)

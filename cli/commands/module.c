@@ -56,12 +56,12 @@ static const char *kept_options_text(Arena *arena, StrList kept)
 
 /* Opens the session with the options of the module that is being rewritten: without its --arch, it would lose
  * CUDAARCHS. The module's name may depend on nvcc's version, so a first session is needed to find it. */
-static bool open_with_earlier_demands(Session *session, Invocation *invocation, ModulePlace *place)
+static bool open_with_earlier_requirements(Session *session, Invocation *invocation, ModulePlace *place)
 {
     if (!session_open(session, invocation))
         return false;
     const DeliveryJob job = session_delivery_job(session);
-    const StrList kept = module_earlier_demands(&job, place);
+    const StrList kept = module_earlier_requirements(&job, place);
     if (!kept.count)
         return true;
     if (session_close(session, STATUS_OK) != STATUS_OK)
@@ -103,7 +103,7 @@ static Status run_module(Invocation *invocation)
         return error_status(invocation);
     if (invocation->options.site)
         return mend_site(invocation, &place);
-    if (!open_with_earlier_demands(&session, invocation, &place))
+    if (!open_with_earlier_requirements(&session, invocation, &place))
         return error_status(invocation);
     DeliveryJob job = session_delivery_job(&session);
     Delivery delivery;

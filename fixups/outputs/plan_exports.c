@@ -12,7 +12,7 @@ EnvEdits plan_module_edits(Arena *arena, const Stack *stack)
         stack->modules.count ? edits_that_add(arena, stack->before_modules, stack->env) : (EnvEdits){0};
     EnvEdits edits = {0};
     VEC_EACH (edit, all)
-        if (!modules_keep_records_in(edit->variable) && !env_is_secret(stack->env, edit->variable) &&
+        if (!modules_is_own_variable(edit->variable) && !env_is_secret(stack->env, edit->variable) &&
             !text_holds_secret(arena, edit->value))
             VEC_PUSH(arena, &edits, *edit);
     return edits;

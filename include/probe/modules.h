@@ -18,8 +18,8 @@ bool modules_available(Workspace *workspace, Env env, StrList *names);
 /* The full name of a loaded module, as GCC/12 for GCC; or NULL. */
 const char *modules_loaded_as(Arena *arena, Env env, const char *name);
 /* Whether the system that is set up is Lmod. */
-bool modules_read_lua(Arena *arena, Env env);
+bool modules_use_lmod(Arena *arena, Env env);
 /* Whether a module system keeps its own state in this variable, as in LOADEDMODULES. */
-bool modules_keep_records_in(const char *variable);
+bool modules_is_own_variable(const char *variable);
 /* `env` plus the variables of `from` that set up the module system, without those that say what is loaded. */
 Env modules_carry_setup(Arena *arena, Env env, Env from);

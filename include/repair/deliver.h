@@ -30,7 +30,7 @@ bool deliver_to_profile(const DeliveryJob *job, Delivery *delivery, Error *error
 bool deliver_undo(const DeliveryJob *job, Delivery *delivery, Error *error);
 /* The --arch, --against and --require that the module already at `place` was written with, except those that the job
  * gives: pairs of option and value. Fills in the place's version, if it has none. */
-StrList module_earlier_demands(const DeliveryJob *job, ModulePlace *place);
+StrList module_earlier_requirements(const DeliveryJob *job, ModulePlace *place);
 /* Fills in the place's version too. `folder` stays NULL when an error remains. */
 bool deliver_as_module(const DeliveryJob *job, ModulePlace *place, Delivery *delivery, Error *error);
 

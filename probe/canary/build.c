@@ -55,7 +55,7 @@ static void make_full_object(Probe *probe, RunningCanary *product)
 }
 
 /* After a tool has hung, a smaller program would only hang again. */
-static bool shares_hang(RunningCanary *canary, const Canary *product)
+static bool adopt_if_hung(RunningCanary *canary, const Canary *product)
 {
     const bool hung = product->failure && product->failure->end != RUN_EXITED;
     if (hung)
@@ -65,7 +65,7 @@ static bool shares_hang(RunningCanary *canary, const Canary *product)
 
 static void make_bare_object(Probe *probe, RunningCanary *product)
 {
-    if (!shares_hang(product, canary_need(probe, PRODUCT_FULL_OBJECT)))
+    if (!adopt_if_hung(product, canary_need(probe, PRODUCT_FULL_OBJECT)))
         compile_with(product, "bare.o", STRLIST(probe->arena, "-DWITH_PEER"));
 }
 
@@ -102,7 +102,7 @@ static void make_full_program(Probe *probe, RunningCanary *product)
 
 static void make_bare_program(Probe *probe, RunningCanary *product)
 {
-    if (!shares_hang(product, canary_need(probe, PRODUCT_FULL_PROGRAM)))
+    if (!adopt_if_hung(product, canary_need(probe, PRODUCT_FULL_PROGRAM)))
         link_program(product, canary_need(probe, PRODUCT_BARE_OBJECT), "bare");
 }
 
@@ -197,7 +197,7 @@ static void links_across_files(Probe *probe, RunningCanary *canary)
     canary_adopt(canary, best_program(probe));
 }
 
-static void launches_nested(Probe *probe, RunningCanary *canary)
+static void nested_launch_links(Probe *probe, RunningCanary *canary)
 {
     if (canary_need(probe, PRODUCT_FULL_OBJECT)->status == CANARY_PASS)
         canary_adopt(canary, canary_need(probe, PRODUCT_FULL_PROGRAM));
@@ -258,7 +258,7 @@ const CanaryKind build_canaries[] = {
      .capability = CAPABILITY_CUDA,
      .priority = PRIORITY_LONGEST,
      .after = {CANARY_NVCC},
-     .doubts_compiler = true},
+     .suspects_compiler = true},
     {.id = CANARY_HEADER_CMATH,
      .name = "cmath",
      .title = "<cmath>",
@@ -268,7 +268,7 @@ const CanaryKind build_canaries[] = {
      .capability = CAPABILITY_CUDA,
      .priority = PRIORITY_LONG,
      .after = {CANARY_HOST_COMPILER},
-     .doubts_compiler = true},
+     .suspects_compiler = true},
     {.id = CANARY_HEADER_FUNCTIONAL,
      .name = "functional",
      .title = "<functional>",
@@ -278,7 +278,7 @@ const CanaryKind build_canaries[] = {
      .capability = CAPABILITY_CUDA,
      .priority = PRIORITY_LONG,
      .after = {CANARY_HOST_COMPILER},
-     .doubts_compiler = true},
+     .suspects_compiler = true},
     {.id = CANARY_HEADER_FP16,
      .name = "fp16",
      .title = "<cuda_fp16.h>",
@@ -297,7 +297,7 @@ const CanaryKind build_canaries[] = {
      .capability = CAPABILITY_OPTIONAL,
      .priority = PRIORITY_LONG,
      .after = {CANARY_HOST_COMPILER},
-     .doubts_compiler = true},
+     .suspects_compiler = true},
     {.id = CANARY_RDC,
      .name = "rdc",
      .title = "relocatable device code across two files",
@@ -310,7 +310,7 @@ const CanaryKind build_canaries[] = {
     {.id = CANARY_DYNAMIC_PARALLELISM,
      .name = "dynamic-parallelism",
      .title = "dynamic parallelism",
-     .run = launches_nested,
+     .run = nested_launch_links,
      .area = AREA_CUDA,
      .depth = DEPTH_COMPILE,
      .capability = CAPABILITY_CUDA,

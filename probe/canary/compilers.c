@@ -33,7 +33,7 @@ static void cache_runs_nvcc(Probe *probe, RunningCanary *canary)
         canary_skip(canary, SKIP_BLOCKED, "PyTorch's builder runs nvcc without it");
 }
 
-static bool starts(RunningCanary *canary, const char *program)
+static bool run_program(RunningCanary *canary, const char *program)
 {
     Probe *probe = canary->probe;
     return folder_is_noexec(probe->folder) ||
@@ -45,7 +45,7 @@ static void c_builds(Probe *probe, RunningCanary *canary)
     Arena *arena = probe->arena;
     const StrList cc = probe_need(probe, STEP_BUILD_TOOLS)->build.cc.command;
     if (run_compiler(canary, cc, STRLIST(arena, "-g", probe_source(probe, "plain.c"), "-o", "plain-c")))
-        starts(canary, "plain-c");
+        run_program(canary, "plain-c");
 }
 
 static void cxx_builds(Probe *probe, RunningCanary *canary)
@@ -56,7 +56,7 @@ static void cxx_builds(Probe *probe, RunningCanary *canary)
     if (run_compiler(canary, cxx,
                      STRLIST(arena, "-g", "-fPIC", "-c", probe_source(probe, "uses_cxx.cpp"), "-o", "cxx.o")) &&
         run_compiler(canary, cxx, STRLIST(arena, "cxx.o", "-o", "plain-cxx")))
-        starts(canary, "plain-cxx");
+        run_program(canary, "plain-cxx");
 }
 
 /* The toolkit's version check is enough, unless the project really passes this compiler as -ccbin. Then a file is
@@ -75,7 +75,7 @@ static void judge_as_ccbin(RunningCanary *canary, const Compiler *compiler, bool
                                    probe_source(probe, "kernels.cu"), "-o", "ccbin.o"));
 }
 
-static void cxx_serves_nvcc(Probe *probe, RunningCanary *canary)
+static void cxx_works_as_ccbin(Probe *probe, RunningCanary *canary)
 {
     const BuildTools *tools = &probe_need(probe, STEP_BUILD_TOOLS)->build;
     /* Another toolkit's headers would give that toolkit's answer. If it were a pass, the fix for the headers would seem
@@ -105,7 +105,7 @@ static void host_library_loads(Probe *probe, RunningCanary *canary)
             return;
     }
     if (canary_run(canary, STRLIST(probe->arena, host->path, probe_source(probe, "uses_cxx.cpp"), "-o", "host-cxx")))
-        starts(canary, "host-cxx");
+        run_program(canary, "host-cxx");
 }
 
 /* Links with $(CXX), as many makefiles do. That fails when nvcc's objects need a newer C++ library than $(CXX) has. */
@@ -120,7 +120,7 @@ static bool cxx_links_cuda(RunningCanary *canary, StrList objects)
     strlist_extend(arena, &inputs, objects);
     strlist_extend(arena, &inputs, canary_runtime_flags(probe));
     return canary_run(canary, device_link) && run_compiler(canary, probe->facts.build.cxx.command, inputs) &&
-           starts(canary, "mixed-by-cxx");
+           run_program(canary, "mixed-by-cxx");
 }
 
 /* nvcc links with the host compiler's C++ library first, and so does CMake for a target with both languages. */
@@ -132,7 +132,7 @@ static void cxx_and_cuda_link(Probe *probe, RunningCanary *canary)
     const Facts *facts = &probe->facts;
     StrList arguments = STRLIST(probe->arena, canary_lead_gencode(probe), "-rdc=true", "cxx.o", "-o", "mixed");
     strlist_extend(probe->arena, &arguments, objects);
-    if (canary_run(canary, nvcc_link_command(probe, arguments)) && starts(canary, "mixed") &&
+    if (canary_run(canary, nvcc_link_command(probe, arguments)) && run_program(canary, "mixed") &&
         !facts->build.cxx_is_host &&
         !str_equal(facts->host.compiler.cxx_library, facts->build.cxx.compiler.cxx_library))
         cxx_links_cuda(canary, objects);
@@ -172,7 +172,7 @@ const CanaryKind compiler_canaries[] = {
     {.id = CANARY_CXX_AS_CCBIN,
      .name = "cxx-as-ccbin",
      .title = "the C++ compiler as nvcc's -ccbin",
-     .run = cxx_serves_nvcc,
+     .run = cxx_works_as_ccbin,
      .area = AREA_BUILD_COMPILERS,
      .depth = DEPTH_QUICK,
      .habits = HABIT_CXX_AS_CCBIN,

@@ -19,9 +19,9 @@ typedef struct {
     const Compiler *compiler;
     StrList command, flags, inputs;
     const Run *run; /* the latest that the canary keeps */
-} Attempt;
+} OffloadBuild;
 
-typedef void Planner(Probe *probe, Attempt *attempt);
+typedef void Planner(Probe *probe, OffloadBuild *build);
 
 /* $CXX or $CC, when it is of a fitting vendor, is what the user's build would run. */
 static Candidates compilers_to_try(Probe *probe, bool gcc_too)
@@ -79,57 +79,57 @@ static const char *gcc_offload_option(Arena *arena, const Compiler *gcc, const c
     return str_format(arena, "%s=%s", gcc->version.major >= 12 ? "-foffload-options" : "-foffload", value);
 }
 
-static void plan_offload(Probe *probe, Attempt *attempt)
+static void plan_offload(Probe *probe, OffloadBuild *build)
 {
     Arena *arena = probe->arena;
-    const Compiler *compiler = attempt->compiler;
+    const Compiler *compiler = build->compiler;
     const char *arch = arch_name(arena, canary_lead_arch(probe));
     if (compiler->vendor == VENDOR_GCC)
-        attempt->flags = STRLIST(arena, "-fopenmp", "-foffload=nvptx-none", gcc_offload_option(arena, compiler, "-lm"));
+        build->flags = STRLIST(arena, "-fopenmp", "-foffload=nvptx-none", gcc_offload_option(arena, compiler, "-lm"));
     else if (compiler->version.major >= 15)
-        attempt->flags = STRLIST(arena, "-fopenmp", str_format(arena, "--offload-arch=%s", arch));
+        build->flags = STRLIST(arena, "-fopenmp", str_format(arena, "--offload-arch=%s", arch));
     else
-        attempt->flags = STRLIST(arena, "-fopenmp", "-fopenmp-targets=nvptx64-nvidia-cuda", "-Xopenmp-target",
-                                 str_format(arena, "-march=%s", arch));
-    attempt->inputs = STRLIST(arena, probe_source(probe, "offload.cpp"));
+        build->flags = STRLIST(arena, "-fopenmp", "-fopenmp-targets=nvptx64-nvidia-cuda", "-Xopenmp-target",
+                               str_format(arena, "-march=%s", arch));
+    build->inputs = STRLIST(arena, probe_source(probe, "offload.cpp"));
     /* A broken MPI is for its own canaries to report. */
     if (canary_need(probe, PRODUCT_MPI_OBJECT)->status == CANARY_PASS && probe->facts.mpi.library) {
         const NvccFlags mpi = mpi_flags_for_nvcc(arena, probe->facts.mpi.wrapper->flags);
-        strlist_push(arena, &attempt->inputs, "-DWITH_MPI");
+        strlist_push(arena, &build->inputs, "-DWITH_MPI");
         VEC_EACH (flag, probe->facts.mpi.wrapper->flags)
             if (!strlist_has(mpi.rejected, *flag) || str_starts(*flag, "-Wl,"))
-                strlist_push(arena, &attempt->inputs, *flag);
+                strlist_push(arena, &build->inputs, *flag);
     }
 }
 
-static void plan_clang_cuda(Probe *probe, Attempt *attempt)
+static void plan_clang_cuda(Probe *probe, OffloadBuild *build)
 {
     Arena *arena = probe->arena;
-    attempt->flags = STRLIST(arena, str_format(arena, "--cuda-gpu-arch=%s", arch_name(arena, canary_lead_arch(probe))));
-    attempt->inputs = STRLIST(arena, probe_source(probe, "kernels.cu"), "-x", "c++", probe_source(probe, "main.c"));
-    strlist_extend(arena, &attempt->inputs, canary_runtime_flags(probe));
+    build->flags = STRLIST(arena, str_format(arena, "--cuda-gpu-arch=%s", arch_name(arena, canary_lead_arch(probe))));
+    build->inputs = STRLIST(arena, probe_source(probe, "kernels.cu"), "-x", "c++", probe_source(probe, "main.c"));
+    strlist_extend(arena, &build->inputs, canary_runtime_flags(probe));
 }
 
 /* The flags that cure a failure, between spaces, or NULL. */
-static const char *remedy_for(Probe *probe, const Attempt *attempt, const char *output)
+static const char *remedy_for(Probe *probe, const OffloadBuild *build, const char *output)
 {
     Arena *arena = probe->arena;
     const char *ptx = str_capture(arena, output, "Unsupported \\.version [0-9.]+; current version is '([0-9.]+)'");
     if (str_contains(output, "-fcf-protection") || str_contains(output, "-fstack-protector"))
         return "-fcf-protection=none -fno-stack-protector";
-    if (attempt->compiler->vendor == VENDOR_GCC && str_contains(output, "is not defined for option 'gpu-name'"))
-        return gcc_offload_option(arena, attempt->compiler, gcc_isa(probe));
+    if (build->compiler->vendor == VENDOR_GCC && str_contains(output, "is not defined for option 'gpu-name'"))
+        return gcc_offload_option(arena, build->compiler, gcc_isa(probe));
     if (str_contains(output, "_ZN3MPI") || str_contains(output, "MPI::"))
         return "-DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX";
-    if (attempt->compiler->vendor == VENDOR_GCC || !ptx)
+    if (build->compiler->vendor == VENDOR_GCC || !ptx)
         return NULL;
     return str_format(arena, "--cuda-feature=+ptx%s", str_replace(arena, ptx, ".", ""));
 }
 
-static StrList command_with(Arena *arena, const Attempt *attempt, Changes remedies)
+static StrList command_with(Arena *arena, const OffloadBuild *build, Changes remedies)
 {
-    StrList words = strlist_copy(arena, attempt->command);
-    strlist_extend(arena, &words, attempt->flags);
+    StrList words = strlist_copy(arena, build->command);
+    strlist_extend(arena, &words, build->flags);
     VEC_EACH (remedy, remedies)
         strlist_extend(arena, &words, str_split(arena, (*remedy)->value, " "));
     return words;
@@ -137,39 +137,39 @@ static StrList command_with(Arena *arena, const Attempt *attempt, Changes remedi
 
 static TrialResult build_with(void *context, Changes remedies)
 {
-    Attempt *attempt = context;
-    Probe *probe = attempt->canary->probe;
+    OffloadBuild *build = context;
+    Probe *probe = build->canary->probe;
     Arena *arena = probe->arena;
-    Command command = probe_command(probe, command_with(arena, attempt, remedies));
-    strlist_extend(arena, &command.argv, attempt->inputs);
-    STRLIST_ADD(arena, &command.argv, "-lstdc++", "-lm", "-o", attempt->canary->result.name);
+    Command command = probe_command(probe, command_with(arena, build, remedies));
+    strlist_extend(arena, &command.argv, build->inputs);
+    STRLIST_ADD(arena, &command.argv, "-lstdc++", "-lm", "-o", build->canary->result.name);
     /* After a failed link an inner clang writes crash reports for minutes, and no option reaches it. */
     command.env = env_with(arena, command.env, "CCC_OVERRIDE_OPTIONS", "#+-fno-crash-diagnostics");
     const Run *run = probe_run(probe, &command);
     /* A failure after a pass only shows that a remedy is needed, and its error is among the runs already. */
-    if (run_passed(run) || !attempt->run || !run_passed(attempt->run)) {
-        attempt->run = run;
-        VEC_PUSH(arena, &attempt->canary->result.runs, run);
+    if (run_passed(run) || !build->run || !run_passed(build->run)) {
+        build->run = run;
+        VEC_PUSH(arena, &build->canary->result.runs, run);
     }
     return run_passed(run) ? TRIAL_PASSES : TRIAL_FAILS_ALIKE;
 }
 
 /* The command that builds, or an empty list. One remedy may uncover the next fault, so remedies are added until a build
  * passes. */
-static StrList working_command(Probe *probe, Attempt *attempt)
+static StrList working_command(Probe *probe, OffloadBuild *build)
 {
     Arena *arena = probe->arena;
-    Prover prover = {arena, build_with, attempt, REPEAT_NEVER};
+    Prover prover = {arena, build_with, build, REPEAT_NEVER};
     Changes remedies = {0};
     while (prover_try(&prover, remedies) != TRIAL_PASSES) {
-        const char *flags = remedy_for(probe, attempt, attempt->run->output);
+        const char *flags = remedy_for(probe, build, build->run->output);
         if (!flags || strlist_has(changes_values(arena, remedies, CHANGE_ADD_FLAG), flags))
             return (StrList){0};
         VEC_PUSH(arena, &remedies,
                  change_new(arena, (Change){CHANGE_ADD_FLAG, .value = flags, .evidence = EVIDENCE_SEEN}));
     }
     const Proof proof = prover_prove(&prover, remedies);
-    return !remedies.count || proof.end == PROOF_HOLDS ? command_with(arena, attempt, proof.changes) : (StrList){0};
+    return !remedies.count || proof.end == PROOF_HOLDS ? command_with(arena, build, proof.changes) : (StrList){0};
 }
 
 static void try_compilers(Probe *probe, RunningCanary *canary, Candidates compilers, Planner *plan)
@@ -178,11 +178,11 @@ static void try_compilers(Probe *probe, RunningCanary *canary, Candidates compil
     probe_need(probe, STEP_HOST);
     canary_fail(canary, "no compiler for it was found");
     VEC_EACH (candidate, compilers) {
-        Attempt attempt = {canary, &candidate->compiler, candidate->command};
-        plan(probe, &attempt);
-        if (attempt.compiler->vendor == VENDOR_CLANG)
-            point_clang_at_toolkit(probe, &attempt.flags);
-        const StrList command = working_command(probe, &attempt);
+        OffloadBuild build = {canary, &candidate->compiler, candidate->command};
+        plan(probe, &build);
+        if (build.compiler->vendor == VENDOR_CLANG)
+            point_clang_at_toolkit(probe, &build.flags);
+        const StrList command = working_command(probe, &build);
         if (command.count) {
             canary->result.status = CANARY_PASS;
             canary->result.failure = NULL;
@@ -191,8 +191,8 @@ static void try_compilers(Probe *probe, RunningCanary *canary, Candidates compil
             return;
         }
         if (!canary->result.failure) {
-            canary_fail(canary, "%s", run_first_error(arena, attempt.run));
-            canary->result.failure = attempt.run;
+            canary_fail(canary, "%s", run_first_error(arena, build.run));
+            canary->result.failure = build.run;
         }
     }
 }

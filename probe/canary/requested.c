@@ -36,7 +36,7 @@ static StrList libraries(const Probe *probe)
 }
 
 /* The newest standard that is required. NULL if there is none, or the project may use a still newer one. */
-static const char *sure_standard(const Workload *workload)
+static const char *certain_standard(const Workload *workload)
 {
     const char *newest = "";
     VEC_EACH (standard, workload->standards)
@@ -51,7 +51,7 @@ static const char *sure_standard(const Workload *workload)
 static StrList thrust_arguments(Probe *probe)
 {
     Arena *arena = probe->arena;
-    const char *standard = sure_standard(&probe->workload);
+    const char *standard = certain_standard(&probe->workload);
     StrList arguments = STRLIST(arena, "-include", "thrust/pair.h");
     if (standard && strcmp(standard, "c++17") < 0)
         strlist_push(arena, &arguments, str_format(arena, "-std=%s", standard));
@@ -145,7 +145,7 @@ const CanaryKind requested_canaries[] = {
      .capability = CAPABILITY_CUDA,
      .priority = PRIORITY_LONG,
      .after = {CANARY_HOST_COMPILER},
-     .doubts_compiler = true,
+     .suspects_compiler = true,
      .variants = standards},
     {.id = CANARY_LIBRARY,
      .name = "library",

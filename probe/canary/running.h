@@ -12,10 +12,10 @@ struct CanaryKind {
     Capability capability; /* its failure is an error only when this is required */
     unsigned habits;       /* or when the project has one of these */
     int priority;
-    CanaryId after[3];    /* it is skipped unless these pass */
-    bool on_request;      /* it is absent unless its capability is required */
-    bool is_product;      /* made when a canary first needs it, and not reported */
-    bool doubts_compiler; /* if it fails, other host compilers are looked for */
+    CanaryId after[3];      /* it is skipped unless these pass */
+    bool on_request;        /* it is absent unless its capability is required */
+    bool is_product;        /* made when a canary first needs it, and not reported */
+    bool suspects_compiler; /* if it fails, other host compilers are looked for */
     bool output_is_facts;
     /* For a kind with one canary for each name, as std has for c++17 and c++20. */
     StrList (*variants)(const Probe *probe);

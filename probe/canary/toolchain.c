@@ -38,7 +38,7 @@ static void host_compiler_is_accepted(Probe *probe, RunningCanary *canary)
         canary_record(canary, compiler->acceptance_run);
 }
 
-static void assembler_keeps_up(Probe *probe, RunningCanary *canary)
+static void assembler_knows_cpu(Probe *probe, RunningCanary *canary)
 {
     const Facts *facts = probe_need(probe, STEP_HOST);
     if (facts->host.compiler.vendor != VENDOR_GCC) {
@@ -50,7 +50,7 @@ static void assembler_keeps_up(Probe *probe, RunningCanary *canary)
                                probe_source(probe, "vector_loop.c"), "-o", "vector_loop.o"));
 }
 
-static bool compiles_with_foreign_files(Probe *probe)
+static bool mixes_two_releases(Probe *probe)
 {
     const Facts *facts = probe_need(probe, STEP_HOST);
     bool foreign = version_release_differs(facts->headers.version, facts->nvcc.version);
@@ -71,7 +71,7 @@ static void runtime_links(Probe *probe, RunningCanary *canary)
     const StrList link = STRLIST(probe->arena, "-nodlink", probe_source(probe, "runtime.c"), "-o", "runtime");
     /* Some mixes of two releases build and some do not, and only a kernel tells which. */
     if (canary_run(canary, nvcc_link_command(probe, link)) && probe->workload.depth == DEPTH_QUICK &&
-        compiles_with_foreign_files(probe))
+        mixes_two_releases(probe))
         canary_run(canary, NVCC_COMMAND(probe, canary_lead_gencode(probe), "-c", probe_source(probe, "kernels.cu"),
                                         "-o", "mixed.o"));
 }
@@ -166,7 +166,7 @@ const CanaryKind toolchain_canaries[] = {
      .depth = DEPTH_QUICK,
      .capability = CAPABILITY_CUDA,
      .priority = PRIORITY_FIRST,
-     .doubts_compiler = true,
+     .suspects_compiler = true,
      .output_is_facts = true},
     {.id = CANARY_TMPDIR,
      .name = "tmpdir",
@@ -185,12 +185,12 @@ const CanaryKind toolchain_canaries[] = {
      .capability = CAPABILITY_CUDA,
      .priority = PRIORITY_NORMAL,
      .after = {CANARY_NVCC},
-     .doubts_compiler = true,
+     .suspects_compiler = true,
      .output_is_facts = true},
     {.id = CANARY_ASSEMBLER,
      .name = "assembler",
      .title = "assembler knows this CPU",
-     .run = assembler_keeps_up,
+     .run = assembler_knows_cpu,
      .area = AREA_MACHINE,
      .depth = DEPTH_QUICK,
      .capability = CAPABILITY_OPTIONAL,

@@ -178,7 +178,7 @@ ModuleText module_effect(Arena *arena, Env before, Env after)
         if (strlist_has(before.entries, *entry))
             continue;
         const char *variable = str_slice(arena, *entry, strcspn(*entry, "="));
-        if (modules_keep_records_in(variable) && !str_equal(variable, "MODULEPATH"))
+        if (modules_is_own_variable(variable) && !str_equal(variable, "MODULEPATH"))
             continue;
         const StrList was = env_list(arena, before, variable), is = env_list(arena, after, variable);
         VEC_EACH (part, is)

@@ -112,7 +112,7 @@ static void read_folder(Walk *walk, const char *relative, int depth)
 
 ModuleTree module_tree_read(Arena *arena, const char *folder, Env env, StrList wanted)
 {
-    Walk walk = {arena, folder, env, modules_read_lua(arena, env), wanted};
+    Walk walk = {arena, folder, env, modules_use_lmod(arena, env), wanted};
     ModuleTree tree = {folder};
     read_folder(&walk, NULL, 0);
     VEC_EACH (module, walk.found)

@@ -18,7 +18,7 @@ typedef struct {
     double hang_time;    /* seconds that launches which hang may still take */
     const Run *passed;   /* the latest launch that passed */
     Changes passed_with; /* the changes of that launch */
-} Search;
+} LaunchSearch;
 
 /* The prover sees the first member, and hands its address back. */
 typedef struct {
@@ -84,7 +84,7 @@ static double least(double a, double b)
 /* All failures count as alike, since ranks that fail together print in another order each time. */
 static TrialResult launch_with(void *context, Changes changes)
 {
-    Search *search = context;
+    LaunchSearch *search = context;
     const MpiExperiment *experiment = search->experiment;
     if (search->hang_time < search->deadline)
         return TRIAL_UNFINISHED;
@@ -104,7 +104,7 @@ MpiCulprits mpi_find_culprits(const MpiExperiment *experiment, MpiChanges permis
 {
     Arena *arena = experiment->arena;
     const bool hung = failed->end == RUN_TIMED_OUT;
-    Search search = {experiment, permissions, experiment->timeout / (hung ? MOST_HANGS : 2), experiment->timeout};
+    LaunchSearch search = {experiment, permissions, experiment->timeout / (hung ? MOST_HANGS : 2), experiment->timeout};
     Prover prover = {arena, launch_with, &search, REPEAT_ONCE};
     Changes suspects = {0}, own = {0};
     VEC_EACH (suspect, experiment->suspects)

@@ -14,7 +14,7 @@ static bool entry_has(Arena *arena, const char *entry, VariableTrait trait)
     return variable_has(str_slice(arena, entry, strcspn(entry, "=")), trait);
 }
 
-static bool starts_with_one(Arena *arena, const char *entry, const char *prefixes)
+static bool starts_with_any(Arena *arena, const char *entry, const char *prefixes)
 {
     const StrList list = str_split(arena, prefixes, " ");
     VEC_EACH (prefix, list)
@@ -23,12 +23,12 @@ static bool starts_with_one(Arena *arena, const char *entry, const char *prefixe
     return false;
 }
 
-static bool is_of_a_job(Arena *arena, const char *entry)
+static bool is_job_variable(Arena *arena, const char *entry)
 {
     bool of_job = entry_has(arena, entry, VARIABLE_JOINS_JOB), of_site = entry_has(arena, entry, VARIABLE_OF_SITE);
     for (const MpiVendor *const *vendor = mpi_vendors; *vendor; vendor++) {
-        of_job |= starts_with_one(arena, entry, (*vendor)->job_variables);
-        of_site |= starts_with_one(arena, entry, (*vendor)->site_variables);
+        of_job |= starts_with_any(arena, entry, (*vendor)->job_variables);
+        of_site |= starts_with_any(arena, entry, (*vendor)->site_variables);
     }
     return of_job && !of_site;
 }
@@ -49,7 +49,7 @@ Command mpi_launch_command(const Probe *probe, const char *program, MpiChanges c
     command.env = (Env){0};
     VEC_EACH (entry, probe->env.entries) {
         site.in_job |= entry_has(arena, *entry, VARIABLE_ONLY_IN_JOB);
-        if (!is_of_a_job(arena, *entry))
+        if (!is_job_variable(arena, *entry))
             strlist_push(arena, &command.env.entries, *entry);
     }
     set_variables(arena, &command, family->launch_settings);
@@ -95,14 +95,14 @@ static void add_suspects(MpiExperiment *experiment, Env env, const MpiVendor *ve
     strlist_sort(&entries);
     VEC_EACH (entry, entries) {
         const bool transport = entry_has(arena, *entry, VARIABLE_FABRIC) ||
-                               starts_with_one(arena, *entry, vendor->transport_variables) ||
-                               starts_with_one(arena, *entry, family->transport_variables);
+                               starts_with_any(arena, *entry, vendor->transport_variables) ||
+                               starts_with_any(arena, *entry, family->transport_variables);
         const bool tuning = entry_has(arena, *entry, VARIABLE_TUNES_LAUNCH) ||
-                            starts_with_one(arena, *entry, vendor->tuning_variables) ||
-                            starts_with_one(arena, *entry, family->tuning_variables);
+                            starts_with_any(arena, *entry, vendor->tuning_variables) ||
+                            starts_with_any(arena, *entry, family->tuning_variables);
         const char *name = str_capture(arena, *entry, "^(\\w+)=");
-        if (name && (transport || tuning) && !is_of_a_job(arena, *entry) &&
-            !starts_with_one(arena, *entry, family->site_variables))
+        if (name && (transport || tuning) && !is_job_variable(arena, *entry) &&
+            !starts_with_any(arena, *entry, family->site_variables))
             VEC_PUSH(arena, &experiment->suspects, {transport ? CHANGE_TRANSPORT : CHANGE_SETTING, .unset = name});
     }
 }

@@ -41,14 +41,14 @@ Env build_user_env(const Build *build)
 FixSet build_fix_set(const Build *build)
 {
     const Delivery *delivery = &build->result->delivery;
-    return delivery->folder ? delivery->repair.set : job_first_set(&build->job->delivery);
+    return delivery->folder ? delivery->repair.set : job_first_build_set(&build->job->delivery);
 }
 
 /* As the stack's line leaves a shell: `module load` alone, or `cucanary env` after it. */
 static Env environment_of_stack(const Build *build, const OfferedStack *offered)
 {
     const DeliveryJob job = {trial_on(build->shell, offered->stack)};
-    const FixSet set = offered->options.count ? job_first_set(&job) : (FixSet){0};
+    const FixSet set = offered->options.count ? job_first_build_set(&job) : (FixSet){0};
     return set.toolkit ? repair_stage(build->workspace, &set, offered->stack).env : offered->stack.env;
 }
 

@@ -16,7 +16,7 @@ static bool deliver_by_content(const DeliveryJob *job, Trial *shell, Purpose pur
     FolderJob folder;
     FixFolder beside;
     if (!usual || !folder_job_prepare(job, shell, NULL, &folder, error) ||
-        !folder_job_suit(job, purpose, &folder, error))
+        !folder_job_set_purpose(job, purpose, &folder, error))
         return false;
     /* The user's own fragments in the folder of `fix` hold for `exec` too. */
     if (path_is_folder(usual) && !fix_folder_read(arena, usual, &beside, error))
@@ -63,7 +63,7 @@ static bool is_in_effect(const Examination *examination)
 
 /* Whether CUDA_HOME names a folder with the usual include and lib64, or is unset and can be set to such a folder. The
  * toolkits of conda, Debian and pip have none. */
-static bool has_home(const Observation *observation)
+static bool has_usable_cuda_home(const Observation *observation)
 {
     const Facts *facts = &observation->facts;
     return !facts->nvcc.here || facts->build.home_is_complete ||
@@ -90,7 +90,7 @@ static bool needs_folder(const DeliveryJob *job, bool with_cures)
         return examination_verdict(trial_run(job->now, depth), job->strict) == VERDICT_PASS &&
                !is_in_effect(trial_run(job->now, depth));
     const Examination *quick = trial_run(job->now, DEPTH_QUICK);
-    return wants_fixing(quick) || !is_in_effect(quick) || !has_home(quick->observation) ||
+    return wants_fixing(quick) || !is_in_effect(quick) || !has_usable_cuda_home(quick->observation) ||
            wants_fixing(trial_run(job->now, depth));
 }
 
@@ -142,7 +142,7 @@ bool deliver_for_build(const DeliveryJob *job, const char *folder, Delivery *del
     *delivery = (Delivery){0};
     *env = completed_environment(arena, quick->observation);
     if (folder || job->given.count || repair_is_foreseen(quick) || !is_in_effect(quick) ||
-        !has_home(quick->observation))
+        !has_usable_cuda_home(quick->observation))
         deliver_in_effect(job, folder, PURPOSE_BUILD, delivery, env, &refusal);
     if (refusal.kind && folder)
         return error_set(error, refusal.kind, "%s", refusal.message);
@@ -156,7 +156,7 @@ bool deliver_for_build(const DeliveryJob *job, const char *folder, Delivery *del
     return workspace_is_sound(job_workspace(job), error);
 }
 
-FixSet job_first_set(const DeliveryJob *job)
+FixSet job_first_build_set(const DeliveryJob *job)
 {
     FolderJob folder;
     Repair repair = {0};

@@ -13,7 +13,7 @@ StrList job_options(const DeliveryJob *job, const Observation *toolkit);
  * fragments, when the folder is for another toolkit. */
 bool repair_job_inherit(RepairJob *repair, const FixFolder *folder);
 /* What the folder for the first run of `build` would hold. It has no toolkit if the run was cut short. */
-FixSet job_first_set(const DeliveryJob *job);
+FixSet job_first_build_set(const DeliveryJob *job);
 /* Runs the search, and fills in all but what writing gives. */
 bool delivery_search(const RepairJob *job, Delivery *delivery, Error *error);
 /* For a run that searched for nothing. */

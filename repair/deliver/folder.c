@@ -46,13 +46,13 @@ bool folder_job_is_worth_writing(const FolderJob *folder, const Delivery *delive
            (adds_a_cure && !folder->changes_toolkit && !repair->dropped.count);
 }
 
-StrList with_earlier_demands(Arena *arena, StrList given, const json_t *manifest)
+StrList with_earlier_requirements(Arena *arena, StrList given, const json_t *manifest)
 {
-    const StrList demands = STRLIST(arena, "--arch", "--against", "--require"),
+    const StrList kept_options = STRLIST(arena, "--arch", "--against", "--require"),
                   earlier = tree_get_texts(arena, manifest, "options");
     StrList options = strlist_copy(arena, given);
     for (size_t i = 0; i + 1 < earlier.count; i += 2)
-        if (strlist_has(demands, earlier.items[i]) && !strlist_has(given, earlier.items[i]))
+        if (strlist_has(kept_options, earlier.items[i]) && !strlist_has(given, earlier.items[i]))
             STRLIST_ADD(arena, &options, earlier.items[i], earlier.items[i + 1]);
     return options;
 }
@@ -66,7 +66,7 @@ bool folder_job_write(const DeliveryJob *job, const FolderJob *folder, const cha
     if (folder->changes_toolkit)
         repair->dropped = folder->target.fixes;
     else
-        options = with_earlier_demands(arena, options, folder->target.manifest);
+        options = with_earlier_requirements(arena, options, folder->target.manifest);
     if (job->writes_to_scratch && !job->dry_run)
         path = workspace_new_path(job_workspace(job), "fix");
     FolderWrite write = {&repair->set, repair->dropped, options, job->dry_run, .is_throwaway = job->writes_to_scratch};
@@ -77,7 +77,7 @@ bool folder_job_write(const DeliveryJob *job, const FolderJob *folder, const cha
     return written;
 }
 
-bool folder_job_suit(const DeliveryJob *job, Purpose purpose, FolderJob *folder, Error *error)
+bool folder_job_set_purpose(const DeliveryJob *job, Purpose purpose, FolderJob *folder, Error *error)
 {
     const Observation *toolkit = trial_run(folder->repair.shell, DEPTH_QUICK)->observation;
     const bool was_updated =
@@ -110,7 +110,8 @@ bool deliver_to_path(const DeliveryJob *job, Trial *shell, const char *path, Pur
     for (int tries = 0; overtaken && tries < MOST_TRIES; tries++) {
         FolderJob folder;
         *error = (Error){0};
-        if (!folder_job_prepare(job, shell, path, &folder, error) || !folder_job_suit(job, purpose, &folder, error))
+        if (!folder_job_prepare(job, shell, path, &folder, error) ||
+            !folder_job_set_purpose(job, purpose, &folder, error))
             return false;
         if (purpose != PURPOSE_FIX && purpose != PURPOSE_REFRESH && folder_job_reuse(job, &folder, path, delivery))
             return true;

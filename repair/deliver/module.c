@@ -52,13 +52,13 @@ static Trial *with_sites_compiler(Trial *clean, const ModulePlace *place, const 
 {
     Workspace *workspace = clean->examiner->workspace;
     const HostFacts *host = &trial_facts(clean, DEPTH_QUICK)->host;
-    bool has_one = host->compiler.accepted != ANSWER_NO || host->chosen_by;
+    bool has_compiler = host->compiler.accepted != ANSWER_NO || host->chosen_by;
     VEC_EACH (other, host->others)
-        has_one |= other->accepted == ANSWER_YES;
+        has_compiler |= other->accepted == ANSWER_YES;
     const StackQuery query = {STRLIST(workspace->arena, clean->stack.nvcc), .mpis = STRLIST(workspace->arena, "none"),
                               .with_modules = true, .search.replaces_modules = true};
     StackList list;
-    if (has_one || !stacks_list(clean, &query, &list, &(Error){0}))
+    if (has_compiler || !stacks_list(clean, &query, &list, &(Error){0}))
         return clean;
     stacks_sort(workspace, list.stacks);
     VEC_EACH (offered, list.stacks) {
@@ -75,7 +75,7 @@ static Trial *with_sites_compiler(Trial *clean, const ModulePlace *place, const 
 
 /* Modules written by 0.2.0 could replace gcc and CC. Returns those fixes, which are dropped. The new module is then not
  * compared with the old, which may have passed more canaries through them. */
-static Fixes leave_compilers_alone(Arena *arena, RepairJob *job)
+static Fixes drop_compiler_fixes(Arena *arena, RepairJob *job)
 {
     Fixes kept = {0}, dropped = {0};
     VEC_EACH (fix, job->installed) {
@@ -112,7 +112,7 @@ static bool search(Trial *clean, Fixes given, const ModulePlace *place, ModuleSt
         return false;
     *has_fragments = folder.site_fragments.count > 0;
     const bool same_toolkit = repair_job_inherit(&job, &folder);
-    const Fixes dropped = leave_compilers_alone(arena, &job);
+    const Fixes dropped = drop_compiler_fixes(arena, &job);
     if (!delivery_search(&job, delivery, error))
         return false;
     VEC_EACH (fix, dropped)
@@ -134,7 +134,7 @@ static bool write_module(const DeliveryJob *job, const ModulePlace *place, Deliv
     return module_write(repair, place, options, job->dry_run, &delivery->outcome, error);
 }
 
-static bool settle_version(Trial *own, ModuleForm *form, Error *error)
+static bool fill_in_version(Trial *own, ModuleForm *form, Error *error)
 {
     Workspace *workspace = own->examiner->workspace;
     const Observation *shell = trial_run(own, DEPTH_FACTS)->observation;
@@ -152,18 +152,18 @@ static bool settle_version(Trial *own, ModuleForm *form, Error *error)
     return true;
 }
 
-StrList module_earlier_demands(const DeliveryJob *job, ModulePlace *place)
+StrList module_earlier_requirements(const DeliveryJob *job, ModulePlace *place)
 {
     Arena *arena = job_workspace(job)->arena;
     Trial *own = job_unwrapped(job);
     ModuleStamp existing;
     /* deliver_as_module meets the same obstacles, and reports them. */
-    if (!trial_facts(own, DEPTH_FACTS)->nvcc.place.path || !settle_version(own, &place->form, &(Error){0}) ||
+    if (!trial_facts(own, DEPTH_FACTS)->nvcc.place.path || !fill_in_version(own, &place->form, &(Error){0}) ||
         !module_inspect(arena, place, &existing, &(Error){0}) || !existing.compiler)
         return (StrList){0};
     const json_t *manifest =
         manifest_read_trusted(arena, module_earlier_folder(arena, place, existing.compiler), &(Error){0});
-    const StrList all = with_earlier_demands(arena, job->options, manifest);
+    const StrList all = with_earlier_requirements(arena, job->options, manifest);
     StrList earlier = {0};
     for (size_t i = job->options.count; i < all.count; i++)
         strlist_push(arena, &earlier, all.items[i]);
@@ -182,7 +182,7 @@ bool deliver_as_module(const DeliveryJob *job, ModulePlace *place, Delivery *del
     }
     Stack stack;
     if (!check_dependencies(arena, own->stack.modules, &place->form, error) ||
-        !stack_for_everyone(workspace, shell, &stack, error) || !settle_version(own, &place->form, error))
+        !stack_for_everyone(workspace, shell, &stack, error) || !fill_in_version(own, &place->form, error))
         return false;
     Trial *clean = trial_on(own, stack);
     ModuleStamp existing;

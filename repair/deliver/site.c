@@ -12,7 +12,7 @@
 
 /* The stack that any user starts with, but without `out` on MODULEPATH: an earlier run's wrappers would hide the site's
  * modules. */
-static bool start_of_site(const DeliveryJob *job, const char *out, Stack *start, Error *error)
+static bool site_start_stack(const DeliveryJob *job, const char *out, Stack *start, Error *error)
 {
     Arena *arena = job_workspace(job)->arena;
     const Stack own = job->now->stack;
@@ -54,7 +54,7 @@ static const char *file_of(Arena *arena, Env env, const char *name)
 }
 
 /* A toolkit is proven with as few other modules as will load it, since its users may load any others. */
-static bool is_barest(Arena *arena, OfferedStacks stacks, const OfferedStack *offered, const char *file)
+static bool has_fewest_modules(Arena *arena, OfferedStacks stacks, const OfferedStack *offered, const char *file)
 {
     VEC_EACH (other, stacks)
         if (str_equal(other->parts.toolkit, offered->parts.toolkit) &&
@@ -263,7 +263,7 @@ bool deliver_to_site(const DeliveryJob *job, const char *out, bool all_in_lua, S
     const StackQuery query = {.mpis = STRLIST(arena, "none"), .with_modules = true, .loaded = &found};
     Wrappers wrappers;
     Stack user;
-    if (!wrappers_list(arena, out, &wrappers, error) || !start_of_site(job, out, &user, error))
+    if (!wrappers_list(arena, out, &wrappers, error) || !site_start_stack(job, out, &user, error))
         return false;
     Stack start = user;
     StackList list;
@@ -278,7 +278,7 @@ bool deliver_to_site(const DeliveryJob *job, const char *out, bool all_in_lua, S
     *site = (SiteDelivery){.findings = list.findings};
     VEC_EACH (offered, list.stacks) {
         const char *name = offered->parts.toolkit, *file = name ? file_of(arena, offered->stack.env, name) : NULL;
-        if (!file || !is_barest(arena, list.stacks, offered, file))
+        if (!file || !has_fewest_modules(arena, list.stacks, offered, file))
             continue;
         SiteModule module = site_module(name, file, out, all_in_lua);
         mend(job, start, offered, &module);

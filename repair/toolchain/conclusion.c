@@ -21,7 +21,7 @@ static Finding *remaining(const Repair *repair, const Finding *finding, RepairSc
     return copy;
 }
 
-static void add_harm(Findings *findings, const Repair *repair)
+static void add_refusal_finding(Findings *findings, const Repair *repair)
 {
     const Judgement *refusal = &repair->refusal;
     const Fragments site = repair->set.site_fragments;
@@ -72,7 +72,7 @@ const Examination *repair_conclusion(const Repair *repair, RepairScope scope)
     cures_assess(repair->result);
     if (repair->end == REPAIR_REFUSED &&
         (repair->refusal.outcome == TRIAL_LOST_CANARY || repair->refusal.outcome == TRIAL_NEW_ERROR))
-        add_harm(&shown->findings, repair);
+        add_refusal_finding(&shown->findings, repair);
     VEC_EACH (finding, repair->result->findings.list)
         VEC_PUSH(arena, &shown->findings.list, remaining(repair, *finding, scope));
     add_hidden_faults(&shown->findings, repair);

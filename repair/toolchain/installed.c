@@ -45,7 +45,7 @@ static bool is_needless_in(Arena *arena, const Examination *without, const Fix *
 }
 
 /* The bare stack, with what the fixes had taken out of the environment put back: another shell may still have it. */
-static Trial *with_their_faults(const Search *search, Fixes fixes)
+static Trial *bare_with_edits_undone(const Search *search, Fixes fixes)
 {
     Stack stack = *search->job->bare;
     VEC_EACH (fix, fixes)
@@ -74,7 +74,7 @@ static Fixes still_wanted(Search *search, const FixSet *fresh, Fixes left, Fixes
     const Examination *here = trial_run(search_stage(search, search->job->shell, fresh), search->full_depth);
     if (examination_verdict(here, false) != VERDICT_PASS)
         return left;
-    Trial *bare = with_their_faults(search, left);
+    Trial *bare = bare_with_edits_undone(search, left);
     const FixSet all = merged(search, fresh, left);
     Fixes kept = {0};
     VEC_EACH (fix, left) {

@@ -105,7 +105,7 @@ static bool search_until_proven(Search *search, Repair *repair, Error *error)
     return true;
 }
 
-static bool tells_its_commands(const Observation *observation)
+static bool has_dry_run(const Observation *observation)
 {
     return observation->facts.nvcc.here && observation->facts.nvcc.dryrun.commands.count;
 }
@@ -115,7 +115,7 @@ static bool tells_its_commands(const Observation *observation)
 static const Observation *toolkit_to_build_on(const RepairJob *job, const Examination *unfixed)
 {
     Arena *arena = unfixed->findings.arena;
-    if (tells_its_commands(unfixed->observation) || job->scope != REPAIR_FOR_FOLDER)
+    if (has_dry_run(unfixed->observation) || job->scope != REPAIR_FOR_FOLDER)
         return unfixed->observation;
     Stack stack = job->shell->stack;
     VEC_EACH (fix, job->given) {
@@ -163,7 +163,7 @@ static bool can_build_on(const RepairJob *job, const Observation *toolkit)
     if (nvcc->link_here && job->scope == REPAIR_FOR_PROFILE)
         return false;
     /* A command may need no CUDA at all. Its folder then holds only edits to the environment. */
-    return tells_its_commands(toolkit) || (!nvcc->place.path && (job->goal == GOAL_BUILD || job->given.count));
+    return has_dry_run(toolkit) || (!nvcc->place.path && (job->goal == GOAL_BUILD || job->given.count));
 }
 
 static FixSet empty_set(const RepairJob *job)
