@@ -89,7 +89,8 @@ void probe_archs(Probe *probe)
         const bool major = !arch->suffix && (arch->number % 10 == 0 || arch == archs->supported.items);
         if (asked->all || (asked->all_major && major))
             arch_list_add(arena, &archs->wanted, (Arch){.number = arch->number, .suffix = arch->suffix, .cubin = true});
-        newest = major ? (Arch){.number = arch->number, .ptx = true} : newest;
+        if (major)
+            newest = (Arch){.number = arch->number, .ptx = true};
     }
     if ((asked->all || asked->all_major) && newest.number)
         arch_list_add(arena, &archs->wanted, newest);

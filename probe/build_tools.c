@@ -16,7 +16,8 @@ static BuildCompiler identify(Probe *probe, const char *variable, const char *us
     if (!build.from_variable)
         build.command = STRLIST(arena, usual);
     build.compiler = probe_compiler(probe, build.command, language, env_get(probe->env, "PATH"));
-    const char *name = build.command.items[build.command.count > 1 && program_is_cache(build.command.items[0])];
+    const bool starts_with_cache = build.command.count > 1 && program_is_cache(build.command.items[0]);
+    const char *name = build.command.items[starts_with_cache ? 1 : 0];
     build.chosen_by = strlist_has(STRLIST(arena, "cc", "c++", "gcc", "g++"), name)
                           ? module_behind_compiler(arena, probe->env, build.compiler.path)
                           : variable;
@@ -74,8 +75,10 @@ static void find_compilers(Probe *probe, BuildTools *tools)
     /* Debian's profile puts a g++ of its own first. */
     const char *search = env_get(probe->facts.nvcc.dryrun.variables, "PATH");
     const char *of_nvcc = search ? path_which(arena, bare, search) : NULL;
-    if (bare || (!tools->cxx.from_variable && cxx && gxx && !path_same_file(gxx, cxx)))
-        tools->gxx = identify(probe, NULL, of_nvcc ? of_nvcc : bare ? bare : "g++", LANGUAGE_CXX);
+    if (bare)
+        tools->gxx = identify(probe, NULL, of_nvcc ? of_nvcc : bare, LANGUAGE_CXX);
+    else if (!tools->cxx.from_variable && cxx && gxx && !path_same_file(gxx, cxx))
+        tools->gxx = identify(probe, NULL, "g++", LANGUAGE_CXX);
     tools->cxx_is_host =
         own->vendor && own->vendor == host->vendor && version_compare(own->version, host->version) == 0 &&
         str_equal(strlist_join(arena, own->include_path, ":"), strlist_join(arena, host->include_path, ":"));

@@ -39,7 +39,7 @@ static StrList absolute_folders(Arena *arena, StrList lines)
     StrList folders = {0};
     VEC_EACH (line, lines)
         if (**line == '/' || str_starts(*line, " /"))
-            strlist_push_new(arena, &folders, path_absolute(arena, *line + (**line == ' ')));
+            strlist_push_new(arena, &folders, path_absolute(arena, strchr(*line, '/')));
     return folders;
 }
 
@@ -133,8 +133,7 @@ const char *compiler_c_driver(Arena *arena, const char *cxx)
 static StrList compiler_folders(Arena *arena, Env env, const char *toolkit_root)
 {
     StrList folders = env_list(arena, env, "PATH"), prefixes = STRLIST(arena, "/usr", toolkit_root);
-    const char *active = env_get(env, "CONDA_PREFIX");
-    STRLIST_ADD(arena, &prefixes, active);
+    STRLIST_ADD(arena, &prefixes, env_get(env, "CONDA_PREFIX"));
     strlist_extend(arena, &prefixes, path_glob(arena, "/opt/rh", "{gcc-toolset,devtoolset}-*/root/usr"));
     strlist_extend(arena, &prefixes, path_glob(arena, env_get(env, "MAMBA_ROOT_PREFIX"), "envs/*"));
     strlist_extend(
@@ -156,8 +155,8 @@ static bool is_cxx_name(const char *name, const char *cpu)
     const char *native = str_equal(cpu, "ppc64le") ? "powerpc64le" : cpu;
     if (str_starts(name, native) && str_contains(name, "linux"))
         name = str_after(name, "-gnu-") ? str_after(name, "-gnu-") : str_after(name, "-linux-");
-    const char *rest = str_starts(name, "g++") ? name + strlen("g++") : str_after(name, "clang++");
-    return rest && (str_starts(name, "g++") || str_starts(name, "clang++")) && !rest[strspn(rest, "-.0123456789")];
+    const char *version = str_fits(name, "g++* clang++*") ? str_after(name, "++") : NULL;
+    return version && strspn(version, "-.0123456789") == strlen(version);
 }
 
 StrList compilers_installed(Arena *arena, Env env, const char *toolkit_root)
@@ -167,13 +166,13 @@ StrList compilers_installed(Arena *arena, Env env, const char *toolkit_root)
     StrList compilers = {0};
     const StrList folders = compiler_folders(arena, env, toolkit_root);
     VEC_EACH (folder, folders) {
-        const StrList paths = path_glob(arena, *folder, "*g++*");
         /* A versioned name first: it stays the same compiler when the system's default moves on. */
-        for (int versioned = 1; versioned >= 0; versioned--)
-            VEC_EACH (path, paths)
-                if (!str_ends(*path, "++") == versioned && is_cxx_name(path_name(*path), system.machine) &&
-                    path_is_program(*path) && !cache_posing_as(arena, *path, env_get(env, "PATH")))
-                    paths_push_distinct(arena, &compilers, *path);
+        StrList paths = path_glob(arena, *folder, "*g++?*");
+        strlist_extend(arena, &paths, path_glob(arena, *folder, "*g++"));
+        VEC_EACH (path, paths)
+            if (is_cxx_name(path_name(*path), system.machine) && path_is_program(*path) &&
+                !cache_posing_as(arena, *path, env_get(env, "PATH")))
+                paths_push_distinct(arena, &compilers, *path);
     }
     return compilers;
 }

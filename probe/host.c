@@ -20,12 +20,10 @@ static const char *named_compiler(const Probe *probe, const char **chosen_by)
 {
     Arena *arena = probe->arena;
     const bool reads_variable = nvcc_reads_ccbin_variable(probe->facts.nvcc.version);
+    const char *option = probe->stack.ccbin ? "--ccbin" : "CUDAHOSTCXX";
     const char *const choices[][2] = {
         {"NVCC_APPEND_FLAGS", ccbin_in(arena, env_get(probe->env, "NVCC_APPEND_FLAGS"))},
-        {probe->facts.torch.chose_compiler ? "CC"
-         : probe->stack.ccbin              ? "--ccbin"
-                                           : "CUDAHOSTCXX",
-         probe->facts.nvcc.ccbin},
+        {probe->facts.torch.chose_compiler ? "CC" : option, probe->facts.nvcc.ccbin},
         {"NVCC_PREPEND_FLAGS", ccbin_in(arena, env_get(probe->env, "NVCC_PREPEND_FLAGS"))},
         {"NVCC_CCBIN", reads_variable ? env_get(probe->env, "NVCC_CCBIN") : NULL},
     };
@@ -235,10 +233,10 @@ void probe_other_compilers(Probe *probe)
             continue;
         probe_ask_acceptance(probe, &compiler);
         VEC_PUSH(arena, &host->others, compiler);
-        for (Compiler *place = &host->others.items[host->others.count - 1];
-             place > host->others.items && is_better(&compiler, place - 1); place--) {
-            place[0] = place[-1];
-            place[-1] = compiler;
+        Compiler *sorted = host->others.items;
+        for (size_t i = host->others.count - 1; i > 0 && is_better(&compiler, &sorted[i - 1]); i--) {
+            sorted[i] = sorted[i - 1];
+            sorted[i - 1] = compiler;
         }
     }
     try_other_compilers(probe, host);

@@ -74,10 +74,11 @@ static void note_if_dead(Probe *probe, const char *name, const LoadedModule *mod
         !(strlist_has(env_list(arena, env, "PATH"), folder) || (load && !strlist_has(text.variables, "PATH"))))
         return;
     const unsigned roles = load && load->roles ? load->roles : module_roles_claimed(arena, name, &text);
+    const Role first_role = (Role)(roles & -roles); /* the lowest bit */
     if (roles || (load && !any_exists(text.other_paths)))
         VEC_PUSH(arena, &probe->facts.modules.dead,
                  {name, module ? module->file : NULL, folder, path_exists(folder), roles, load != NULL,
-                  roles ? role_program(arena, env, (Role)(roles & -roles)) : NULL, dangling_link_of(arena, folder)});
+                  roles ? role_program(arena, env, first_role) : NULL, dangling_link_of(arena, folder)});
 }
 
 static void find_dead_modules(Probe *probe, StrList names)

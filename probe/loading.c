@@ -68,7 +68,7 @@ static const HostTorch *torch_for(Loading *loading, const InspectedFile *file)
 {
     Arena *arena = loading->arena;
     const HostTorch *torch = NULL;
-    for (const char *folder = path_absolute(arena, file->path); !torch && folder[1];) {
+    for (const char *folder = path_absolute(arena, file->path); !torch && !str_equal(folder, "/");) {
         folder = path_parent(arena, folder);
         torch = torch_at(loading, path_join(arena, folder, "torch"));
     }
@@ -89,14 +89,14 @@ static StrList folders_of_the_package(Loading *loading, const InspectedFile *fil
     Arena *arena = loading->arena;
     const char *folder = path_parent(arena, path_absolute(arena, file->path));
     StrList folders = STRLIST(arena, folder, path_join(arena, folder, "lib"));
-    for (; folder[1]; folder = path_parent(arena, folder))
+    for (; !str_equal(folder, "/"); folder = path_parent(arena, folder))
         if (str_ends(folder, "-packages"))
             strlist_extend(arena, &folders, path_glob(arena, folder, "{*,*/*}/{lib,lib64}"));
-    const StrList sites = file->torch || !loading->python ? (StrList){0} : loading->python->folders;
-    VEC_EACH (site, sites)
-        strlist_extend(arena, &folders, path_glob(arena, *site, "nvidia/*/lib"));
     if (file->torch)
         strlist_extend(arena, &folders, path_glob(arena, file->torch->package, "{lib,../nvidia/*/lib}"));
+    else if (loading->python)
+        VEC_EACH (site, loading->python->folders)
+            strlist_extend(arena, &folders, path_glob(arena, *site, "nvidia/*/lib"));
     return folders;
 }
 

@@ -89,9 +89,8 @@ static void read_profile(Arena *arena, const Dryrun *dryrun, const char *folder,
     const char *path = path_join(arena, folder, "nvcc.profile");
     const char *real = path_real(arena, path), *link = path_link_target(arena, path);
     /* A lost profile belongs where its link points. */
-    profile->path = real   ? real
-                    : link ? path_absolute(arena, *link == '/' ? link : path_join(arena, folder, link))
-                           : path;
+    const char *if_lost = link ? path_from(arena, folder, link) : path;
+    profile->path = real ? real : if_lost;
     profile->text = file_text(arena, path);
     profile->exists = path_exists(path);
     profile->parsed = profile_parse(arena, profile->text);
@@ -126,7 +125,9 @@ static const char *guess_here(Arena *arena, const NvccFacts *nvcc, const Run *ru
 {
     const char *blamed = str_capture(arena, run->output, "Wrong syntax in file (.*)/nvcc\\.profile");
     const char *beside = path_parent(arena, nvcc->place.path);
-    return blamed ? blamed : path_exists(path_join(arena, beside, "nvcc.profile")) ? beside : NULL;
+    if (blamed)
+        return blamed;
+    return path_exists(path_join(arena, beside, "nvcc.profile")) ? beside : NULL;
 }
 
 /* The real nvcc behind a link that hides its profile, or NULL. */

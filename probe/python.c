@@ -46,8 +46,10 @@ const char *python_unpack_wheel(Arena *arena, Env env, const Python *python, con
         return "no Python was found to unpack it";
     const Run *run = process_run(arena, &(Command){STRLIST(arena, python->program, "-B", "-c", unpacker, wheel, folder),
                                                    env, .timeout = UNPACK_SECONDS});
+    if (run_passed(run))
+        return NULL;
     const char *reason = str_capture(arena, run->output, "^[\\w.]+: (.*)");
-    return run_passed(run) ? NULL : reason ? reason : run_ending(arena, run);
+    return reason ? reason : run_ending(arena, run);
 }
 
 const char *torch_release(Arena *arena, const char *package)

@@ -107,9 +107,9 @@ StrList toolkit_search(Arena *arena, const NvccFacts *nvcc, const char *name)
     StrList found = path_glob(arena, nvcc->here, name);
     strlist_extend(arena, &found, path_glob(arena, nvcc->root, path_join(arena, likely, name)));
     /* Walking /usr, or a whole conda environment, would be slow and would find other toolkits. */
-    const char *top = toolkit_is_system_wide(nvcc) ? path_parent(arena, nvcc->here) : nvcc->root;
     if (toolkit_is_system_wide(nvcc) && nvcc->layout != LAYOUT_DEBIAN)
         return found;
+    const char *top = nvcc->layout == LAYOUT_DEBIAN ? path_parent(arena, nvcc->here) : nvcc->root;
     static const char *const depths[] = {"*", "*/*", "{nvvm*,targets,libexec,opt}/*/*"};
     for (size_t i = 0; i < COUNT_OF(depths) && !found.count; i++)
         found = path_glob(arena, top, path_join(arena, depths[i], name));

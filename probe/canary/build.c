@@ -151,8 +151,11 @@ static bool passes_apart(Probe *probe, RunningCanary *canary)
     const bool is_fp16 = canary->kind->id == CANARY_HEADER_FP16;
     const Canary *host = canary_need(probe, is_fp16 ? PRODUCT_FP16_HOST_PASS : PRODUCT_FUNCTIONAL_HOST_PASS);
     const Canary *device = is_fp16 ? canary_need(probe, PRODUCT_FP16_CUBIN) : NULL;
-    return host->status == CANARY_PASS &&
-           (!device || (device->status == CANARY_PASS && canary_adopt(canary, device))) && canary_adopt(canary, host);
+    if (host->status != CANARY_PASS || (device && device->status != CANARY_PASS))
+        return false;
+    if (device)
+        canary_adopt(canary, device);
+    return canary_adopt(canary, host);
 }
 
 static void header_compiles(Probe *probe, RunningCanary *canary)

@@ -289,11 +289,10 @@ static void compare_library(RunningCanary *canary)
 
 static void ranks_run(Probe *probe, RunningCanary *canary)
 {
-    enum { CANNOT_EXECUTE = 126 };
+    enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
     const Run *version = probe->facts.mpi.launcher.run;
     const char *obstacle = mpi_launch_obstacle(probe);
-    if (version &&
-        (version->end != RUN_EXITED || version->code == CANNOT_EXECUTE || version->code == CANNOT_EXECUTE + 1))
+    if (version && (version->end != RUN_EXITED || version->code == CANNOT_EXECUTE || version->code == NOT_FOUND))
         canary_record(canary, version);
     else if (obstacle)
         canary_skip(canary, SKIP_UNABLE, "%s", obstacle);

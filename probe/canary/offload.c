@@ -23,6 +23,11 @@ typedef struct {
 
 typedef void Planner(Probe *probe, OffloadBuild *build);
 
+static bool vendor_fits(Vendor vendor, bool gcc_too)
+{
+    return vendor == VENDOR_CLANG || (gcc_too && vendor == VENDOR_GCC);
+}
+
 /* $CXX or $CC, when it is of a fitting vendor, is what the user's build would run. */
 static Candidates compilers_to_try(Probe *probe, bool gcc_too)
 {
@@ -30,10 +35,9 @@ static Candidates compilers_to_try(Probe *probe, bool gcc_too)
     const BuildTools *tools = &probe_need(probe, STEP_BUILD_TOOLS)->build;
     const BuildCompiler *chosen = tools->cxx.from_variable && tools->cxx.compiler.vendor ? &tools->cxx : &tools->cc;
     const Vendor vendor = chosen->from_variable ? chosen->compiler.vendor : VENDOR_UNKNOWN;
-    const bool fits = vendor == VENDOR_CLANG || (gcc_too && vendor == VENDOR_GCC);
     StrList paths = {0};
     Candidates compilers = {0};
-    if (fits) {
+    if (vendor_fits(vendor, gcc_too)) {
         VEC_PUSH(arena, &compilers, {chosen->command, chosen->compiler});
         return compilers;
     }
@@ -45,7 +49,7 @@ static Candidates compilers_to_try(Probe *probe, bool gcc_too)
             paths_push_distinct(arena, &paths, installed.items[i]);
     VEC_EACH (path, paths) {
         const Compiler compiler = probe_compiler(probe, STRLIST(arena, *path), LANGUAGE_CXX, NULL);
-        if (compiler.vendor == VENDOR_CLANG || (gcc_too && compiler.vendor == VENDOR_GCC))
+        if (vendor_fits(compiler.vendor, gcc_too))
             VEC_PUSH(arena, &compilers, {STRLIST(arena, *path), compiler});
     }
     return compilers;
@@ -184,8 +188,7 @@ static void try_compilers(Probe *probe, RunningCanary *canary, Candidates compil
             point_clang_at_toolkit(probe, &build.flags);
         const StrList command = working_command(probe, &build);
         if (command.count) {
-            canary->result.status = CANARY_PASS;
-            canary->result.failure = NULL;
+            canary_pass(canary);
             canary->result.working_command = command;
             canary->result.reason = text_shell_line(arena, command);
             return;

@@ -21,7 +21,7 @@ static StrList standards(const Probe *probe)
 static void standard_compiles(Probe *probe, RunningCanary *canary)
 {
     Arena *arena = probe->arena;
-    const char *year = canary->result.variant + sizeof "c++" - 1;
+    const char *year = str_after(canary->result.variant, "c++");
     const Run *run = probe_run_command(
         probe, NVCC_COMMAND(probe, canary_lead_gencode(probe), str_format(arena, "-std=%s", canary->result.variant),
                             str_format(arena, "-DSTANDARD=1%s", year), "-c", probe_source(probe, "standard.cu"), "-o",

@@ -166,7 +166,8 @@ static void find_missing_headers(Probe *probe, StrList argv, const char *list)
         if (folder)
             strlist_push_new(arena, &torch->wheel_folders, folder);
     }
-    torch->wheel_folders.count *= wheels_have_all;
+    if (!wheels_have_all)
+        torch->wheel_folders = (StrList){0};
 }
 
 /* Optional, since an extension that uses CUDA only in its .cu files builds without these headers. */

@@ -60,7 +60,8 @@ Command mpi_launch_command(const Probe *probe, const char *program, MpiChanges c
             command.env = env_with(arena, command.env, change->unset, NULL);
         set_variables(arena, &command, change->set);
     }
-    (maker->stay_local ? maker : family)->stay_local(&site, &command);
+    const MpiVendor *vendor = maker->stay_local ? maker : family;
+    vendor->stay_local(&site, &command);
     STRLIST_ADD(arena, &command.argv, "-n", "2", path_join(arena, probe->folder, program));
     return command;
 }

@@ -80,7 +80,8 @@ static Fixes drop_compiler_fixes(Arena *arena, RepairJob *job)
     Fixes kept = {0}, dropped = {0};
     VEC_EACH (fix, job->installed) {
         const bool changes = fix_changes_build_compilers(fix);
-        job->in_use.count = changes ? 0 : job->in_use.count;
+        if (changes)
+            job->in_use.count = 0;
         fix->family = NULL;
         Fixes *list = changes && !fix->ccbin ? &dropped : &kept;
         VEC_PUSH(arena, list, *fix);
@@ -184,9 +185,11 @@ bool deliver_as_module(const DeliveryJob *job, ModulePlace *place, Delivery *del
     if (!check_dependencies(arena, own->stack.modules, &place->form, error) ||
         !stack_for_everyone(workspace, shell, &stack, error) || !fill_in_version(own, &place->form, error))
         return false;
-    Trial *clean = trial_on(own, stack);
     ModuleStamp existing;
-    if (!module_inspect(arena, place, &existing, error) || !(clean = with_shells_compiler(clean, place, shell, error)))
+    if (!module_inspect(arena, place, &existing, error))
+        return false;
+    Trial *clean = with_shells_compiler(trial_on(own, stack), place, shell, error);
+    if (!clean)
         return false;
     Trial *served = fixes_fetched(job->given, WANT_COMPILER) ? clean : with_sites_compiler(clean, place, shell);
     bool has_fragments;

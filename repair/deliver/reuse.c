@@ -36,13 +36,12 @@ static bool recall_fixes(const Examination *quick, const FixFolder *folder, Fixe
     const json_t *listed, *list = json_object_get(folder->manifest, "fixes");
     json_array_foreach (list, index, listed) {
         const Fix *fresh = fix_listed(wanted, listed), *stored = fix_listed(folder->fixes, listed);
-        const Fix *fix = fresh                                                                       ? fresh
-                         : stored && stored->fragment.name && !stored->edits.count && !stored->ccbin ? stored
-                                                                                                     : NULL;
-        if (!fix)
+        const bool is_only_fragment = stored && stored->fragment.name && !stored->edits.count && !stored->ccbin;
+        if (!fresh && !is_only_fragment)
             return false;
-        VEC_PUSH(arena, fixes, *fix);
-        fixes->items[fixes->count - 1].proven_by = tree_get_texts(arena, listed, "proven_by");
+        Fix fix = fresh ? *fresh : *stored;
+        fix.proven_by = tree_get_texts(arena, listed, "proven_by");
+        VEC_PUSH(arena, fixes, fix);
     }
     return true;
 }

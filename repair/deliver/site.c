@@ -26,7 +26,8 @@ static bool site_start_stack(const DeliveryJob *job, const char *out, Stack *sta
     const StrList all = env_list(arena, start->env, "MODULEPATH");
     StrList trees = {0};
     VEC_EACH (tree, all)
-        STRLIST_ADD(arena, &trees, path_same_file(*tree, out) ? NULL : *tree);
+        if (!path_same_file(*tree, out))
+            strlist_push(arena, &trees, *tree);
     start->env = env_with(arena, start->env, "MODULEPATH", strlist_join(arena, trees, ":"));
     return modules_load(job_workspace(job), (StrList){0}, start, error);
 }
@@ -156,7 +157,8 @@ static void mend(const DeliveryJob *job, Stack start, const OfferedStack *offere
     DeliveryJob own = *job;
     own.now = trial_on(job->now, stack);
     VEC_EACH (name, stack.modules)
-        STRLIST_ADD(arena, &module->needs, str_equal(*name, module->name) ? NULL : *name);
+        if (!str_equal(*name, module->name))
+            strlist_push(arena, &module->needs, *name);
     if (!module_parse_name(arena, module->name, form, error) || was_mended_by_site(&own, &module->delivery))
         return;
     const bool can_be_replaced = paths_have(places_on_modulepath(arena, start.env, form), form->original);

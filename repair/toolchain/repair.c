@@ -52,13 +52,15 @@ static const Fix *first_unproven(Search *search, const FixSet *set)
 static Judgement judge(Search *search, const FixSet *set, Trial **judged)
 {
     const RepairJob *job = search->job;
-    Judgement judgement = {TRIAL_NO_WORSE};
-    if (job->everyone)
-        judgement = search_compare(search, job->everyone, *judged = search_stage(search, job->everyone, set),
-                                   search->full_depth);
-    if (judgement.outcome == TRIAL_NO_WORSE)
-        judgement =
-            search_compare(search, job->shell, *judged = search_stage(search, job->shell, set), search->full_depth);
+    Judgement judgement;
+    if (job->everyone) {
+        *judged = search_stage(search, job->everyone, set);
+        judgement = search_compare(search, job->everyone, *judged, search->full_depth);
+        if (judgement.outcome != TRIAL_NO_WORSE)
+            return judgement;
+    }
+    *judged = search_stage(search, job->shell, set);
+    judgement = search_compare(search, job->shell, *judged, search->full_depth);
     VEC_EACH (in_use, job->in_use)
         if (judgement.outcome == TRIAL_NO_WORSE)
             judgement = search_compare(search, *in_use, *judged, search->full_depth);
