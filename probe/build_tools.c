@@ -80,7 +80,7 @@ static void find_compilers(Probe *probe, BuildTools *tools)
     else if (!tools->cxx.from_variable && cxx && gxx && !path_same_file(gxx, cxx))
         tools->gxx = identify(probe, NULL, "g++", LANGUAGE_CXX);
     tools->cxx_is_host =
-        own->vendor && own->vendor == host->vendor && version_compare(own->version, host->version) == 0 &&
+        own->vendor && compilers_are_alike(own, host) &&
         str_equal(strlist_join(arena, own->include_path, ":"), strlist_join(arena, host->include_path, ":"));
     if (tools->cxx_is_host) {
         tools->cxx.compiler.accepted = host->accepted;

@@ -26,6 +26,11 @@ const char *compiler_label(Arena *arena, const Compiler *compiler)
     return str_format(arena, "%s%s%s", vendor_name(compiler->vendor), version ? " " : "", version ? version : "");
 }
 
+bool compilers_are_alike(const Compiler *a, const Compiler *b)
+{
+    return a->vendor == b->vendor && version_compare(a->version, b->version) == 0;
+}
+
 /* Intel packs its versions into one number: 1910 is 19.1, 2021 is itself, 20240100 is 2024.1.0. */
 static Version unpack_intel_version(int number)
 {

@@ -205,9 +205,7 @@ static void try_other_compilers(Probe *probe, HostFacts *host)
     const Compiler *failed = &host->compiler;
     int tried = 0;
     VEC_EACH (other, host->others) {
-        const bool is_alike =
-            (other->vendor == failed->vendor && version_compare(other->version, failed->version) == 0) ||
-            (other->vendor == host->compiler.vendor && version_compare(other->version, host->compiler.version) == 0);
+        const bool is_alike = compilers_are_alike(other, failed) || compilers_are_alike(other, &host->compiler);
         if (!clash || other->accepted != ANSWER_YES || is_alike || tried++ >= MOST_TRIED)
             continue;
         StrList argv = strlist_copy(probe->arena, clash->argv);

@@ -17,10 +17,15 @@ static const char unpacker[] =
     WITHOUT_THIS_FOLDER "import zipfile; z = zipfile.ZipFile(sys.argv[1]); "
                         "[z.extract(n, sys.argv[2]) for n in z.namelist() if n.endswith('.so') or '.so.' in n]";
 
-Python python_ask(Arena *arena, Env env, const char *named)
+const char *python_find(Arena *arena, Env env, const char *named)
 {
     const char *program = env_which(arena, env, named ? named : "python");
-    program = program || named ? program : env_which(arena, env, "python3");
+    return program || named ? program : env_which(arena, env, "python3");
+}
+
+Python python_ask(Arena *arena, Env env, const char *named)
+{
+    const char *program = python_find(arena, env, named);
     const Run *run = program ? process_run(arena, &(Command){STRLIST(arena, program, "-B", "-c", question), env,
                                                              .timeout = ANSWER_SECONDS})
                              : NULL;

@@ -21,12 +21,6 @@ static const char *package_in(Arena *arena, const char *answer)
     return str_capture(arena, answer, "^torch at (/.*)/__init__\\.py$");
 }
 
-static const char *find_python(const Probe *probe, const char *named)
-{
-    const char *python = env_which(probe->arena, probe->env, named ? named : "python");
-    return python || named ? python : env_which(probe->arena, probe->env, "python3");
-}
-
 /* The gcc of "ccache gcc -pthread", or NULL. */
 static const char *compiler_among(StrList words)
 {
@@ -136,11 +130,12 @@ void probe_torch(Probe *probe)
     probe->facts.nvcc.ccbin = probe->stack.ccbin;
     const bool is_required = workload_requires(&probe->workload, CAPABILITY_TORCH);
     if (command->runs_python || (is_required && !command->system))
-        find_stale_locks(probe, find_python(probe, probe->stack.python ? probe->stack.python : command->python));
+        find_stale_locks(probe,
+                         python_find(arena, probe->env, probe->stack.python ? probe->stack.python : command->python));
     if (!is_required)
         return;
     choose_builders_toolchain(probe);
-    torch->python = find_python(probe, probe->stack.python);
+    torch->python = python_find(arena, probe->env, probe->stack.python);
     const char *answer = ask_python(probe, torch->python), *package = package_in(arena, answer);
     const char *text = file_text(arena, path_join(arena, package, "version.py"));
     if (!text)

@@ -54,6 +54,8 @@ void compiler_read_identity(Arena *arena, const char *output, Compiler *compiler
 StrList compilers_installed(Arena *arena, Env env, const char *toolkit_root);
 /* The C driver that goes with a C++ one, such as gcc-12 for g++-12; or NULL. */
 const char *compiler_c_driver(Arena *arena, const char *cxx);
+/* The same vendor and version. */
+bool compilers_are_alike(const Compiler *a, const Compiler *b);
 const char *vendor_name(Vendor vendor);
 /* "gcc 12.2.0" */
 const char *compiler_label(Arena *arena, const Compiler *compiler);

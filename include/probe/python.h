@@ -11,7 +11,8 @@ typedef struct {
     const char *tag;     /* as in the names of its extensions: cpython-312 */
 } Python;
 
-/* `named` is a path or a name on PATH. With NULL, PATH's python or python3 is asked. */
+/* For both, `named` is a path or a name on PATH. NULL means PATH's python, or else its python3. */
+const char *python_find(Arena *arena, Env env, const char *named);
 Python python_ask(Arena *arena, Env env, const char *named);
 /* By the file's name. An egg, which `setup.py install` may write, counts as a wheel. */
 bool python_is_wheel(const char *path);

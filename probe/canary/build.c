@@ -5,15 +5,15 @@
 #include "base/path.h"
 #include "base/scratch.h"
 
-static StrList compile_command(Probe *probe, const char *object)
+static StrList compile_command(Probe *probe, const char *source, const char *object)
 {
-    return NVCC_COMMAND(probe, canary_lead_gencode(probe), "-dc", "-Xcompiler=-fPIC", probe_source(probe, "kernels.cu"),
-                        "-o", object);
+    return NVCC_COMMAND(probe, canary_lead_gencode(probe), "-dc", "-Xcompiler=-fPIC", probe_source(probe, source), "-o",
+                        object);
 }
 
 static bool compile_with(RunningCanary *canary, const char *object, StrList flags)
 {
-    StrList argv = compile_command(canary->probe, object);
+    StrList argv = compile_command(canary->probe, "kernels.cu", object);
     strlist_extend(canary->probe->arena, &argv, flags);
     canary->result.product = object;
     return canary_run(canary, argv);
@@ -72,8 +72,7 @@ static void make_bare_object(Probe *probe, RunningCanary *product)
 static void make_peer_object(Probe *probe, RunningCanary *product)
 {
     product->result.product = "peer.o";
-    canary_run(product, NVCC_COMMAND(probe, canary_lead_gencode(probe), "-dc", "-Xcompiler=-fPIC",
-                                     probe_source(probe, "peer.ptx"), "-o", product->result.product));
+    canary_run(product, compile_command(probe, "peer.ptx", product->result.product));
 }
 
 static void make_main_object(Probe *probe, RunningCanary *product)
@@ -217,9 +216,7 @@ static void link_objects(RunningCanary *canary, StrList objects, StrList flags)
     StrList arguments = STRLIST(probe->arena, canary_lead_gencode(probe), "-rdc=true");
     strlist_extend(probe->arena, &arguments, objects);
     strlist_extend(probe->arena, &arguments, flags);
-    const Run *run = probe_run_command(probe, nvcc_link_command(probe, arguments));
-    if (run_passed(run) || canary_after(canary, CANARY_RDC))
-        canary_record(canary, run);
+    canary_run_unless_blocked(canary, CANARY_RDC, nvcc_link_command(probe, arguments));
 }
 
 static void shared_library_links(Probe *probe, RunningCanary *canary)

@@ -3,8 +3,6 @@
 
 #include "base/path.h"
 
-#include <string.h>
-
 /* Returns the folder of the project. */
 static const char *write_project(Probe *probe, const char *build_file)
 {
@@ -47,20 +45,12 @@ static void blame_toolchain_first(RunningCanary *canary, bool with_cxx)
         canary_after(canary, CANARY_CXX_COMPILER);
 }
 
-static const char *newest_standard(const Workload *workload)
-{
-    const char *newest = NULL;
-    VEC_EACH (standard, workload->standards)
-        newest = !newest || strcmp(*standard, newest) > 0 ? *standard : newest;
-    return str_after(newest, "c++");
-}
-
 static void cmake_builds(Probe *probe, RunningCanary *canary)
 {
     Arena *arena = probe->arena;
     const unsigned habits = probe->workload.habits;
     const bool with_cxx = !(habits & HABIT_KNOWN) || (habits & HABIT_MIXES_CXX);
-    const char *standard = newest_standard(&probe->workload);
+    const char *standard = str_after(canary_newest_standard(&probe->workload), "c++");
     const char *project = write_project(probe, "CMakeLists.txt");
     const Version version = probe_need(probe, STEP_BUILD_TOOLS)->build.cmake.version;
     /* -S, and -B with a space, came with 3.13. */

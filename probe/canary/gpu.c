@@ -50,10 +50,8 @@ static void build_and_run(RunningCanary *canary, ArchList code, StrList options)
     strlist_extend(arena, &flags, arch_gencodes(arena, code));
     STRLIST_ADD(arena, &flags, probe_source(probe, "kernels.cu"), probe_source(probe, "main.c"), "-o",
                 canary->result.name);
-    const Run *build = probe_run_command(probe, nvcc_link_command(probe, flags));
-    if ((!run_passed(build) && !canary_after(canary, CANARY_DYNAMIC_PARALLELISM)) || !canary_record(canary, build))
-        return;
-    canary_launch_kernel(canary, STRLIST(arena, path_join(arena, probe->folder, canary->result.name), "launch"));
+    if (canary_run_unless_blocked(canary, CANARY_DYNAMIC_PARALLELISM, nvcc_link_command(probe, flags)))
+        canary_launch_kernel(canary, STRLIST(arena, path_join(arena, probe->folder, canary->result.name), "launch"));
 }
 
 static void kernel_runs(Probe *probe, RunningCanary *canary)

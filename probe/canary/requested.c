@@ -22,12 +22,11 @@ static void standard_compiles(Probe *probe, RunningCanary *canary)
 {
     Arena *arena = probe->arena;
     const char *year = str_after(canary->result.variant, "c++");
-    const Run *run = probe_run_command(
-        probe, NVCC_COMMAND(probe, canary_lead_gencode(probe), str_format(arena, "-std=%s", canary->result.variant),
-                            str_format(arena, "-DSTANDARD=1%s", year), "-c", probe_source(probe, "standard.cu"), "-o",
-                            str_format(arena, "standard%s.o", year)));
-    if (run_passed(run) || canary_after(canary, CANARY_COMPILE_LINK))
-        canary_record(canary, run);
+    canary_run_unless_blocked(
+        canary, CANARY_COMPILE_LINK,
+        NVCC_COMMAND(probe, canary_lead_gencode(probe), str_format(arena, "-std=%s", canary->result.variant),
+                     str_format(arena, "-DSTANDARD=1%s", year), "-c", probe_source(probe, "standard.cu"), "-o",
+                     str_format(arena, "standard%s.o", year)));
 }
 
 static StrList libraries(const Probe *probe)
@@ -38,13 +37,11 @@ static StrList libraries(const Probe *probe)
 /* The newest standard that is required. NULL if there is none, or the project may use a still newer one. */
 static const char *certain_standard(const Workload *workload)
 {
-    const char *newest = "";
-    VEC_EACH (standard, workload->standards)
-        newest = strcmp(*standard, newest) > 0 ? *standard : newest;
+    const char *newest = canary_newest_standard(workload);
     VEC_EACH (need, workload->project.needs)
-        if (need->kind == NEED_STANDARD && strcmp(need->what, newest) > 0)
+        if (newest && need->kind == NEED_STANDARD && strcmp(need->what, newest) > 0)
             return NULL;
-    return *newest ? newest : NULL;
+    return newest;
 }
 
 /* Thrust and CUB refuse an old standard, unless a macro says otherwise. */
@@ -109,8 +106,7 @@ static void build_site_canary(RunningCanary *canary, const SiteCanary *site)
     if (site->folder)
         STRLIST_ADD(arena, &arguments, "-I", site->folder);
     strlist_extend(arena, &arguments, site->flags);
-    const Run *run = probe_run_command(probe, nvcc_link_command(probe, arguments));
-    if ((!run_passed(run) && !canary_after(canary, CANARY_COMPILE_LINK)) || !canary_record(canary, run) || !site->run)
+    if (!canary_run_unless_blocked(canary, CANARY_COMPILE_LINK, nvcc_link_command(probe, arguments)) || !site->run)
         return;
     if (probe->workload.depth < DEPTH_RUN)
         canary_skip(canary, SKIP_LEFT_OUT, "built, but running it is left out by --no-run");

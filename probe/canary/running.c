@@ -50,6 +50,14 @@ bool canary_run(RunningCanary *canary, StrList argv)
     return canary_record(canary, probe_run_command(canary->probe, argv));
 }
 
+bool canary_run_unless_blocked(RunningCanary *canary, CanaryId basis, StrList argv)
+{
+    const Run *run = probe_run_command(canary->probe, argv);
+    if (!run_passed(run) && !canary_after(canary, basis))
+        return false;
+    return canary_record(canary, run);
+}
+
 bool canary_adopt(RunningCanary *canary, const Canary *other)
 {
     VEC_EACH (run, other->runs)

@@ -38,6 +38,8 @@ extern const CanaryKind toolchain_canaries[], build_canaries[], compiler_canarie
 bool canary_run(RunningCanary *canary, StrList argv);
 /* The same for a command that needs another environment or folder. */
 bool canary_run_command(RunningCanary *canary, const Command *command);
+/* Like canary_run, but a failure counts only if the more basic canary `basis` passes. Otherwise `canary` is skipped. */
+bool canary_run_unless_blocked(RunningCanary *canary, CanaryId basis, StrList argv);
 /* Counts a command that was run elsewhere as the canary's own. */
 bool canary_record(RunningCanary *canary, const Run *run);
 /* Takes over another canary's commands and result. Returns whether it passed. */

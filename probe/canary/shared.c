@@ -2,6 +2,8 @@
 
 #include "base/scratch.h"
 
+#include <string.h>
+
 bool canary_has_device_runtime(Probe *probe, Arch arch)
 {
     const RuntimeLibrary *used = runtime_library_used(probe_need(probe, STEP_LIBRARIES)->libraries.cudadevrt);
@@ -57,6 +59,15 @@ StrList canary_runtime_flags(Probe *probe)
         if (str_starts(*word, "-L") || str_starts(*word, "-l"))
             strlist_push(probe->arena, &flags, *word);
     return flags;
+}
+
+const char *canary_newest_standard(const Workload *workload)
+{
+    const char *newest = NULL;
+    VEC_EACH (standard, workload->standards)
+        if (!newest || strcmp(*standard, newest) > 0)
+            newest = *standard;
+    return newest;
 }
 
 const char *canary_gpu_obstacle(const Probe *probe)

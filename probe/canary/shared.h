@@ -15,6 +15,8 @@ const Canary *canary_best_object(Probe *probe);
 StrList canary_cuda_objects(RunningCanary *canary);
 /* The -L and -l flags with which nvcc itself links the CUDA runtime, for a link by another compiler. */
 StrList canary_runtime_flags(Probe *probe);
+/* The newest C++ standard that is required, as "c++17"; or NULL. */
+const char *canary_newest_standard(const Workload *workload);
 /* Why no kernel can run here, or NULL. Call it after STEP_DRIVER. */
 const char *canary_gpu_obstacle(const Probe *probe);
 /* Whether a GPU may be used here. If not, `canary` is skipped with the reason. */

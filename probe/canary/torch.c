@@ -125,10 +125,8 @@ static void extension_builds(Probe *probe, RunningCanary *canary)
     }
     const StrList objects = STRLIST(probe->arena, "extension.o", "extension.cuda.o");
     canary_start(probe, PRODUCT_TORCH_CXX_OBJECT);
-    const Run *kernel = probe_run_command(probe, kernel_command(probe));
-    if (!run_passed(kernel) && !canary_after(canary, CANARY_COMPILE_LINK))
-        return;
-    if (canary_record(canary, kernel) && canary_adopt(canary, canary_need(probe, PRODUCT_TORCH_CXX_OBJECT)) &&
+    if (canary_run_unless_blocked(canary, CANARY_COMPILE_LINK, kernel_command(probe)) &&
+        canary_adopt(canary, canary_need(probe, PRODUCT_TORCH_CXX_OBJECT)) &&
         canary_run(canary, link_command(probe, objects, extension)) && !folder_is_noexec(probe->folder))
         canary_run(canary, load_command(probe, "load"));
 }

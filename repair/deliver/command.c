@@ -19,10 +19,11 @@ static bool deliver_by_content(const DeliveryJob *job, Trial *shell, Purpose pur
         !folder_job_set_purpose(job, purpose, &folder, error))
         return false;
     /* The user's own fragments in the folder of `fix` hold for `exec` too. */
-    if (path_is_folder(usual) && !fix_folder_read(arena, usual, &beside, error))
-        return false;
-    if (path_is_folder(usual))
+    if (path_is_folder(usual)) {
+        if (!fix_folder_read(arena, usual, &beside, error))
+            return false;
         repair_job_inherit(&folder.repair, &(FixFolder){.site_fragments = beside.site_fragments});
+    }
     const StrList earlier = path_glob(arena, path_parent(arena, usual), str_format(arena, "%s-*", path_name(usual)));
     VEC_EACH (path, earlier)
         if (folder_job_reuse(job, &folder, *path, delivery))

@@ -1,5 +1,14 @@
 #include "repair/toolchain/installed.h"
 
+static Fixes fixes_without(Arena *arena, Fixes fixes, const Fix *removed)
+{
+    Fixes rest = {0};
+    VEC_EACH (fix, fixes)
+        if (fix != removed)
+            VEC_PUSH(arena, &rest, *fix);
+    return rest;
+}
+
 /* The fresh and the kept fixes, in the installed order. A fresh fix takes the place of the fix that it replaces, so
  * that an unchanged folder stays the same. */
 static FixSet merged(const Search *search, const FixSet *fresh, Fixes kept)
@@ -11,7 +20,7 @@ static FixSet merged(const Search *search, const FixSet *fresh, Fixes kept)
         const Fix *newer = fixes_replacing(rest, old);
         if (newer) {
             VEC_PUSH(search->arena, &set.fixes, *newer);
-            rest = fix_set_without(&(FixSet){search->arena, .fixes = rest}, newer).fixes;
+            rest = fixes_without(search->arena, rest, newer);
         } else if (fixes_replacing(kept, old) && !fixes_replacing(set.fixes, old)) {
             VEC_PUSH(search->arena, &set.fixes, *old);
         }

@@ -74,13 +74,3 @@ FixSet fix_set_with(const FixSet *set, const Fix *added)
     VEC_PUSH(set->arena, &changed.fixes, *added);
     return changed;
 }
-
-FixSet fix_set_without(const FixSet *set, const Fix *removed)
-{
-    FixSet changed = *set;
-    changed.fixes = (Fixes){0};
-    VEC_EACH (fix, set->fixes)
-        if (fix != removed)
-            VEC_PUSH(set->arena, &changed.fixes, *fix);
-    return changed;
-}

@@ -26,6 +26,5 @@ const char *search_folder_of(const Search *search, const Trial *trial);
 Judgement search_compare(Search *search, Trial *before, Trial *after, Depth depth);
 bool search_gave_up(const Search *search);
 
-/* Copies of a set, with one fix more or fewer. `added` replaces a fix with the same fragment name. */
+/* A copy of the set with `added`, which replaces a fix with the same fragment name. */
 FixSet fix_set_with(const FixSet *set, const Fix *added);
-FixSet fix_set_without(const FixSet *set, const Fix *removed);
