@@ -135,8 +135,7 @@ bool module_holds(Arena *arena, const ModuleText *module, const char *file)
     return path_first_holding(arena, folders, file) || path_first_holding(arena, folders, path_name(file));
 }
 
-/* The C++ compiler in the first of the folders that has one. A toolkit's own, as the HPC SDK's nvc++, does not count.
- */
+/* The C++ compiler in the first folder that has one. A toolkit's own, as the HPC SDK's nvc++, does not count. */
 static const char *first_compiler(Arena *arena, StrList folders)
 {
     StrList names = STRLIST(arena, "g++");
