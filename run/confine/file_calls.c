@@ -32,7 +32,8 @@ static bool follows_link(const Request *request, const char *spelled)
 {
     const int flags = flags_of(request);
     const CallKind kind = request->rule->kind;
-    if (kind <= CALL_OPEN && str_ends(spelled, "/"))
+    /* Even lchown follows "link/". Only calls that make, remove or move the name do not. */
+    if ((kind <= CALL_OPEN || kind >= CALL_CHANGE) && str_ends(spelled, "/"))
         return true;
     if (kind == CALL_OPEN)
         return !(flags & O_NOFOLLOW) && !((flags & O_CREAT) && (flags & O_EXCL));
@@ -56,13 +57,18 @@ static PathArgument path_argument(const Request *request, int first_place)
     return argument;
 }
 
+/* A slash at the end is kept, so that the kernel refuses `cp file absent/` as it would for real. */
+static void give_stored_path(Request *request, const PathArgument *argument)
+{
+    const char *stored = argument->location.stored;
+    request_lend_text(request, argument->place,
+                      str_ends(argument->spelled, "/") ? path_join(request->arena, stored, "") : stored);
+}
+
 static void divert(Request *request, const PathArgument *argument)
 {
-    const Location *location = &argument->location;
-    if (location->is_diverted && request_check(request, location->error))
-        request_lend_text(request, argument->place,
-                          str_ends(argument->spelled, "/") ? path_join(request->arena, location->stored, "")
-                                                           : location->stored);
+    if (argument->location.is_diverted && request_check(request, argument->location.error))
+        give_stored_path(request, argument);
 }
 
 static void record(Request *request, const Location *location, unsigned uses)
@@ -86,7 +92,7 @@ static void write_to(Request *request, const PathArgument *argument, int error)
     else if (error == EACCES || error == EROFS)
         record(request, &argument->location, FILE_DENIED);
     if (request_check(request, error))
-        request_lend_text(request, argument->place, argument->location.stored);
+        give_stored_path(request, argument);
 }
 
 static void create(Request *request, PathArgument *argument)

@@ -282,4 +282,13 @@ slow_setuptools() {
     rehearse 1 env EXTRA=absent "$pip" install "${offline[@]}" .
 }
 
+case_slash_at_the_end_means_a_folder() {
+    local command
+    mkdir folder
+    for command in 'cp good.c absent/' 'mv good.c absent/' 'rm good.c/'; do
+        rehearse 1 sh -c "$command"
+    done
+    rehearse 0 sh -c 'mkdir new/ && cp good.c new/ && mv folder/ moved/ && rmdir moved/ && chmod 700 new/'
+}
+
 run_cases "$@"

@@ -225,4 +225,12 @@ slow_meson_folder_keeps_the_sound_flags() {
     repaired -mbogus
 }
 
+case_nothing_is_changed_through_a_link_with_a_slash() {
+    ln -s "$T/srv" out
+    program go.sh '[ -e ran ] && touch -h -t 200001010000 out/; touch ran; cc -c bad.c'
+    build ./go.sh
+    [ "$(date -r "$T/srv" +%Y)" != 2000 ] || fail "a trial changed the folder's time"
+    still_fails 1
+}
+
 run_cases "$@"
