@@ -217,6 +217,12 @@
       rank: first
       note: This library comes with the driver, not with the toolkit. The machine or the container may have no driver.
       or: [gpu-not-found]
+    - message: undefined-in-host-link
+      line: "\\.so[.\\d]*: undefined"
+      when: [dependency-not-found]
+      unless: [conda-linker, libcuda-needed]
+      rank: first
+      note: ld did not find a library that this one needs, and looks for it where the loader will. Its warning names it.
     - message: library-not-loaded
       level: weak
       or: [not-toolchain]

@@ -99,6 +99,8 @@ device-code-in-backtrace: |
   /libcuda(rt)?\.so\S*\(
 one-rank-asked: |
   (mpirun|mpiexec|srun)\S* (\S+ ){0,8}?(-np?|--np|--ntasks)[ =]?1\b
+dependency-not-found: |
+  , needed by \S+, not found \(try using
 libcuda-needed: |
   libcuda\.so\.1, needed by
 compiler-ran: |

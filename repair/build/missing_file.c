@@ -27,12 +27,22 @@ static const struct {
                          "CMAKE_PREFIX_PATH", "{.,..}", "{lib,lib64,share}/cmake/NAME*/NAME{C,-c}onfig.cmake"},
 };
 
+const char *missing_dependency(const Failure *failure)
+{
+    return str_contains(failure_cause(failure)->text, "undefined reference")
+               ? str_capture(failure->arena, failure->run.output, "(lib[\\w.+-]+), needed by .*, not found \\(try")
+               : NULL;
+}
+
 MissingFile missing_file_of(const Failure *failure)
 {
     Arena *arena = failure->arena;
     for (MissingKind kind = MISSING_HEADER; kind <= MISSING_PACKAGE; kind++) {
         const char *text = kind == MISSING_PACKAGE ? failure->run.output : failure_cause(failure)->text;
         const char *name = str_capture(arena, text, kinds[kind].message);
+        /* ld looks for a library's own dependencies where the loader will, in LD_LIBRARY_PATH. */
+        if (!name && kind == MISSING_AT_RUN && failure_cause(failure)->rule->id == FINDING_RUNTIME_LIB_NOT_FOUND)
+            name = missing_dependency(failure);
         if (name && (kind != MISSING_PACKAGE || (failure->step && step_kind(failure->step) == STEP_CONFIGURATION)))
             return (MissingFile){kind, name, str_capture(arena, str_lower(arena, name), "^(?:lib)?([a-z]{2,})"),
                                  kinds[kind].variable};

@@ -28,6 +28,8 @@ typedef struct {
 typedef VEC(FilePlace) FilePlaces;
 
 MissingFile missing_file_of(const Failure *failure);
+/* The library that a failed link did not find for another library, as "libcudart.so.13"; or NULL. */
+const char *missing_dependency(const Failure *failure);
 /* The absolute path of a program that make, a shell or nvcc could not find; or NULL. */
 const char *missing_program(Arena *arena, const char *output);
 /* The places with `is_meant` come first, and then the project's own. None for a file that the build is to make. */

@@ -3,8 +3,10 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "formats/loader.h"
 #include "formats/nvcc_flags.h"
 #include "formats/rows.h"
+#include "repair/build/missing_file.h"
 #include "search/complaints.h"
 #include "search/step.h"
 
@@ -29,6 +31,16 @@ static void add_guards_of_error(const Failure *failure, const char *complaints, 
                            : str_capture(arena, condition, "(?:ifndef +|! *defined[ (]+)([A-Za-z]\\w*)");
     if (name)
         strlist_push(arena, flags, str_format(arena, "-D%s", name));
+}
+
+/* conda's ld does not search the system's folders, and a login node has no driver. The program will start all the same.
+ * For any other library that ld misses, this flag would only put off the failure until then. */
+static void add_leniency_for_libraries(const Failure *failure, StrList *flags)
+{
+    const char *name = missing_dependency(failure);
+    if (name && (str_fits(name, "libcuda.so.* libnvidia-*") ||
+                 loader_find(failure->arena, failure->env, name, (StrList){0}, (StrList){0})))
+        strlist_push(failure->arena, flags, "-Wl,--allow-shlib-undefined");
 }
 
 static const char *as_the_tool_takes_it(const Failure *failure, const char *flag)
@@ -56,6 +68,7 @@ static void propose_implied_flags(Failure *failure, Candidates *candidates)
         }
     }
     add_guards_of_error(failure, complaints, &flags);
+    add_leniency_for_libraries(failure, &flags);
     Changes changes = {0};
     VEC_EACH (flag, flags)
         if (changes.count < MOST_CHANGES_NEEDED)

@@ -119,4 +119,21 @@ case_source_is_not_blamed_where_nothing_was_tried() {
     sh -c "$(reported .proposal.command)"
 }
 
+case_linker_is_not_silenced_about_a_library_that_will_not_load() {
+    put inner.c 'int inner(void) { return 0; }'
+    put outer.c 'int inner(void);' 'int outer(void) { return inner(); }'
+    put prog.c 'int outer(void);' 'int main(void) { return outer(); }'
+    mkdir -p "$T/srv/far/lib"
+    cc -shared -fPIC inner.c -o "$T/srv/far/lib/libinner.so"
+    cc -shared -fPIC outer.c -L"$T/srv/far/lib" -linner -o libouter.so
+    build cc prog.c -L. -louter -Wl,-rpath,"$PWD" -o prog
+    no_proposal
+    report_has '.findings[0].id == "runtime-lib-not-found"'
+    export INNER_ROOT=$T/srv/far
+    options=(--out "$T/fix")
+    build cc prog.c -L. -louter -Wl,-rpath,"$PWD" -o prog
+    repaired "$T/srv/far/lib"
+    sh -c '. "$1/env.sh" && ./prog' sh "$T/fix"
+}
+
 run_cases "$@"
