@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/variables.h"
 #include "project/build_folder.h"
+#include "repair/build/make_variable.h"
 #include "search/command_words.h"
 #include "search/step.h"
 
@@ -48,19 +49,37 @@ static StrList description_files(const Failure *failure, const char *readers, co
     return files;
 }
 
-static void add_makefile(const Failure *failure, const char *path, BuildOptions *options)
+/* The last make that read this file, or a make that failed if one did. */
+static const Program *reader_of(const Failure *failure, const char *path)
+{
+    const Program *reader = NULL;
+    VEC_EACH (program, failure->recording.programs) {
+        if (!str_fits(path_name((*program)->path), "make gmake") || (reader && reader->status && !(*program)->status))
+            continue;
+        VEC_EACH (file, (*program)->files)
+            if ((file->uses & FILE_READ) && str_equal(file->path, path))
+                reader = *program;
+    }
+    return reader;
+}
+
+/* `added_to` gets the names of the variables that stand before a +=. */
+static void add_makefile(const Failure *failure, const char *path, BuildOptions *options, StrList *added_to)
 {
     Arena *arena = failure->arena;
+    const Program *make = reader_of(failure, path);
     const StrList lines = str_fields(arena, failure_file(failure, path), '\n');
     for (size_t first = 0, next; first < lines.count; first = next) {
         const char *line = str_trim(arena, lines.items[first]);
         for (next = first + 1; str_ends(line, "\\") && next < lines.count; next++)
             line = str_format(arena, "%.*s %s", (int)strlen(line) - 1, line, str_trim(arena, lines.items[next]));
         const char *name = strchr(line, '=') ? str_capture(arena, line, "^(?:export +)?(\\w+)\\s*[:?+]?=") : NULL;
+        if (str_contains(line, "+="))
+            STRLIST_ADD(arena, added_to, str_capture(arena, line, "(\\w+)\\s*\\+="));
         if (name)
             VEC_PUSH(arena, options,
                      {HELD_BY_MAKEFILE, name, str_capture(arena, line, "=\\s*([^#]*?)\\s*(?:#|$)"),
-                      .origin = place_in(arena, path, first + 1)});
+                      .origin = place_in(arena, path, first + 1), .make = make});
     }
 }
 
@@ -96,8 +115,12 @@ BuildOptions build_options_read(const Failure *failure)
     }
     add_cache(failure, cmake_folder(failure), &options);
     const StrList makefiles = description_files(failure, "make gmake", "*");
+    StrList added_to = {0};
     VEC_EACH (makefile, makefiles)
-        add_makefile(failure, *makefile, &options);
+        add_makefile(failure, *makefile, &options, &added_to);
+    VEC_EACH (option, options)
+        option->is_a_list = option->make && (str_starts(option->value, "-") || str_contains(option->value, " -") ||
+                                             strlist_has(added_to, option->name));
     return options;
 }
 
@@ -146,9 +169,17 @@ const Change *build_option_set(const Failure *failure, const BuildOption *option
     Arena *arena = failure->arena;
     if (option->holder == HELD_BY_ENVIRONMENT)
         return with_origin(failure, (Change){CHANGE_SET, option->name, value}, NULL);
-    if (option->holder != HELD_BY_COMMAND)
-        return with_origin(failure, change_that_gives(failure, option->name, value, option->holder == HELD_BY_MAKEFILE),
+    if (option->holder == HELD_BY_CACHE)
+        return with_origin(failure, change_that_gives(failure, option->name, value, false), option->origin);
+    if (option->holder == HELD_BY_MAKEFILE) {
+        const MakeSetting setting = make_setting_for(failure, option, value);
+        if (!setting.value)
+            return NULL;
+        return with_origin(failure,
+                           setting.by_environment ? (Change){CHANGE_SET, option->name, setting.value}
+                                                  : change_that_gives(failure, option->name, setting.value, true),
                            option->origin);
+    }
     const char *word = str_format(arena, "%.*s%s", (int)(option->value - option->word), option->word, value);
     return with_origin(failure, (Change){CHANGE_REPLACE_WORD, option->word, .words = STRLIST(arena, word)}, NULL);
 }

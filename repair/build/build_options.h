@@ -11,12 +11,16 @@ typedef struct {
     const char *word;   /* of the command, as in -DNAME=value */
     const char *origin; /* FILE:LINE, or NULL */
     bool is_boolean;    /* one of CMake's that the project offers */
+    /* For one of a makefile. */
+    const Program *make; /* that read it */
+    bool is_a_list;      /* it holds flags, or a makefile adds to it */
 } BuildOption;
 typedef VEC(BuildOption) BuildOptions;
 
 /* In the order of OptionHolder. Of the environment it has the variables that choose architectures. */
 BuildOptions build_options_read(const Failure *failure);
-/* The change that gives an option this value. These three return NULL if the command has no way to take it. */
+/* The change that gives an option this value. These three return NULL if the command has no way to take it, or none
+ * that keeps what the build adds to it. */
 const Change *build_option_set(const Failure *failure, const BuildOption *option, const char *value);
 /* For an option that holds the program `from`, its folder or the folder above: makes it hold that part of `to`. With
  * /old/bin/nvcc and /new/bin/nvcc, CUDA=/old becomes CUDA=/new. NULL for any other option. */

@@ -1,0 +1,37 @@
+# shellcheck shell=bash disable=SC2016,SC2030,SC2031,SC2154
+# What the search proposes for a makefile's variable, a standard name, an absent header and an absent folder.
+# shellcheck source=tests/support/cases.sh
+. "$(dirname "$0")/../support/cases.sh"
+
+# keeps_its_additions TEXT LINE...: the makefile's compiler is out of a script's reach, so only FLAGS can lose -fbogus.
+keeps_its_additions() {
+    put inc/value.h '#define VALUE 7'
+    put prog.c '#include <stdio.h>' '#include "value.h"' 'int main(void) { printf("%d", VALUE + MORE); }'
+    program tools/my-gcc 'exec cc "$@"'
+    put Makefile "${@:2}" 'prog: ; tools/my-gcc $(FLAGS) prog.c -o prog'
+    build make
+    report_has --arg text "$1" '(.proposal.command | contains($text)) and (.findings | length == 1)'
+    proposal_builds
+    prints 8 ./prog
+}
+
+case_default_is_replaced_through_the_environment() {
+    keeps_its_additions 'FLAGS=-O1 make' 'FLAGS ?= -O1 -fbogus' 'FLAGS += -Iinc' 'prog: FLAGS += -DMORE=1'
+}
+
+case_assignment_is_replaced_with_all_that_is_added() {
+    keeps_its_additions "make 'FLAGS=-O1 -I\$(INC) -DMORE=1'" 'INC = inc' 'FLAGS = -O1 -fbogus' 'FLAGS += -I$(INC)' \
+        'ifdef OTHER' 'FLAGS += -DMORE=2' 'else' 'FLAGS += -DMORE=1' 'endif'
+}
+
+case_flags_of_a_later_makefile_are_not_cancelled() {
+    program tools/my-gcc 'exec cc "$@"'
+    put one/Makefile 'FLAGS = -O1 -fbogus' 'all: ; ../tools/my-gcc $(FLAGS) -c ../good.c'
+    put two/Makefile 'FLAGS = -DDOUBLE' 'all: ; ../tools/my-gcc $(FLAGS) ../real.c -o real'
+    put Makefile 'all: ; $(MAKE) -C one && $(MAKE) -C two'
+    build make
+    no_proposal
+    report_has '.findings[0].remedy | contains("edit the build")'
+}
+
+run_cases "$@"
