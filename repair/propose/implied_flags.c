@@ -43,6 +43,44 @@ static void add_leniency_for_libraries(const Failure *failure, StrList *flags)
         strlist_push(failure->arena, flags, "-Wl,--allow-shlib-undefined");
 }
 
+/* How gcc, clang and nvcc's front end say that a name is not declared. */
+#define NAME "['\"\xe2\x80\x98]+(?:std::)?(\\w+)['\"\xe2\x80\x99]+"
+#define STD "\\W+std\\W*(?:;|$)"
+static const char absent_from_std[] =
+    "(?|" NAME " in namespace \\W+std\\W+ does not name|" NAME " (?:is not a member of|has not been declared in)" STD
+    "|no \\w+ named " NAME " in namespace" STD "|namespace \"std\" has no member " NAME
+    "|\\Wstd::(\\w+)\\W+ has (?:not been declared|incomplete type)"
+    "|undefined template 'std::(?:basic_)?(\\w+))";
+static const char undeclared[] =
+    "(?|" NAME " (?:was not declared|has not been declared|does not name a type|undeclared|is undefined)"
+    "|(?:unknown type name|undeclared identifier|no template named|(?:declaration of|undeclared|undeclared library) "
+    "function) " NAME "|: (\\w+) is not a template)";
+
+/* Whether the file that an error's line names may write `vector` for std::vector. */
+static bool uses_namespace_std(const Failure *failure, const char *line)
+{
+    Arena *arena = failure->arena;
+    const char *file = str_capture(arena, line, "^([^\\s:(]+)[:(]\\d");
+    return file &&
+           str_contains(failure_file(failure, path_from(arena, failure->step->folder, file)), "using namespace std");
+}
+
+/* The standard header that declares the name which an error's line misses, or NULL. */
+static const char *standard_header_for(const Failure *failure, const char *line)
+{
+    enum { IN_CXX, IN_C, NAMES };
+    Arena *arena = failure->arena;
+    const char *member = str_capture(arena, line, absent_from_std);
+    const char *name = member ? member : str_capture(arena, line, undeclared);
+    const bool is_c = str_ends(step_source(failure->step), ".c") && !str_contains(failure->step->argv.items[0], "++");
+    for (Rows rows = rows_open("repair/tables/standard_names.tsv"); name && rows_next(&rows);)
+        /* A bare `list` or `count` is more likely the project's own. */
+        if (str_capture(arena, name, str_format(arena, "^(?:%s)$", rows.cells[NAMES])) &&
+            (member || rows.cells[IN_C] || uses_namespace_std(failure, line)))
+            return str_copy(arena, rows.cells[is_c ? IN_C : IN_CXX]);
+    return NULL;
+}
+
 static const char *as_the_tool_takes_it(const Failure *failure, const char *flag)
 {
     if (!str_equal(path_name(failure->step->argv.items[0]), "nvcc") || !str_fits(flag, "-W* -f*"))
@@ -66,6 +104,11 @@ static void propose_implied_flags(Failure *failure, Candidates *candidates)
             if (group)
                 strlist_push_new(arena, &flags, str_replace(arena, rows.cells[1], "$1", group));
         }
+    }
+    VEC_EACH (line, lines) {
+        const char *header = str_contains(*line, "error") ? standard_header_for(failure, *line) : NULL;
+        if (header)
+            strlist_push_new(arena, &flags, str_format(arena, "-include %s", header));
     }
     add_guards_of_error(failure, complaints, &flags);
     add_leniency_for_libraries(failure, &flags);

@@ -34,4 +34,39 @@ case_flags_of_a_later_makefile_are_not_cancelled() {
     report_has '.findings[0].remedy | contains("edit the build")'
 }
 
+# gets_header HEADER COMPILER FILE LINE...
+gets_header() {
+    needs "$2"
+    put "${@:3}"
+    put Makefile "part.o: ; $2 \$(CPPFLAGS) -c $3"
+    build make
+    report_has --arg flag "-include $1" '.proposal.command | contains($flag)'
+    proposal_builds
+}
+
+case_gcc_misses_a_type_of_std() {
+    export LANG=C.UTF-8
+    gets_header cstdint g++ part.cc '#include <cstddef>' 'std::uint8_t x;'
+}
+
+case_gcc_misses_a_function_of_std() {
+    gets_header numeric g++ part.cc '#include <cstddef>' 'void f(int *p) { std::iota(p, p + 2, 0); }'
+}
+
+case_clang_misses_a_template() {
+    gets_header bitset clang++ part.cc '#include <cstddef>' 'using namespace std;' 'bitset<2> bits;'
+}
+
+case_c_gets_the_header_of_c() {
+    gets_header stdint.h clang part.c 'uint8_t x;'
+}
+
+case_own_name_gets_no_standard_header() {
+    needs g++
+    put part.cc 'int f() { return count; }'
+    build g++ -c part.cc
+    no_proposal
+    report_has '.findings[0].id == "not-toolchain"'
+}
+
 run_cases "$@"
