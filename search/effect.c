@@ -56,6 +56,8 @@ const char *change_effect(Arena *arena, const Change *change, Env env)
     const char *effect = plain_effect(arena, change, env);
     if (change->origin)
         effect = str_format(arena, "%s (set at %s)", effect, change->origin);
+    if (change->left_out)
+        effect = str_format(arena, "%s, and so leaves %s out", effect, change->left_out);
     if (change->guessed_gpu)
         effect = str_format(
             arena,

@@ -42,6 +42,7 @@ typedef struct {
     const struct Supply *supply; /* for a CHANGE_FIX of fetched packages: all that comes with it */
     StrList words;
     const char *origin;          /* FILE:LINE that sets the option or flag; or NULL */
+    const char *left_out;        /* a source that is not built with it; or NULL */
     int guessed_gpu;             /* the architecture that it names, if no GPU is known; or 0 */
     bool is_chosen;              /* it is the user's choice, whatever the tables say of its kind */
     const char *hiding, *hidden; /* a file that the step read through this setting, and its namesake; or NULL */

@@ -62,12 +62,24 @@ static FailureAnswer untried_choice(const Failure *failure, Changes changes)
                            .is_untried = true};
 }
 
+/* If it fails, the change itself may be why, as when the link misses what was left out. That is no cause to report. */
+static bool builds_to_the_end(Failure *failure, const Candidate *candidate)
+{
+    if (!failure_is_recorded(failure) || !can_afford_command(failure, candidate))
+        return false;
+    const TrialPlan plan = failure_plan(failure, failure->arena, candidate->changes);
+    return run_passed(trial_confined(failure->arena, &failure->build->budget, &plan).run);
+}
+
 static FailureAnswer answer_from(Failure *failure, const Candidate *candidate)
 {
     const bool is_for_the_step =
         changes_have(candidate->changes, CHANGE_ADD_FLAG) || changes_have(candidate->changes, CHANGE_DROP_WORD);
     if (candidate->scope == TRY_AS_A_LINE)
         return untried_choice(failure, candidate->changes);
+    if (candidate->scope == TRY_TO_THE_END)
+        return builds_to_the_end(failure, candidate) ? untried_choice(failure, candidate->changes)
+                                                     : (FailureAnswer){ANSWER_IS_NONE};
     if (is_for_the_step && !failure->step_runs_alone)
         return candidate->changes.count == 1 ? answer_from_a_flag_way(failure, candidate->changes)
                                              : (FailureAnswer){ANSWER_IS_NONE};

@@ -203,6 +203,56 @@ const Change *build_option_redirect(const Failure *failure, const BuildOption *o
     return NULL;
 }
 
+/* Whether a line of the CMake file `path` names the source, or adds a folder that holds it. */
+static bool lists_source(Arena *arena, const char *path, const char *line, const char *source)
+{
+    const char *folder = str_capture(arena, line, "(?i)^\\s*add_subdirectory\\s*\\(\\s*\"?([\\w./-]+)");
+    if (folder)
+        return path_is_inside(source, path_from(arena, path_parent(arena, path), folder));
+    return str_contains(line, path_name(source)) &&
+           str_capture(arena, line, str_format(arena, "^[^#]*(?<![\\w.-])\\Q%s\\E(?![\\w.])", path_name(source)));
+}
+
+static BuildOption switch_in_file(Arena *arena, const char *path, const char *source)
+{
+    const StrList lines = str_fields(arena, file_text(arena, path), '\n');
+    BuildOptions open = {0}; /* one for each if() around the line, without a name unless it tests a single variable */
+    VEC_EACH (line, lines) {
+        const char *keyword = str_capture(arena, *line, "(?i)^\\s*(if|elseif|else|endif)\\s*\\(");
+        BuildOption *innermost = open.count ? &open.items[open.count - 1] : NULL;
+        if (str_fits(keyword, "[iI][fF]")) {
+            VEC_PUSH(arena, &open,
+                     {HELD_BY_CACHE, str_capture(arena, *line, "\\(\\s*(?:NOT\\s+)?(\\w+)\\s*\\)"),
+                      str_capture(arena, *line, "\\(\\s*NOT\\s") ? "ON" : "OFF",
+                      .origin = place_in(arena, path, (size_t)(line - lines.items) + 1)});
+        } else if (keyword && innermost) {
+            keyword = str_lower(arena, keyword);
+            innermost->value = str_equal(innermost->value, "ON") ? "OFF" : "ON";
+            if (str_equal(keyword, "elseif"))
+                innermost->name = NULL;
+            if (str_equal(keyword, "endif"))
+                open.count--;
+        } else if (innermost && lists_source(arena, path, *line, source)) {
+            /* CMake sets these itself, whatever the command says. */
+            for (size_t i = open.count; i-- > 0;)
+                if (open.items[i].name && !str_fits(open.items[i].name, "*_FOUND CMAKE_* UNIX WIN32 APPLE MSVC"))
+                    return open.items[i];
+        }
+    }
+    return (BuildOption){0};
+}
+
+BuildOption build_switch_against(const Failure *failure, const char *source)
+{
+    Arena *arena = failure->arena;
+    for (const char *folder = path_parent(arena, source); folder[1]; folder = path_parent(arena, folder)) {
+        const BuildOption found = switch_in_file(arena, path_join(arena, folder, "CMakeLists.txt"), source);
+        if (found.name)
+            return found;
+    }
+    return (BuildOption){0};
+}
+
 const char *build_text_origin(const Failure *failure, const char *text)
 {
     Arena *arena = failure->arena;

@@ -28,5 +28,8 @@ const Change *build_option_redirect(const Failure *failure, const BuildOption *o
                                     const char *to);
 /* For a name that may not have been set yet, by whichever of CMake, Meson and make the build uses. */
 const Change *build_option_supply(const Failure *failure, const char *name, const char *value);
+/* The switch under which a CMake file lists this source, as in `if(NOT DISABLE_PYTHON)`, with the value that leaves the
+ * source out. It need not be an option(). The name is NULL if there is none. */
+BuildOption build_switch_against(const Failure *failure, const char *source);
 /* FILE:LINE of a makefile, a CMake file or Python's own settings that has this text; or NULL. */
 const char *build_text_origin(const Failure *failure, const char *text);

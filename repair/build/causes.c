@@ -9,6 +9,7 @@
 #include "formats/variables.h"
 #include "repair/build/build_options.h"
 #include "repair/build/missing_file.h"
+#include "repair/build/package_index.h"
 #include "repair/cures.h"
 #include "search/step.h"
 
@@ -261,6 +262,27 @@ static void advise_editing_architecture(const Failure *failure, Finding *first)
             origin, arch);
 }
 
+static void name_the_package(const Failure *failure, Finding *first)
+{
+    const char *header = first->id == FINDING_NOT_TOOLCHAIN ? missing_dependency_header(failure) : NULL;
+    /* The log's own remedy has the line for a library that third-party.tsv knows. */
+    if (!header || str_contains(first->remedy, "To get it"))
+        return;
+    const IndexedPackage package = package_with_header(failure, header);
+    const char *other_way =
+        failure->build->result->proposal.command ? str_format(failure->arena, "\nor %s", first->remedy) : "";
+    first->summary = str_format(failure->arena, "the build needs %s, which was not found on this machine", header);
+    if (!package.name) {
+        finding_remedy(first, "install the package that has %s, or add its folder to CPATH%s", header, other_way);
+        return;
+    }
+    finding_evidence(first,
+                     package.is_exact ? "the system's index lists it in %s"
+                                      : "the system's index has %s, whose name fits; it lists no files",
+                     package.name);
+    finding_remedy(first, "as root: %s %s%s", package.install, package.name, other_way);
+}
+
 static void add_answer(const Failure *failure, const FailureAnswer *answer, Findings *findings)
 {
     if (!findings->list.count)
@@ -288,6 +310,7 @@ static void add_answer(const Failure *failure, const FailureAnswer *answer, Find
     if (first->id == FINDING_ARCH_REMOVED && failure->step && answer->kind == ANSWER_IS_NONE)
         advise_editing_architecture(failure, first);
     name_the_cure(failure, answer, first);
+    name_the_package(failure, first);
     VEC_EACH (change, answer->changes)
         if ((*change)->stack)
             finding_remedy(first, "%s passes on another stack: %s\nor: %s", step_label(failure->arena, failure->step),

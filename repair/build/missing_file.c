@@ -130,15 +130,43 @@ static void look_in_words(FileSearch *search, StrList words, const char *folder)
     }
 }
 
-/* PyTorch's wheels bring NCCL and the maths libraries. */
+/* The prefixes of the Pythons that the build compiles against, ran or would find, and those of pip's own installs. */
+static StrList python_prefixes(const Failure *failure)
+{
+    Arena *arena = failure->arena;
+    StrList prefixes = {0};
+    VEC_EACH (word, failure->step->argv)
+        STRLIST_ADD(arena, &prefixes, str_capture(arena, *word, "^(?:-I|-isystem)?(/.*)/include/python3"));
+    StrList pythons = {0};
+    VEC_EACH (program, failure->recording.programs)
+        if (str_starts(path_name((*program)->path), "python"))
+            strlist_push_new(arena, &pythons, (*program)->path);
+    STRLIST_ADD(arena, &pythons, env_which(arena, failure->env, "python3"));
+    VEC_EACH (python, pythons)
+        strlist_push_new(arena, &prefixes, path_parent(arena, path_parent(arena, *python)));
+    STRLIST_ADD(arena, &prefixes, env_get(failure->env, "VIRTUAL_ENV"));
+    STRLIST_ADD(arena, &prefixes, env_get(failure->env, "CONDA_PREFIX"));
+    STRLIST_ADD(arena, &prefixes, path_join(arena, env_get(failure->env, "HOME"), ".local"));
+    if (strlist_has(prefixes, "/usr"))
+        strlist_push(arena, &prefixes, "/usr/local");
+    return prefixes;
+}
+
+/* PyTorch's wheels bring NCCL and the maths libraries. Other packages keep headers, as in numpy/_core/include. */
 static void look_in_python(FileSearch *search)
 {
     Arena *arena = search->arena;
-    const char *python = env_which(arena, search->failure->env, "python3");
-    const StrList packages =
-        path_glob(arena, path_parent(arena, path_parent(arena, python)), "lib/python3*/*-packages/nvidia/*");
-    VEC_EACH (package, packages)
-        look_below(search, *package, false);
+    const StrList prefixes = python_prefixes(search->failure);
+    VEC_EACH (prefix, prefixes) {
+        const StrList packages = path_glob(arena, *prefix, "lib{,64}/python3*/*-packages/nvidia/*");
+        VEC_EACH (package, packages)
+            look_below(search, *package, false);
+        const StrList folders = search->missing.kind == MISSING_HEADER
+                                    ? path_glob(arena, *prefix, "lib{,64}/python3*/*-packages/{*,*/*}/include")
+                                    : (StrList){0};
+        VEC_EACH (folder, folders)
+            look_in(search, *folder, false);
+    }
 }
 
 /* As when a makefile has a rule for libsolver.a or config.h, and a step that needs it lacks the dependency. */
@@ -152,6 +180,18 @@ static bool is_made_by_the_build(const Failure *failure, const MissingFile *miss
         if (build_text_origin(failure, *target))
             return true;
     return false;
+}
+
+const char *missing_dependency_header(const Failure *failure)
+{
+    const MissingFile missing = missing_file_of(failure);
+    if (missing.kind != MISSING_HEADER || !failure->step || failure->blame != BLAME_SOURCE || failure->unwritable ||
+        is_made_by_the_build(failure, &missing))
+        return NULL;
+    /* "solver.h" in quotes is the project's own, and is misspelt or yet to be made. */
+    const bool is_own = !strchr(missing.name, '/') &&
+                        str_contains(failure->run.output, str_format(failure->arena, "include \"%s\"", missing.name));
+    return is_own ? NULL : missing.name;
 }
 
 FilePlaces missing_file_places(const Failure *failure)

@@ -9,7 +9,8 @@ typedef enum {
     /* For changes that may act through the makefile, as in $(CUDA_HOME)/bin/nvcc, which the step has expanded already.
      * They are left out if the command is too slow for a search. */
     TRY_ON_COMMAND,
-    TRY_AS_A_LINE, /* for what the log alone settles, such as too many jobs: only the line to type is tried */
+    TRY_AS_A_LINE,  /* for what the log alone settles, such as too many jobs: only the line to type is tried */
+    TRY_TO_THE_END, /* for a choice that leaves the failed step out: only a whole build that passes speaks for it */
 } TrialScope;
 
 typedef struct {

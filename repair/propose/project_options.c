@@ -6,6 +6,7 @@
 #include "formats/options.h"
 #include "formats/variables.h"
 #include "repair/build/build_options.h"
+#include "repair/build/missing_file.h"
 #include "search/command_words.h"
 #include "search/complaints.h"
 #include "search/step.h"
@@ -75,6 +76,24 @@ static void offer_to_drop(Failure *failure, Candidates *candidates, BuildOptions
                   change_new(failure->arena, (Change){CHANGE_REPLACE_WORD, option->word, .evidence = EVIDENCE_SEEN}));
 }
 
+/* An optional part, such as Python bindings, may need a header that this machine lacks. Device code is never one. */
+static void offer_to_leave_out(Failure *failure, Candidates *candidates)
+{
+    Arena *arena = failure->arena;
+    const char *source = step_source(failure->step);
+    if (!source || str_ends(source, ".cu") || !failure_is_configured(failure) || !missing_dependency_header(failure))
+        return;
+    const BuildOption option = build_switch_against(failure, path_from(arena, failure->step->folder, source));
+    const Change *supplied =
+        option.name && !is_a_switch(option.name) ? build_option_supply(failure, option.name, option.value) : NULL;
+    if (!supplied)
+        return;
+    Change change = *supplied;
+    change.origin = option.origin;
+    change.left_out = path_name(source);
+    candidates_add_one(failure, candidates, change, TRY_TO_THE_END);
+}
+
 static void propose_project_options(Failure *failure, Candidates *candidates)
 {
     Arena *arena = failure->arena;
@@ -94,6 +113,7 @@ static void propose_project_options(Failure *failure, Candidates *candidates)
     /* A typo is not worth a new configuration for each option that the step does not even show. */
     if (kind != STEP_COMPILATION)
         offer_to_drop(failure, candidates, options, evidence, false);
+    offer_to_leave_out(failure, candidates);
 }
 
 const Proposer project_options_proposer = {propose_project_options, TURN_PROJECT_OPTIONS, .also_for = BLAME_SOURCE,

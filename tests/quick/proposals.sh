@@ -69,4 +69,55 @@ case_own_name_gets_no_standard_header() {
     report_has '.findings[0].id == "not-toolchain"'
 }
 
+case_header_is_found_in_a_python_package() {
+    put "$T/srv/venv/lib/python3.12/site-packages/arrays/_core/include/arrays/object.h" ''
+    put part.c '#include <arrays/object.h>'
+    export VIRTUAL_ENV=$T/srv/venv
+    build cc -c part.c
+    report_has '.proposal.command | contains("arrays/_core/include")'
+    proposal_builds
+}
+
+# The index of packages is a script here.
+absent_header() {
+    needs dpkg
+    program "$T/srv/bin/apt-file" 'echo "other-doc: /usr/share/doc/other/arrays/object.h"' \
+        'echo "python3-arrays: /usr/lib/python3/dist-packages/arrays/core/include/arrays/object.h"'
+    PATH=$T/srv/bin:$PATH
+    put binding.c '#include <arrays/object.h>' 'int bind_all(void) { return 0; }'
+}
+
+case_package_of_an_absent_header_is_named() {
+    absent_header
+    build cc -c binding.c
+    no_proposal
+    report_has '.findings[0].remedy == "as root: apt install python3-arrays"'
+}
+
+# optional_binding SWITCH MAIN
+optional_binding() {
+    absent_header
+    cmake_lists C "add_executable(prog $2)" "if (NOT $1)" 'target_sources(prog PRIVATE binding.c)' 'endif()'
+    build sh -c 'cmake . && make'
+    report_has '.findings | length == 1 and (.[0].remedy | contains("apt install python3-arrays"))'
+}
+
+case_switch_that_avoids_an_absent_header_is_a_choice() {
+    optional_binding DISABLE_PYTHON good.c
+    still_fails 2
+    report_has '.proposal | (.command | contains("-DDISABLE_PYTHON=ON")) and (.summary | contains("leaves binding.c out"))'
+    proposal_builds
+}
+
+slow_switch_that_breaks_the_link_is_not_reported() {
+    put main.c 'int bind_all(void);' 'int main(void) { return bind_all(); }'
+    optional_binding DISABLE_PYTHON main.c
+    no_proposal
+}
+
+slow_mpi_is_not_switched_off_for_an_absent_header() {
+    optional_binding DISABLE_MPI good.c
+    no_proposal
+}
+
 run_cases "$@"
