@@ -120,4 +120,27 @@ slow_mpi_is_not_switched_off_for_an_absent_header() {
     no_proposal
 }
 
+case_destination_folder_is_made_first() {
+    put Makefile 'install: good ; cp good @/srv/apps/bin/good'
+    build make install
+    still_fails 2
+    absent "$T/srv/apps"
+    report_has --arg line "mkdir -p $T/srv/apps/bin && make install" '.proposal.command == $line'
+    proposal_builds
+    "$T/srv/apps/bin/good"
+}
+
+case_folder_of_objects_is_made_first() {
+    put Makefile 'obj/good.o: ; cc -c good.c -o $@'
+    build make
+    report_has '.proposal.command == "mkdir -p obj && make"'
+    proposal_builds
+}
+
+case_absent_source_of_a_copy_gets_no_folder() {
+    put Makefile 'install: ; cp no-such-file @/srv/apps/file'
+    build make
+    no_proposal
+}
+
 run_cases "$@"
