@@ -191,7 +191,7 @@ const char *missing_dependency_header(const Failure *failure)
     /* "solver.h" in quotes is the project's own, and is misspelt or yet to be made. */
     const bool is_own = !strchr(missing.name, '/') &&
                         str_contains(failure->run.output, str_format(failure->arena, "include \"%s\"", missing.name));
-    return is_own ? NULL : missing.name;
+    return is_own || missing_file_places(failure).count ? NULL : missing.name;
 }
 
 FilePlaces missing_file_places(const Failure *failure)

@@ -40,8 +40,7 @@ IndexedPackage package_with_header(const Failure *failure, const char *header)
         name_in(arena, files, str_format(arena, "^([\\w.+-]+): /usr/(?:\\S*/)?include/(?:\\S*/)?\\Q%s\\E$", header));
     if (files.count)
         return (IndexedPackage){owner, "apt install", true};
-    /* Without apt-file, apt knows only names. A folder, as in numpy/arrayobject.h, is commonly named for its package.
-     */
+    /* Without apt-file, apt knows only names. A folder, as in numpy/arrayobject.h, often has its package's name. */
     const char *folder = str_lower(arena, str_slice(arena, header, strcspn(header, "/")));
     if (!strchr(header, '/') || !str_capture(arena, folder, "^[a-z][a-z0-9-]+$"))
         return (IndexedPackage){0};
