@@ -194,6 +194,8 @@ not-toolchain:
     say: "If {it} is installed, add its folder to CMAKE_PREFIX_PATH. If not, install its development package, which `apt-cache search {it}` or `conda search -c conda-forge '*{it}*'` names."
   - line: (?i)No such file|not found|cannot find
     say: "{subject} is a third party's, and was not found. To get it, run: {get-package subject}"
+  - line: (?:Dependency|[Pp]ackage) '([\w.+-]+)'.* (?:not )?found
+    say: "If {it} is installed, add the folder of its .pc file to PKG_CONFIG_PATH. If not, install its development package, which `apt-cache search {it}` or `conda search -c conda-forge '*{it}*'` names."
 unrecognised:
   - line: CMakeCUDACompilerId
     say: "CMake's test file is sound, so nvcc and the host compiler do not fit. Most often that is too new: `cucanary` names one that works. Set CUDAHOSTCXX to an older g++, and delete the build folder."

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { MOST_LINES_TO_ERROR = 4 };
+
 static const char *last_before(const char *text, const char *end, const char *marker)
 {
     const char *last = NULL;
@@ -14,27 +16,70 @@ static const char *last_before(const char *text, const char *end, const char *ma
     return last;
 }
 
-const char *pointed_log(Arena *arena, const char *output, const char *files)
+static const char *start_of_line(const char *text, const char *at)
+{
+    const char *newline = memrchr(text, '\n', (size_t)(at - text));
+    return newline ? newline + 1 : text;
+}
+
+static const char *last_check(Arena *arena, const char *log)
 {
     /* How each kind of log starts a check. Earlier checks may fail, and are meant to. */
-    static const char *const starts[] = {": checking ", " failed with the following output", "Running compile:"};
+    static const char *const starts[] = {": checking ", " with the following output", "Running compile:"};
+    const char *end = strstr(log, "## Cache variables"), *start = NULL;
+    end = end ? end : log + strlen(log);
+    for (size_t i = 0; i < COUNT_OF(starts) && !start; i++)
+        start = last_before(log, end, starts[i]);
+    if (!start)
+        return NULL;
+    start = start_of_line(log, start);
+    /* Meson's log ends with the error itself, which would seem to be a part of the check. */
+    const char *after = last_before(start, end, "failed program was:");
+    after = after ? after : last_before(start, end, ": ERROR: ");
+    return str_slice(arena, start, (size_t)((after ? start_of_line(start, after) : end) - start));
+}
+
+/* As "-- Looking for cuInit - not found" or "Checking if "x" links: NO", with no other check after it. */
+static bool ends_with_failed_check(Arena *arena, const char *text)
+{
+    const StrList lines = str_split(arena, text, "\r\n");
+    for (size_t i = lines.count; i--;)
+        if (str_capture(arena, lines.items[i], "^-- .*(?: - \\w|identification is)|: (?:YES|NO)\\b"))
+            return str_capture(arena, lines.items[i], "(?i)(?: - (?:failed|not found|no|broken)|unknown|: NO) *$") &&
+                   lines.count - i <= MOST_LINES_TO_ERROR;
+    return false;
+}
+
+/* CMake and Meson point to their log after any error, and its last check may have failed harmlessly long before: each
+ * project(p CUDA) without a GPU leaves "No CUDA devices found" there. */
+static bool stopped_for(Arena *arena, const char *output, const char *check)
+{
+    const char *error = strstr(output, "CMake Error");
+    error = error ? error : strstr(output, "ERROR: ");
+    if (!error)
+        return false;
+    const char *missing = str_capture(arena, error,
+                                      "(?|Could NOT find ([[:alnum:]+-]+)|file provided by \"([^\"]+)\"|"
+                                      "ERROR: .*(?:[Dd]ependency|library|header|Program) [\"']([^\"']+)[\"'] not)");
+    /* The checks for Threads call it pthread. */
+    if (missing)
+        return strcasestr(check, str_equal(missing, "Threads") ? "pthread" : missing);
+    /* Any other command, such as add_executable, has told all that is wrong. */
+    const bool gave_up = str_capture(arena, str_slice(arena, error, strcspn(error, "\n")),
+                                     "\\((?i:message)\\):|Problem encountered|Assert");
+    return gave_up &&
+           ends_with_failed_check(arena, str_slice(arena, output, (size_t)(start_of_line(output, error) - output)));
+}
+
+const char *pointed_log(Arena *arena, const char *output, const char *files)
+{
     const char *folder = str_capture(arena, output, "^configure: error: in [`'](.*)':");
     const char *name =
         str_capture(arena, output,
                     "(?|See .(config\\.log). for|See also \"(.*CMakeError\\.log)\"|full log can be found at (\\S+))");
     const char *log =
         file_text(arena, confinement_file_left(arena, files, name && folder ? path_from(arena, folder, name) : name));
-    /* CMake points to its log after any error, also one that follows no failed check. */
-    const bool is_unrelated =
-        str_ends(name, "CMakeError.log") &&
-        !str_capture(arena, output,
-                     "(?i)(?: - (?:failed|not found|no|broken)|unknown)\\n(?:.*\\n){0,3}CMake Error|Could NOT find");
-    if (!log || is_unrelated)
-        return NULL;
-    const char *end = strstr(log, "## Cache variables"), *start = NULL;
-    end = end ? end : log + strlen(log);
-    for (size_t i = 0; i < COUNT_OF(starts) && !start; i++)
-        start = last_before(log, end, starts[i]);
-    const char *source = start ? last_before(start, end, "failed program was:") : NULL;
-    return start ? str_slice(arena, start, (size_t)((source ? source : end) - start)) : NULL;
+    const char *check = log ? last_check(arena, log) : NULL;
+    /* configure points to its log only when it gives up for the check that it has just made. */
+    return check && (str_equal(name, "config.log") || stopped_for(arena, output, check)) ? check : NULL;
 }

@@ -3,5 +3,5 @@
 
 #include "base/str.h"
 
-/* The part of that file which tells of the last check; or NULL. */
+/* The part of that file which tells of the last check, if that check is why the command stopped; or NULL. */
 const char *pointed_log(Arena *arena, const char *output, const char *files);

@@ -40,4 +40,40 @@ case_proposal_is_named_in_every_form() {
     every_form_matches "$(reported .proposal.command | letters)|$(reported .proposal.summary | letters)"
 }
 
+# blames ID TEXT: the only finding is that, and its evidence has the text.
+blames() {
+    report_has --arg id "$1" --arg text "$2" '[.findings[].id] == [$id] and any(.findings[0].evidence[]; contains($text))'
+}
+
+# A stand-in for CMake's own probe of the GPU, which fails harmlessly on a machine without one.
+failed_probe='file(APPEND ${CMAKE_BINARY_DIR}/CMakeFiles/CMakeError.log "Asking failed with the following output:\nNo CUDA devices found.\n")'
+
+case_harmless_probe_is_not_blamed() {
+    local options=(--no-retry)
+    cmake_lists NONE "$failed_probe" 'message(STATUS "Asking - failed")' 'find_package(NoSuchPackage REQUIRED)'
+    build cmake -S . -B out
+    blames not-toolchain NoSuchPackage
+    report_has '.findings[0].remedy | contains("If NoSuchPackage is installed")'
+    cmake_lists NONE "$failed_probe" 'message(STATUS "Asking - failed")' 'add_subdirectory(absent)'
+    build cmake -S . -B out
+    blames not-toolchain absent
+}
+
+case_probe_that_stopped_cmake_is_read() {
+    local options=(--no-retry)
+    cmake_lists NONE "$failed_probe" 'message(STATUS "Asking - failed")' 'message(FATAL_ERROR "giving up")'
+    build cmake -S . -B out
+    blames gpu-not-found 'No CUDA devices found'
+}
+
+case_harmless_check_of_meson_is_not_blamed() {
+    local options=(--no-retry)
+    needs meson ninja
+    put meson.build "project('p', 'c')" "meson.get_compiler('c').compiles('#include <cudnn.h>', name: 'cuDNN')" \
+        "dependency('no-such-package', method: 'pkg-config')"
+    build meson setup out
+    blames not-toolchain no-such-package
+    report_has '.findings[0].remedy | contains("If no-such-package is installed")'
+}
+
 run_cases "$@"
