@@ -1,5 +1,7 @@
 #include "repair/build/choices.h"
 
+#include "base/text.h"
+#include "diagnose/log/confirm.h"
 #include "repair/build/causes.h"
 #include "repair/build/fetching.h"
 #include "repair/build/line.h"
@@ -57,15 +59,28 @@ bool fails_in_a_step(const Build *build, const ConfinedTrial *trial)
     return step && (step_kind(step) || step_counts(arena, step) || missing_program(arena, trial->run->output));
 }
 
-static const char *summary_of(Arena *arena, StrList losses, bool may_mix_objects, const Run *run)
+/* A download that fails in a trial may well work for the user. */
+static const char *later_failure(Build *build, const ConfinedTrial *trial)
 {
+    Arena *arena = build->arena;
+    const LogCause *cause = failure_cause(failure_new(build, trial->run, trial->run->code, (Changes){0}, trial->files));
+    const Program *step = step_that_failed(arena, &trial->recording, trial->run->output);
+    bool lacked_network = cause->layer == LAYER_DOWNLOAD;
+    VEC_EACH (program, trial->recording.programs)
+        lacked_network |= step && (*program)->was_cut_off && program_is_within(*program, step);
+    return str_format(arena, "a trial%s stopped later: %s", lacked_network ? ", which has no network," : "",
+                      text_shorten(arena, cause->text, SHOWN_LINE_LIMIT));
+}
+
+static const char *summary_of(Build *build, StrList losses, bool may_mix_objects, const ConfinedTrial *trial)
+{
+    Arena *arena = build->arena;
+    const Run *run = trial->run;
     StrList parts = STRLIST(arena, losses.count ? str_format(arena, "it %s", strlist_join(arena, losses, "; ")) : NULL);
     if (may_mix_objects)
         strlist_push(arena, &parts, "clean the build first, since its objects were compiled without this change");
     if (run && run->end == RUN_EXITED && run->code)
-        strlist_push(
-            arena, &parts,
-            str_format(arena, "a trial, which has no network, stopped later: %s", run_first_error(arena, run)));
+        strlist_push(arena, &parts, later_failure(build, trial));
     else if (!run_passed(run))
         strlist_push(arena, &parts, "the whole build could not be tried with it");
     return strlist_join(arena, parts, "; ");
@@ -176,7 +191,7 @@ static Findings choice_propose(Failure *failure, FailureAnswer answer)
         if (!failure_is_recorded(failure) && !answer.is_untried && !run_passed(trial.run))
             trial = (ConfinedTrial){0};
         if (!fails_in_a_step(build, &trial)) {
-            const ProposedLine proposal = {line, summary_of(arena, losses, may_mix_objects, trial.run),
+            const ProposedLine proposal = {line, summary_of(build, losses, may_mix_objects, &trial),
                                            run_passed(trial.run) && !may_mix_objects &&
                                                line_is_shown_whole(build, line)};
             build->result->proposal = build->rehearsal ? for_a_dry_run(build, proposal, changes, &trial) : proposal;

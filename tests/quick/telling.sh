@@ -76,4 +76,23 @@ case_harmless_check_of_meson_is_not_blamed() {
     report_has '.findings[0].remedy | contains("If no-such-package is installed")'
 }
 
+# stops_later COMMAND: without -Werror the build gets past a warning that speaks of errors, and on to this command.
+stops_later() {
+    put noisy.c '#warning old' 'int on_error(void) { int error; return 0; }'
+    put Makefile 'all:' '\tcc $(CFLAGS) -Wall -c noisy.c' "\t$1"
+    export CFLAGS=-Werror
+    build make
+}
+
+case_later_failure_is_quoted() {
+    stops_later 'cp noisy.o absent/deeper/noisy.o'
+    report_has '.proposal.summary | contains("a trial stopped later: cp: cannot create regular file")'
+}
+
+case_later_download_is_put_down_to_the_trial() {
+    needs curl
+    stops_later 'curl -sS http://127.0.0.1:9/data'
+    report_has '.proposal.summary | contains("a trial, which has no network, stopped later: curl:")'
+}
+
 run_cases "$@"
