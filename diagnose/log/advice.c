@@ -120,6 +120,15 @@ static StrList libraries_named(const RemedyContext *context)
     return names;
 }
 
+static StrList variables_named(const RemedyContext *context)
+{
+    StrList names = {0};
+    VEC_EACH (subject, context->cause->subjects)
+        if (capture(context, *subject, "^\\w+_[A-Z]+$"))
+            strlist_push(context->arena, &names, *subject);
+    return names;
+}
+
 /* Fills {get-libraries}, and {get-package X}, {get-toolkit X} and {get-g++ X}, where X names another blank. */
 static const char *line_that_gets(const RemedyContext *context, const char *what, const Node *entry)
 {
@@ -167,6 +176,8 @@ static const char *value_of(const RemedyContext *context, const char *name, cons
         return text_shell_word(context->arena, context->facts->libraries.own_stubs);
     if (str_equal(name, "libraries"))
         return if_any(strlist_join(context->arena, libraries_named(context), ","));
+    if (str_equal(name, "variables"))
+        return if_any(strlist_join(context->arena, variables_named(context), ", "));
     if (str_starts(name, "get-"))
         return line_that_gets(context, name + strlen("get-"), entry);
     return choose(context, name);
@@ -193,7 +204,7 @@ static const Facts *facts_for(Arena *arena, const LogCause *cause, const Facts *
 {
     const char *line = clue_text(cause, "cuda-release");
     const Version release = version_parse(
-        line ? str_capture(arena, line, "(?i)(?:cuda[-/]|release |NVIDIA |version ')(\\d+\\.\\d)") : NULL);
+        line ? str_capture(arena, line, "(?i)(?:cuda[-/]|release |NVIDIA |found [a-z ]*version ')(\\d+\\.\\d)") : NULL);
     if (machine && (!version_is_known(release) || (version_is_known(machine->nvcc.version) &&
                                                    !version_release_differs(release, machine->nvcc.version))))
         return machine;

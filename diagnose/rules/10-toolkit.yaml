@@ -351,6 +351,11 @@
     - text: |
         CUDA_{cuda-library}\w*_LIBRARY( \(ADVANCED\)|-NOTFOUND)
         links to:? (target )?'?CUDA::{cuda-library}\w*'? but the target was not found
+    # What else CMake did not find is named with it, since the library alone would not cure the build.
+    - text: |
+        (?-i:\b(?<it>\w+_(DIRS?|LIB|LIBRARY|LIBRARIES))(-NOTFOUND| \(ADVANCED\)))
+      when: [library-variable-unset]
+      level: suspect
     - message: package-missing
       subject: (?i)cudnn|nccl|cutensor
       level: weak

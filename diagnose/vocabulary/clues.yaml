@@ -141,7 +141,7 @@ read-as-cxx-11: |
 
 # The kind of machine, which chooses among remedies.
 cuda-release: |
-  /cuda-\d+\.\d|Cuda compilation tools, release \d|CUDA compiler identification is NVIDIA \d|Found CUDA(Toolkit)?: .*version '\d
+  /cuda-\d+\.\d|Cuda compilation tools, release \d|CUDA compiler identification is NVIDIA \d|Found CUDA(Toolkit)?: .*\(found [a-z ]*version '\d
 cuda-13: |
   /cuda-13\b|/nvidia/cu13/|Cuda compilation tools, release 13|CUDA compiler identification is NVIDIA 13
 cuda-with-nvtx-2: |
@@ -181,5 +181,7 @@ docker-step: |
 # What a build system's tests found.
 toolkit-found-in-part: |
   Could NOT find CUDA(Toolkit)? \(missing: CUDA(_CUDART|(Toolkit)?_INCLUDE)
+library-variable-unset: |
+  CUDA_{cuda-library}\w*_LIBRARY( \(ADVANCED\)|-NOTFOUND)
 program-aborted: |
   application called MPI_Abort|MPI_ABORT was invoked|BAD TERMINATION OF ONE OF YOUR

@@ -10,6 +10,7 @@
 #   {release}                   the toolkit's, from the log or else from the machine
 #   {stubs}                     the folder of its libcuda.so, on the machine
 #   {libraries}                 those that the messages name, as --require takes them
+#   {variables}                 CMake's variables that the messages name
 #   {get-libraries}, {get-package BLANK}, {get-toolkit BLANK}, {get-g++ BLANK}  lines that install those, or what a blank holds
 #   {NAME}                      the first entry that fits, of the list NAME
 # A log cannot show that `cucanary fix` has a cure, so none is advised here. --confirm does where there is one.
@@ -42,8 +43,9 @@ library-missing:
   - subject: ^nvidia-ml$
     say: "-lnvidia-ml is NVML. If `find $CUDA_HOME/ -name libnvidia-ml.so` finds its stub, put that folder on LIBRARY_PATH.\nIf not, {install-library}"
   - when: cmake-build
-    say: "If it is installed, add its folder to CMAKE_PREFIX_PATH, and delete CMakeCache.txt.\nIf not, {install-library}"
+    say: "If it is installed, add its folder to CMAKE_PREFIX_PATH, and delete CMakeCache.txt.\nIf not, {install-library}{also-unset}"
   - "To get it, {install-library}\nIf it is installed, put its include folder on CPATH and its lib folder on LIBRARY_PATH."
+also-unset: ["\nCMake also left these unset: {variables}. Give each that the build needs as -DNAME=PATH.", ""]
 install-library:
   - "run: {get-libraries}"
   - "run `cucanary --require {libraries}` on that machine: the log does not show its release of CUDA, and this prints the line that installs it."

@@ -85,6 +85,24 @@ TEST(a_remedy_is_not_what_the_log_contradicts)
     }
 }
 
+TEST(a_version_that_is_required_is_not_the_one_found)
+{
+#define NO_CUFFT "-- CUDA_cufft_LIBRARY = CUDA_cufft_LIBRARY-NOTFOUND\nCMake Error at CMakeLists.txt:9 (message):\n"
+    assert_contains(first_cause("-- Found CUDA: /usr (Required is at least version \"1.3\")\n" NO_CUFFT).remedy,
+                    "cucanary --require cufft");
+    assert_contains(
+        first_cause("-- Found CUDA: /usr (found suitable version \"12.4\", minimum required is \"9.0\")\n" NO_CUFFT)
+            .remedy,
+        "libcufft-dev-12-4");
+}
+
+TEST(all_that_cmake_did_not_find_is_named)
+{
+    assert_contains(first_cause("-- CUDA_SDK_ROOT_DIR = CUDA_SDK_ROOT_DIR-NOTFOUND\n" NO_CUFFT).remedy,
+                    "also left these unset: CUDA_SDK_ROOT_DIR.");
+    assert_false(str_contains(first_cause(NO_CUFFT).remedy, "unset"));
+}
+
 TEST(a_remedy_holds_no_shell_syntax_from_the_log)
 {
     assert_false(
@@ -105,9 +123,10 @@ TEST(no_log_is_sent_to_a_fix_that_may_have_no_cure)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        UNIT(a_name_of_cuda_comes_with_its_releases),        UNIT(a_name_of_mpi_comes_with_the_releases_that_have_it),
-        UNIT(a_remedy_suits_the_machine_that_the_log_shows), UNIT(remedies_lead_to_the_fix_that_worked),
-        UNIT(a_remedy_is_not_what_the_log_contradicts),      UNIT(a_remedy_holds_no_shell_syntax_from_the_log),
+        UNIT(a_name_of_cuda_comes_with_its_releases),          UNIT(a_name_of_mpi_comes_with_the_releases_that_have_it),
+        UNIT(a_remedy_suits_the_machine_that_the_log_shows),   UNIT(remedies_lead_to_the_fix_that_worked),
+        UNIT(a_remedy_is_not_what_the_log_contradicts),        UNIT(a_remedy_holds_no_shell_syntax_from_the_log),
+        UNIT(a_version_that_is_required_is_not_the_one_found), UNIT(all_that_cmake_did_not_find_is_named),
         UNIT(no_log_is_sent_to_a_fix_that_may_have_no_cure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
