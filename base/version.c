@@ -43,6 +43,11 @@ static Version release_of(Version version)
     return version;
 }
 
+Version version_lower(Version a, Version b)
+{
+    return !version_is_known(a) || version_compare(b, a) < 0 ? b : a;
+}
+
 bool version_release_differs(Version a, Version b)
 {
     return version_compare(release_of(a), b) != 0;

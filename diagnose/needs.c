@@ -1,5 +1,6 @@
 #include "diagnose/needs.h"
 
+#include "diagnose/name_releases.h"
 #include "formats/cuda_names.h"
 
 NeedState need_state(const Observation *observation, const Need *need)
@@ -14,6 +15,15 @@ Severity need_severity(const Need *need)
     return need->certainty == NEED_CERTAIN  ? SEVERITY_ERROR
            : need->certainty == NEED_LIKELY ? SEVERITY_WARNING
                                             : SEVERITY_NOTE;
+}
+
+Version needs_last_release(const Project *project)
+{
+    Version last = {0};
+    VEC_EACH (need, project->needs)
+        if (need->kind == NEED_NAME && need->certainty <= NEED_LIKELY)
+            last = version_lower(last, name_releases(need->what).last);
+    return last;
 }
 
 static Answer answer_of(bool yes)

@@ -86,7 +86,7 @@ const char *diagnosis_reinstall(const Diagnosis *diagnosis, ToolkitPart part)
     if (may_change_toolkit(facts) || !version_is_known(facts->nvcc.version))
         return str_format(arena, "reinstall it: %s", command);
     if (part == PART_CCCL)
-        return packages_install_libraries(arena, facts, STRLIST(arena, "thrust"));
+        return packages_install_libraries(arena, facts, STRLIST(arena, "thrust"), (Version){0});
     return str_format(arena, "%s\nor have its owner reinstall it: %s",
                       packages_get_toolkit(arena, facts, facts->nvcc.version, (StrList){0}), command);
 }
@@ -167,13 +167,14 @@ static const char *install_in_place(Arena *arena, const Facts *facts, StrList li
 /* Installs into a folder of the user's. Before CUDA 12, conda-forge has only the libraries that are released apart from
  * the toolkit, as NCCL. NVML belongs to the driver, so an earlier release of it will do, and that of 12.0 serves older
  * toolkits. */
-static const char *install_beside(Arena *arena, const Facts *facts, StrList libraries)
+static const char *install_beside(Arena *arena, const Facts *facts, StrList libraries, Version newest)
 {
     const PrefixFolders folders = folders_of(arena, libraries);
     const bool is_nvml = libraries.count == 1 && folders.stubs,
                is_early = facts->nvcc.version.major < FIRST_CONDA_MAJOR;
     if (is_early && folders.target && !is_nvml)
-        return packages_get_toolkit(arena, facts, release_before(version_of(FIRST_CONDA_MAJOR + 1, 0)), libraries);
+        return packages_get_toolkit(
+            arena, facts, version_lower(newest, release_before(version_of(FIRST_CONDA_MAJOR + 1, 0))), libraries);
     const char *release = version_release(arena, facts->nvcc.version);
     StrList packages = packages_of(arena, facts, LAYOUT_CONDA, libraries);
     strlist_push(arena, &packages,
@@ -183,9 +184,10 @@ static const char *install_beside(Arena *arena, const Facts *facts, StrList libr
                            packages, own_prefix_exports(arena, folders));
 }
 
-const char *packages_install_libraries(Arena *arena, const Facts *facts, StrList libraries)
+const char *packages_install_libraries(Arena *arena, const Facts *facts, StrList libraries, Version newest)
 {
-    const char *in_place = install_in_place(arena, facts, libraries), *beside = install_beside(arena, facts, libraries);
+    const char *in_place = install_in_place(arena, facts, libraries),
+               *beside = install_beside(arena, facts, libraries, newest);
     const bool needs_root = installer_needs_root(facts);
     if (!in_place)
         return beside;

@@ -4,8 +4,9 @@
 
 #include "probe/observation.h"
 
-/* Libraries go by their names for --require; one that ends in _static asks for the archives too. */
-const char *packages_install_libraries(Arena *arena, const Facts *facts, StrList libraries);
+/* Libraries go by their names for --require; one that ends in _static asks for the archives too. Where that takes
+ * another toolkit, it is none after `newest`, which may be unknown. */
+const char *packages_install_libraries(Arena *arena, const Facts *facts, StrList libraries, Version newest);
 /* Another toolkit, with these libraries. An unknown release asks for the newest. */
 const char *packages_get_toolkit(Arena *arena, const Facts *facts, Version release, StrList libraries);
 /* g++ of that major version, or the newest for 0. */

@@ -51,7 +51,7 @@ static Status confirm_here(Invocation *invocation, const char *name, Explanation
         return error_status(invocation);
     const Examination *examination = session_examine(&session);
     session_report(&session, examination);
-    confirm_remedies(invocation->arena, explanation, &examination->observation->facts);
+    confirm_remedies(invocation->arena, explanation, examination->observation);
     explain_add_log(invocation->arena, invocation->report, name, explanation, &examination->findings);
     tree_substitute(json_object_get(invocation->report, "machine_findings"),
                     (Substitution){session.workspace.scratch, "$TMP"});

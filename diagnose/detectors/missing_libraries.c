@@ -103,6 +103,7 @@ static Finding *add_removed_nvtx(Diagnosis *diagnosis, const Need *need)
                                    "nvToolsExt is gone from CUDA %s: nvtx3 replaces it",
                                    version_release(diagnosis->arena, diagnosis->facts->nvcc.version));
     finding->subject = "nvToolsExt";
+    finding->last_release = version_of(12, 8);
     finding_remedy(finding, "include <nvtx3/nvToolsExt.h>, and drop -lnvToolsExt (in CMake, link CUDA::nvtx3); or use "
                             "CUDA 12.8 or earlier");
     return finding;
@@ -156,7 +157,9 @@ static void conclude(Diagnosis *diagnosis, Missing *missing)
         [SEVERITY_ERROR] = "needs", [SEVERITY_WARNING] = "may need", [SEVERITY_NOTE] = "can use"};
     StrList commands = strlist_copy(arena, missing->at_hand), lines = {0};
     if (missing->packaged.count)
-        strlist_push(arena, &commands, packages_install_libraries(arena, diagnosis->facts, missing->packaged));
+        strlist_push(arena, &commands,
+                     packages_install_libraries(arena, diagnosis->facts, missing->packaged,
+                                                needs_last_release(&diagnosis->observation->workload.project)));
     finding->summary = str_format(arena, "the build %s %s, which this toolkit lacks", verbs[finding->severity],
                                   strlist_join(arena, missing->names, ", "));
     STRLIST_ADD(arena, &lines, commands.count ? strlist_join(arena, commands, " && ") : NULL);

@@ -5,6 +5,7 @@
 #include "diagnose/arch.h"
 #include "diagnose/needs.h"
 #include "formats/cuda_names.h"
+#include "formats/releases.h"
 
 enum { SHOWN_LIMIT = 12 };
 
@@ -108,7 +109,7 @@ static void detect_names(Diagnosis *diagnosis)
     Finding *finding = NULL;
     const NameChange *change = NULL;
     VEC_EACH (need, list) {
-        if (is_of_a_library((*need)->what) || (finding && finding->evidence.count == SHOWN_LIMIT))
+        if (is_of_a_library((*need)->what))
             continue;
         if (!finding) {
             const FindingId id = id_for_name(diagnosis, *need);
@@ -118,15 +119,24 @@ static void detect_names(Diagnosis *diagnosis)
             finding->subject = "names";
             finding->source = (*need)->place.file;
         }
-        describe_name(diagnosis, finding, *need);
+        if (finding->evidence.count < SHOWN_LIMIT)
+            describe_name(diagnosis, finding, *need);
         const NameChange *own = change_of(diagnosis, *need);
         change = own && (!change || (own->release > change->release) == own->added) ? own : change;
     }
     if (!finding)
         return;
-    const char *release = !change ? "a release that has them"
-                                  : str_format(arena, change->added ? "CUDA %d.%d or later" : "a release before %d.%d",
-                                               change->release / 100, change->release % 100);
+    const Version changed = change ? version_of(change->release / 100, change->release % 100) : (Version){0};
+    const Version last =
+        version_lower(needs_last_release(&diagnosis->observation->workload.project), release_before(changed));
+    const char *release = "a release that has them";
+    if (change && change->added) {
+        release = str_format(arena, "CUDA %s or later", version_text(arena, changed));
+    } else if (version_compare(last, diagnosis->facts->nvcc.version) < 0) {
+        release = str_format(arena, "CUDA %s or older", version_text(arena, last));
+        finding->last_release = last;
+    }
+    finding->last_release = version_lower(finding->last_release, diagnosis->facts->needs.fitting_version);
     finding_remedy(finding, "%s\nor change the source, or take a version of it that is meant for CUDA %s",
                    toolkit_advice(diagnosis, str_format(arena, "use %s", release)), own_release(diagnosis));
 }

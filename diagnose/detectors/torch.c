@@ -132,7 +132,7 @@ static void judge_library_headers(Diagnosis *diagnosis, const TorchFacts *torch)
                                 "PyTorch's own wheels have them: export "
                                 "CPLUS_INCLUDE_PATH=${CPLUS_INCLUDE_PATH:+$CPLUS_INCLUDE_PATH:}%s",
                                 text_shell_word(arena, strlist_join(arena, torch->wheel_folders, ":"))));
-    STRLIST_ADD(arena, &lines, packages_install_libraries(arena, diagnosis->facts, libraries));
+    STRLIST_ADD(arena, &lines, packages_install_libraries(arena, diagnosis->facts, libraries, (Version){0}));
     if (lines.count)
         finding->remedy = strlist_join(arena, lines, "\nor: ");
     diagnosis_explain(diagnosis, finding, canary);

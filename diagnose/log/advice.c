@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "diagnose/log/mpi_names.h"
 #include "diagnose/log/names.h"
+#include "diagnose/needs.h"
 #include "diagnose/packages.h"
 #include "formats/releases.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     const char *subject;
     Row history;        /* of the subject, or empty */
     const Facts *facts; /* the machine's, or as many as the log shows */
+    Version newest;     /* the last release that the machine's project can be built with, or unknown */
 } RemedyContext;
 
 /* The line that showed a clue, or NULL. */
@@ -136,8 +138,9 @@ static const char *line_that_gets(const RemedyContext *context, const char *what
     const Facts *facts = context->facts;
     if (str_equal(what, "libraries")) {
         const StrList names = libraries_named(context);
-        return names.count && version_is_known(facts->nvcc.version) ? packages_install_libraries(arena, facts, names)
-                                                                    : NULL;
+        return names.count && version_is_known(facts->nvcc.version)
+                   ? packages_install_libraries(arena, facts, names, context->newest)
+                   : NULL;
     }
     const char *blank = str_after(what, " "), *value = blank ? value_of(context, blank, entry) : "";
     if (!value)
@@ -165,7 +168,9 @@ static const char *value_of(const RemedyContext *context, const char *name, cons
     if (str_equal(name, "first"))
         return *history->fields[NAME_KEY] ? if_any(history->fields[NAME_FIRST]) : release_of_arch(context, false);
     if (str_equal(name, "last"))
-        return *history->fields[NAME_KEY] ? if_any(history->fields[NAME_LAST]) : release_of_arch(context, true);
+        return version_is_known(context->cause->last_release)
+                   ? version_release(context->arena, context->cause->last_release)
+                   : release_of_arch(context, true);
     if (str_equal(name, "changed"))
         return if_any(history->fields[NAME_CHANGED]);
     if (str_equal(name, "before-change"))
@@ -240,10 +245,12 @@ static const char *with_toolkit_named(const RemedyContext *context, const char *
     return str_format(arena, "%s\nFirst set CUDA_HOME to the toolkit's top folder, if it is not set.", remedy);
 }
 
-const char *advice_remedy(Arena *arena, const LogCause *cause, const Facts *machine)
+const char *advice_remedy(Arena *arena, const LogCause *cause, const Observation *machine)
 {
     RemedyContext context = {arena, cause, vocabulary_read(arena, "remedies"), plain_subject(arena, cause),
-                             .facts = facts_for(arena, cause, machine)};
+                             .facts = facts_for(arena, cause, machine ? &machine->facts : NULL)};
+    if (machine)
+        context.newest = needs_last_release(&machine->workload.project);
     if (cause->names_cuda)
         table_find(names_open(), context.subject, &context.history);
     const char *remedy = choose(&context, cause->rule->name);

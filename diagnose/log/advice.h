@@ -9,4 +9,4 @@
 /* Sets the cause's `remedy`, and for one of CUDA's names its `note`. */
 void advice_give(Arena *arena, const Signatures *signatures, const LogErrors *errors, Lookup lookup, LogCause *cause);
 /* `machine` is NULL when there is only the log. */
-const char *advice_remedy(Arena *arena, const LogCause *cause, const Facts *machine);
+const char *advice_remedy(Arena *arena, const LogCause *cause, const Observation *machine);

@@ -20,7 +20,7 @@ const Finding *confirm_cause(const LogCause *cause, const Findings *machine)
     return NULL;
 }
 
-void confirm_remedies(Arena *arena, Explanation *explanation, const Facts *machine)
+void confirm_remedies(Arena *arena, Explanation *explanation, const Observation *machine)
 {
     VEC_EACH (cause, explanation->causes)
         if (cause->clues.count)
@@ -41,6 +41,13 @@ static void add_log_evidence(Arena *arena, const LogCause *cause, Finding *findi
         finding_evidence(finding, "this did not stop the build or the program");
 }
 
+/* The examination may have seen only clockRate, which CUDA 12 has, while the log shows texture references too. */
+static bool needs_older_release(const LogCause *cause, const Finding *proof)
+{
+    return proof->id == FINDING_CUDA_API_REMOVED && version_is_known(cause->last_release) &&
+           (!version_is_known(proof->last_release) || version_compare(cause->last_release, proof->last_release) < 0);
+}
+
 LogFinding confirm_finding(Arena *arena, const LogCause *cause, const Findings *machine)
 {
     const Finding *proof = machine ? confirm_cause(cause, machine) : NULL;
@@ -49,7 +56,7 @@ LogFinding confirm_finding(Arena *arena, const LogCause *cause, const Findings *
         .id = proof ? proof->id : cause->rule->id,
         .severity = cause->is_error ? SEVERITY_ERROR : SEVERITY_WARNING,
         .summary = proof ? proof->summary : cause->rule->title,
-        .remedy = proof ? proof->remedy : cause->remedy,
+        .remedy = proof && !needs_older_release(cause, proof) ? proof->remedy : cause->remedy,
         .cure = proof ? proof->cure : CURE_NONE,
     };
     add_log_evidence(arena, cause, &finding);

@@ -82,6 +82,7 @@ void errors_add(LogErrors *errors, const Candidates *candidates, ErrorLine line)
         group->count++;
         group->build_continued = false;
         group->is_only_suspect = group->is_only_suspect && line.is_only_suspect;
+        group->last_release = version_lower(group->last_release, line.last_release);
         add_subject(group, line.subject);
     }
     errors->step += !test && !line.is_warning && candidates_are_aftermath(candidates);

@@ -24,6 +24,7 @@ typedef struct {
     const char *text, *subject;
     RecordKind record_kind;
     bool is_warning, is_prose, is_only_suspect;
+    Version last_release; /* that has the subject, if that is a name which CUDA has removed */
 } ErrorLine;
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     RecordKind record_kind; /* of the record that holds the first */
     long count;
     char subjects[SUBJECTS_KEPT][SUBJECT_LIMIT]; /* the first few different ones */
+    Version last_release;                        /* the lowest of its lines' */
     long step;                                   /* how many times a tool had given up before it */
     long test;                                   /* the configure test that printed it, or 0 */
     long docker_step;                            /* the step of an image build that printed it, or 0 */

@@ -234,7 +234,11 @@ static void fold(Arena *arena, Explained *error, LogCause *cause)
     /* A record's lines have been counted already. */
     const bool repeats = error->signature->record_kind && cause->followers >= 0;
     cause->followers += repeats ? 0 : error->group->count;
-    for (size_t i = 0; i < SUBJECTS_KEPT && error->signature->rule == cause->rule; i++)
+    if (error->signature->rule != cause->rule)
+        return;
+    cause->last_release =
+        version_lower(cause->last_release, version_lower(error->group->last_release, error->signature->last));
+    for (size_t i = 0; i < SUBJECTS_KEPT; i++)
         if (*error->group->subjects[i] && cause->subjects.count < SUBJECTS_KEPT)
             strlist_push_new(arena, &cause->subjects, str_copy(arena, error->group->subjects[i]));
 }

@@ -1,6 +1,7 @@
 #include "diagnose/log/names.h"
 
 #include "diagnose/log/errors.h"
+#include "diagnose/name_releases.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -77,6 +78,14 @@ bool names_find(Table names, const char *text, Lookup lookup, Row *row)
             return true;
     }
     return false;
+}
+
+ReleaseRange name_releases(const char *name)
+{
+    Row row;
+    if (!table_find(names_open(), name, &row) && !names_find(names_open(), name, LOOKUP_REMOVED, &row))
+        return (ReleaseRange){0};
+    return (ReleaseRange){version_parse(row.fields[NAME_FIRST]), version_parse(row.fields[NAME_LAST])};
 }
 
 const char *names_history(Arena *arena, const Row *row, Lookup lookup)

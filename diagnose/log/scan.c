@@ -26,6 +26,7 @@ typedef struct {
     int strength;
     size_t start, end; /* of the strongest message */
     char subject[SUBJECT_LIMIT];
+    Version last_release; /* see ErrorLine */
     bool blames_source;
     bool is_unexplained, has_cause; /* some candidate is `unrecognised`; some names a cause, and needs no clue */
     Mark mark;
@@ -146,8 +147,10 @@ static void match_signatures(LogScanner *scanner, const Message *message, Patter
             if (mpi_names_find(scanner->mpi_names, subject, signature->lookup, &name))
                 add_candidate(result, signature, &match, name.fields[MPI_ROW_NAME]);
         } else if (signature->lookup) {
-            if (find_name(scanner, signature->lookup, subject, &name))
-                add_candidate(result, signature, &match, name.fields[NAME_KEY]);
+            if (!find_name(scanner, signature->lookup, subject, &name))
+                continue;
+            add_candidate(result, signature, &match, name.fields[NAME_KEY]);
+            result->last_release = version_lower(result->last_release, version_parse(name.fields[NAME_LAST]));
         } else if (signature->role == SIGNATURE_CAUSE)
             add_candidate(result, signature, &match, subject);
         else if (signature->role == SIGNATURE_MARK)
@@ -199,6 +202,7 @@ static void match_view(LogScanner *scanner, const View *view, ViewMatch *result)
     result->candidates.count = 0;
     result->strength = 0;
     result->mark = MARK_NONE;
+    result->last_release = (Version){0};
     result->is_unexplained = result->has_cause = false;
     const Message *found = NULL, *tool = NULL;
     PatternMatch tool_match = {0};
@@ -337,7 +341,8 @@ static void count_line(LogScanner *scanner)
     scanner->last_counted = slot->line.number;
     errors_add(scanner->errors, &result->candidates,
                (ErrorLine){slot->line.number, text, result->subject, record->kind,
-                           matched->is_warning || record->is_warning, matched->is_prose});
+                           matched->is_warning || record->is_warning, matched->is_prose,
+                           .last_release = result->last_release});
 }
 
 static bool record_fits(const Record *record, const Signature *signature, const Row *topic)

@@ -19,9 +19,9 @@ static const char *const mark_names[MARK_COUNT] = {
     [MARK_NEXT_CHECK] = "next-check",
     [MARK_SUCCEEDED] = "succeeded",
 };
-static const char *const signature_keys[] = {"text",   "message", "subject", "line", "when",     "unless",
-                                             "level",  "times",   "rank",    "or",   "note",     "record",
-                                             "lookup", "layer",   "about",   "says", "inferred", NULL};
+static const char *const signature_keys[] = {"text",  "message", "subject",  "line", "when",   "unless", "level",
+                                             "times", "rank",    "or",       "note", "record", "lookup", "layer",
+                                             "about", "says",    "inferred", "last", NULL};
 static const char *const record_names[] = {"none", "cmake", "mpi-help", "python", "configure", "program", NULL};
 static const char *const lookup_names[] = {"none",   "class",       "removed",      "added",       "changed", "kept",
                                            "absent", "in-all-mpis", "in-some-mpis", "mpi-changed", NULL};
@@ -173,6 +173,7 @@ static void add_cause(SignatureLoader *loader, const Rule *rule, const Node *nod
     signature->specificity += count_clues(signature->when) * 4 + (signature->unless != 0);
     signature->specificity += str_equal(node_text(node, "rank"), "first") * 4;
     signature->is_last_resort = str_equal(node_text(node, "rank"), "last");
+    signature->last = version_parse(node_text(node, "last"));
     signature->note = node_text(node, "note");
     signature->alternatives = node_texts(loader->arena, node_member(node, "or"));
     require(!times || str_to_long(times, 1, 100, &signature->times), "not a count", times);

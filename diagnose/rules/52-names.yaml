@@ -25,6 +25,7 @@
     - text: |
         error: (texture is not a template|'texture' does not name a type|no template named 'texture')
         calling a __host__ function\('cudaDeviceSynchronize'\) from a __(global|device)__
+      last: "11.8"
       note: CUDA 12 removed texture references, and cudaDeviceSynchronize in device code.
     - message: name-unknown
       subject: .*'(cub|thrust)'.*'(Sum|Max|Min|Equality|(Transform|Counting|Constant)InputIterator|(unary|binary)_function|identity)'
@@ -32,6 +33,7 @@
     - message: [header-missing, library-missing]
       subject: nvToolsExt(\.h)?
       unless: [cuda-with-nvtx-2]
+      last: "12.8"
       rank: first
       or: [library-missing]
     - about: (CUDA|nvcc)( toolkit)?(?! (driver|device|arch|compute|capab))

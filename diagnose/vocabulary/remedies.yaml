@@ -6,7 +6,8 @@
 #   before, until, since  a blank with a release: the toolkit is known to be earlier, no later, or no earlier
 # An entry is also passed over when a blank cannot be filled:
 #   {subject}, {it}             the first group of `subject`, and of `line`
-#   {first}, {last}, {changed}, {before-change}  the releases of the name or the architecture
+#   {first}, {last}, {changed}, {before-change}  the releases of the name or the architecture. Of several names,
+#                               {last} is the lowest
 #   {release}                   the toolkit's, from the log or else from the machine
 #   {stubs}                     the folder of its libcuda.so, on the machine
 #   {libraries}                 those that the messages name, as --require takes them
@@ -108,9 +109,11 @@ arch-setting:
 cuda-api-removed:
   - subject: nvToolsExt
     say: NVTX 2 is gone from CUDA 12.9 on. Include <nvtx3/nvToolsExt.h>, and drop -lnvToolsExt (in CMake, link CUDA::nvtx3). With an older toolkit, install cuda-nvtx.
+  - {before: first, say: "CUDA {release} does not have {subject} yet. Build with CUDA {first} to {last}: {get-toolkit last}"}
   - subject: cudaDeviceProp\.(?:clockRate|memoryClockRate|computeMode|kernelExecTimeoutEnabled)
     say: "In the source, ask cudaDeviceGetAttribute for this value. Or build with CUDA {last} or older: {get-toolkit last}"
   - {until: last, say: "CUDA {release} still has {subject}, so the build took the headers of another toolkit. {which-toolkit}"}
+  - {until: last, say: "CUDA {release} still accepts this, so the build took another toolkit. {which-toolkit}"}
   - "Update the project, or build with CUDA {last} or older: {get-toolkit last}"
   - since: changed
     say: "The code was written for a release before CUDA {changed}, and this is {release}. Update the project, or use {before-change}: {get-toolkit before-change}"

@@ -1,6 +1,7 @@
 /* A fault, with what shows it and what to do about it. */
 #pragma once
 
+#include "base/version.h"
 #include "diagnose/catalogue.h"
 #include "diagnose/cause.h"
 
@@ -25,11 +26,12 @@ typedef struct {
     StrList evidence;
     const char *remedy; /* what a person can do by hand; the report adds the `fix` commands */
     Cause cause;
-    Layer layer;         /* where it struck, when that is known better than its rule knows it */
-    CureReach cure;      /* filled in by those who know the cures: see repair/cures.h */
-    StrList canaries;    /* the failed ones that it explains */
-    const char *source;  /* the project's file that it is about, relative to the tree */
-    const char *subject; /* tells two findings of one id apart where their causes do not; only ever compared */
+    Layer layer;          /* where it struck, when that is known better than its rule knows it */
+    CureReach cure;       /* filled in by those who know the cures: see repair/cures.h */
+    StrList canaries;     /* the failed ones that it explains */
+    const char *source;   /* the project's file that it is about, relative to the tree */
+    const char *subject;  /* tells two findings of one id apart where their causes do not; only ever compared */
+    Version last_release; /* the newest release of CUDA that its remedy allows, where it sets a bound */
 } Finding;
 
 /* Start with `Findings findings = {.arena = arena}`. */

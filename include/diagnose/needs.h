@@ -10,3 +10,5 @@ Answer need_is_met(Arena *arena, const Observation *observation, const Need *nee
 NeedState need_state(const Observation *observation, const Need *need);
 /* An error when it is certain, a warning when it is likely, and else a note. */
 Severity need_severity(const Need *need);
+/* The last release with all the names that the project uses, as 11.8 for cudaBindTexture. Unknown if none is gone. */
+Version needs_last_release(const Project *project);

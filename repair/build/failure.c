@@ -63,7 +63,7 @@ Failure *failure_new(Build *build, const Run *run, int status, Changes base, con
     if (!failure->explanation.causes.count)
         VEC_PUSH(arena, &failure->explanation.causes,
                  {unknown, true, .text = run_ending(arena, run), .remedy = unknown->remedy});
-    confirm_remedies(arena, &failure->explanation, &build->machine->observation->facts);
+    confirm_remedies(arena, &failure->explanation, build->machine->observation);
     return failure;
 }
 

@@ -110,8 +110,7 @@ static void fit_the_error(const Failure *failure, ReleaseWindow *window)
         return;
     VEC_EACH (subject, cause->subjects)
         window_fit_name(arena, window, *subject);
-    if (str_contains(cause->text, "nvToolsExt"))
-        window_narrow(arena, window, "nvToolsExt", none, version_of(12, 8));
+    window_narrow(arena, window, "the source", none, cause->last_release);
     /* Only a major release removes names, but any release may add some. */
     if (!window->reasons.count)
         window_narrow(arena, window, "the source", id == FINDING_TOOLKIT_TOO_OLD ? version_after(own) : none,

@@ -30,6 +30,10 @@ Lacks lacks_none(Arena *arena, const Observation *observation)
     VEC_EACH (need, observation->workload.project.needs)
         if (library_of(need) && must_come_along(observation, need, library_of(need)))
             add_name(arena, &lacks.used, library_of(need), need->what);
+    /* A toolkit that is fetched for another reason must keep what the source uses of this one. */
+    const Version last = needs_last_release(&observation->workload.project);
+    if (version_compare(lacks.window.in_use, last) <= 0)
+        window_narrow(arena, &lacks.window, "the source", (Version){0}, last);
     return lacks;
 }
 

@@ -1,5 +1,6 @@
 #include "repair/fetch/window.h"
 
+#include "diagnose/name_releases.h"
 #include "formats/cuda_names.h"
 #include "formats/releases.h"
 
@@ -41,7 +42,11 @@ void window_fit_arch(Arena *arena, ReleaseWindow *window, Arch arch)
 
 void window_fit_name(Arena *arena, ReleaseWindow *window, const char *name)
 {
-    const NameChange *change = name ? cuda_name_change(name) : NULL;
+    if (!name)
+        return;
+    const ReleaseRange range = name_releases(name);
+    window_narrow(arena, window, name, range.first, range.last);
+    const NameChange *change = cuda_name_change(name);
     if (!change)
         return;
     const Version release = version_of(change->release / 100, change->release % 100);

@@ -1,6 +1,8 @@
 /* The notes and remedies that `explain` gives for a cause. */
 #include "logs.h"
 
+#include "diagnose/log/confirm.h"
+
 TEST(a_name_of_cuda_comes_with_its_releases)
 {
     const LogCause removed = first_cause("a.cu(1): error: class \"cudaDeviceProp\" has no member \"clockRate\"\n");
@@ -103,6 +105,25 @@ TEST(all_that_cmake_did_not_find_is_named)
     assert_false(str_contains(first_cause(NO_CUFFT).remedy, "unset"));
 }
 
+TEST(of_several_removed_things_the_first_to_go_sets_the_bound)
+{
+#define NO_MEMBER(name) "a.cu(1): error: class \"cudaDeviceProp\" has no member \"" name "\"\n"
+#define GONE_IN_13                                                                                                     \
+    NO_MEMBER("clockRate") NO_MEMBER("computeMode") NO_MEMBER("deviceOverlap") NO_MEMBER("memoryClockRate")
+#define TEXTURE "a.cu(2): error: texture is not a template\n"
+    assert_contains(first_cause(GONE_IN_13).remedy, "CUDA 12.9 or older");
+    assert_contains(first_cause(GONE_IN_13 TEXTURE).remedy, "CUDA 11.8 or older");
+    assert_contains(first_cause(GONE_IN_13 "a.cu(2): error: identifier \"cudaBindTexture\" is undefined\n").remedy,
+                    "CUDA 11.8 or older");
+    Findings machine = {arena};
+    Finding *seen = finding_add_titled(&machine, FINDING_CUDA_API_REMOVED, SEVERITY_ERROR);
+    seen->remedy = "use CUDA 12.4, which is installed";
+    seen->last_release = version_of(12, 4);
+    const LogCause with_texture = first_cause(TEXTURE GONE_IN_13), without = first_cause(GONE_IN_13);
+    assert_contains(confirm_finding(arena, &with_texture, &machine).finding.remedy, "CUDA 11.8 or older");
+    assert_string_equal(confirm_finding(arena, &without, &machine).finding.remedy, seen->remedy);
+}
+
 TEST(a_remedy_holds_no_shell_syntax_from_the_log)
 {
     assert_false(
@@ -123,10 +144,15 @@ TEST(no_log_is_sent_to_a_fix_that_may_have_no_cure)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        UNIT(a_name_of_cuda_comes_with_its_releases),          UNIT(a_name_of_mpi_comes_with_the_releases_that_have_it),
-        UNIT(a_remedy_suits_the_machine_that_the_log_shows),   UNIT(remedies_lead_to_the_fix_that_worked),
-        UNIT(a_remedy_is_not_what_the_log_contradicts),        UNIT(a_remedy_holds_no_shell_syntax_from_the_log),
-        UNIT(a_version_that_is_required_is_not_the_one_found), UNIT(all_that_cmake_did_not_find_is_named),
+        UNIT(a_name_of_cuda_comes_with_its_releases),
+        UNIT(a_name_of_mpi_comes_with_the_releases_that_have_it),
+        UNIT(a_remedy_suits_the_machine_that_the_log_shows),
+        UNIT(remedies_lead_to_the_fix_that_worked),
+        UNIT(a_remedy_is_not_what_the_log_contradicts),
+        UNIT(a_remedy_holds_no_shell_syntax_from_the_log),
+        UNIT(a_version_that_is_required_is_not_the_one_found),
+        UNIT(all_that_cmake_did_not_find_is_named),
+        UNIT(of_several_removed_things_the_first_to_go_sets_the_bound),
         UNIT(no_log_is_sent_to_a_fix_that_may_have_no_cure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -291,7 +291,7 @@ static const char *install_line(Layout layout, int major, PackageFacts packages,
     packages.conda = "conda";
     const Facts facts = {.packages = packages,
                          .nvcc = {.layout = layout, .version = version_of(major, 4), .root = "/env"}};
-    const char *lines = packages_install_libraries(arena, &facts, str_split(arena, libraries, " "));
+    const char *lines = packages_install_libraries(arena, &facts, str_split(arena, libraries, " "), (Version){0});
     return str_split(arena, lines, "\n").items[0];
 }
 
@@ -352,8 +352,11 @@ TEST(packages_have_the_names_of_their_release)
                         cases[i].package);
     }
     const Facts old = {.packages = {INSTALLER_APT}, .nvcc = {.version = version_of(10, 1)}};
-    assert_contains(packages_install_libraries(arena, &old, STRLIST(arena, "cufft", "cublas")),
+    assert_contains(packages_install_libraries(arena, &old, STRLIST(arena, "cufft", "cublas"), (Version){0}),
                     "apt install cuda-cufft-dev-10-1 libcublas-dev\n");
+    /* Texture references rule out conda-forge's toolkits. */
+    assert_contains(packages_install_libraries(arena, &old, STRLIST(arena, "cufft"), version_of(11, 8)),
+                    "sh cuda_11.8.");
 }
 
 /* No piece names a library, so whatever the text, none may be needed. */

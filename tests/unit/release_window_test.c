@@ -1,7 +1,7 @@
 /* Which release --fetch chooses. The nodes are stand-ins. */
 #include "unit.h"
 
-#include "repair/fetch/window.h"
+#include "repair/fetch/lacks.h"
 
 static RunNode node_with(int driver, Version cuda, int arch)
 {
@@ -44,6 +44,17 @@ TEST(every_gpu_bounds_it)
     assert_string_equal(ranked(&observation), "");
 }
 
+TEST(names_that_the_source_uses_bound_it)
+{
+    Observation observation = {.facts.nvcc.version = version_of(11, 8)};
+    VEC_PUSH(arena, &observation.workload.project.needs, {NEED_NAME, "cudaDeviceProp::clockRate"});
+    assert_string_equal(version_text(arena, lacks_none(arena, &observation).window.highest), "12.9");
+    VEC_PUSH(arena, &observation.workload.project.needs, {NEED_NAME, "textureReference"});
+    const ReleaseWindow window = lacks_none(arena, &observation).window;
+    assert_string_equal(version_text(arena, window.highest), "11.8");
+    assert_int_equal(window.reasons.count, 0);
+}
+
 TEST(pytorchs_own_release_comes_first)
 {
     Observation observation = {.workload.required = CAPABILITY_TORCH, .facts.torch.cuda = version_of(12, 4)};
@@ -53,6 +64,7 @@ TEST(pytorchs_own_release_comes_first)
 int main(void)
 {
     const struct CMUnitTest tests[] = {UNIT(driver_535_never_gets_cuda_13), UNIT(every_gpu_bounds_it),
+                                       UNIT(names_that_the_source_uses_bound_it),
                                        UNIT(pytorchs_own_release_comes_first)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

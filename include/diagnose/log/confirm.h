@@ -20,4 +20,4 @@ const Finding *confirm_cause(const LogCause *cause, const Findings *machine);
  */
 LogFinding confirm_finding(Arena *arena, const LogCause *cause, const Findings *machine);
 /* Writes the remedies again, with what this machine tells where the log is silent: the release, the installer, root. */
-void confirm_remedies(Arena *arena, Explanation *explanation, const Facts *machine);
+void confirm_remedies(Arena *arena, Explanation *explanation, const Observation *machine);

@@ -1,6 +1,7 @@
 /* Why a build failed, judged from its log alone. docs/architecture.md gives the reasoning. */
 #pragma once
 
+#include "base/version.h"
 #include "diagnose/catalogue.h"
 #include "formats/log_reader.h"
 
@@ -22,9 +23,10 @@ typedef struct {
     long followers;       /* later errors that follow from it */
     Layer layer;
     const char *remedy;
-    bool is_inferred; /* from a class of messages or the words of a complaint, and not from a signature */
-    LogClues clues;   /* all that there are, for the remedy */
-    bool names_cuda;  /* its subject is in the table of CUDA's names */
+    bool is_inferred;     /* from a class of messages or the words of a complaint, and not from a signature */
+    LogClues clues;       /* all that there are, for the remedy */
+    bool names_cuda;      /* its subject is in the table of CUDA's names */
+    Version last_release; /* the last that has all the removed things in its messages; or unknown */
 } LogCause;
 
 typedef enum {

@@ -2,6 +2,7 @@
  * docs/architecture.md describes the files. A fault in them is a bug, and aborts. */
 #pragma once
 
+#include "base/version.h"
 #include "diagnose/catalogue.h"
 #include "diagnose/log/pattern.h"
 #include "diagnose/log/prefilter.h"
@@ -68,6 +69,7 @@ typedef struct {
     Lookup lookup;
     Layer layer;
     ClueSet when, unless;
+    Version last;    /* the last release of CUDA that accepts such code, where no table tells */
     long times;      /* how many lines it takes */
     int specificity; /* of two that fit a line, the more specific counts */
     StrList alternatives;
