@@ -229,7 +229,8 @@ static const Facts *facts_for(Arena *arena, const LogCause *cause, const Facts *
 /* Remedies are pasted into shells, and a log may be a stranger's. */
 static const char *plain_subject(Arena *arena, const LogCause *cause)
 {
-    const char *subject = cause->subjects.count ? str_capture(arena, cause->subjects.items[0], "^[\\w./+-]+$") : NULL;
+    const char *subject =
+        cause->subjects.count ? str_capture(arena, cause->subjects.items[0], "^(?:[\\w./+-]|::)+$") : NULL;
     return subject ? subject : "";
 }
 

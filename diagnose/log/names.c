@@ -60,6 +60,34 @@ static bool find_member(Table names, const Words *words, const char *structure, 
     return false;
 }
 
+/* Leaves out inline namespaces, as in cuda::std::__4 and thrust::THRUST_200302_SM_520_NS. */
+static void copy_namespace(char *to, size_t size, const char *quoted)
+{
+    size_t length = strcspn(quoted, ":'");
+    while (str_starts(quoted + length, "::") && islower((unsigned char)quoted[length + 2]))
+        length += 2 + strcspn(quoted + length + 2, ":'");
+    copy_bounded(to, size, quoted, length);
+}
+
+/* Compilers quote a namespace and its member in either order. */
+static bool find_qualified(Table names, const char *text, Row *row)
+{
+    const char *quoted[2] = {NULL, NULL};
+    for (size_t i = 0; i < COUNT_OF(quoted) && text && (text = str_after(text, "'")); i++) {
+        quoted[i] = text;
+        text = str_after(text, "'");
+    }
+    for (size_t i = 0; i < COUNT_OF(quoted) && quoted[1]; i++) {
+        char scope[WORD_SIZE], key[2 * WORD_SIZE];
+        const char *member = quoted[1 - i];
+        copy_namespace(scope, sizeof scope, quoted[i]);
+        snprintf(key, sizeof key, "%s::%.*s", scope, (int)strcspn(member, "'"), member);
+        if (table_find(names, key, row))
+            return true;
+    }
+    return false;
+}
+
 bool names_find(Table names, const char *text, Lookup lookup, Row *row)
 {
     Words words;
@@ -69,6 +97,9 @@ bool names_find(Table names, const char *text, Lookup lookup, Row *row)
         *row = (Row){0};
         return absent && snprintf(row->fields[NAME_KEY], TABLE_FIELD_SIZE, "%s", words.items[0]) > 0;
     }
+    /* A header such as thrust/optional.h, and a name such as cub::Sum, are rows as they stand. */
+    if (lookup != LOOKUP_CHANGED && (table_find(names, text, row) || find_qualified(names, text, row)))
+        return has_history(row, lookup);
     for (size_t i = 0; i < words.count; i++) {
         if (!table_find(names, words.items[i], row))
             continue;
@@ -90,8 +121,9 @@ ReleaseRange name_releases(const char *name)
 
 const char *names_history(Arena *arena, const Row *row, Lookup lookup)
 {
-    const char *name = str_ends(row->fields[NAME_KEY], ".h") ? row->fields[NAME_KEY]
-                                                             : str_replace(arena, row->fields[NAME_KEY], ".", "::");
+    const char *name = str_fits(row->fields[NAME_KEY], "*.h *.cuh")
+                           ? row->fields[NAME_KEY]
+                           : str_replace(arena, row->fields[NAME_KEY], ".", "::");
     const char *first = row->fields[NAME_FIRST], *last = row->fields[NAME_LAST];
     if (lookup == LOOKUP_CHANGED)
         return str_format(arena, "CUDA %s changed the parameters of %s", row->fields[NAME_CHANGED],

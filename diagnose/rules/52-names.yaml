@@ -27,9 +27,10 @@
         calling a __host__ function\('cudaDeviceSynchronize'\) from a __(global|device)__
       last: "11.8"
       note: CUDA 12 removed texture references, and cudaDeviceSynchronize in device code.
-    - message: name-unknown
-      subject: .*'(cub|thrust)'.*'(Sum|Max|Min|Equality|(Transform|Counting|Constant)InputIterator|(unary|binary)_function|identity)'
-      note: CUDA 13 brings CCCL 3, which removed this name.
+    - message: header-missing
+      subject: (thrust|cub|cuda)/.*
+      lookup: removed
+      or: [cccl-headers-missing]
     - message: [header-missing, library-missing]
       subject: nvToolsExt(\.h)?
       unless: [cuda-with-nvtx-2]
@@ -118,6 +119,15 @@
     - message: name-unknown
       subject: .*'(cooperative_groups|nvcuda)(::[\w:]+)?'.*
       or: [toolkit-too-old, cuda-api-removed, arch-too-low]
+    - message: name-unknown
+      subject: (?:'{cccl-namespace}' has no .*|'\w+' [a-z ]+ '{cccl-namespace}'|(thrust|cub|cuda)::.*)
+      note: The name's header may be missing from the file. With another release, some other header may have included it.
+      or: [toolkit-too-old, cuda-api-removed, not-toolchain]
+    - text: |
+        error: expected template-name before '<' token
+      when: [cccl-base-quoted]
+      note: GCC does not name the base class that it lacks. CUDA 13 removed some, such as thrust::unary_function.
+      or: [cuda-api-removed, not-toolchain]
 
 - id: cuda-header-refused
   title: the compiler finds an error in one of the toolkit's own headers

@@ -129,6 +129,8 @@ mpi-call-quoted: |
   ^(\d+ \| )?(if ?\(.*\) ?)?call mpi_\w+ ?\(
 tensor-cores-quoted: |
   \b(nvcuda|wmma)(::|;)
+cccl-base-quoted: |
+  ^\d+ \| .*\b(struct|class|public)\b.*[ :](?<!\w::)(thrust|cub|cuda)::[\w:]+ ?<
 cloning: |
   Cloning into '|Could not read from remote repository
 gpu-asserted: |

@@ -106,11 +106,11 @@ lone-rank: |
 # The subject is the name, or the words that hold a structure and its member.
 name-unknown: |
   error: identifier '(?<it>\w+)' is undefined
-  error: '(?<it>\w+)' (was not declared|undeclared|does not name a type|has not been declared)
+  error: '(?<it>((thrust|cub|cuda)::(\w+::)*)?\w+)' (was not declared|undeclared|does not name a type|has not been declared)
   error: (use of undeclared identifier|unknown type name|implicit declaration of function|call to undeclared function) '(?<it>\w+)'
-  error: (class |struct |namespace )?(?<it>'[^']+'( \{aka [^}]+\})? has no (member|field)( named)? '\w+')
+  error: (class |struct |namespace )?(?<it>'[^']+'( \{aka [^}]+\})? has no (member|field)( named| class)? '\w+')
   error: (?<it>'\w+' (in namespace|is not a member of) '[\w:]+')
-  error: no member named (?<it>'\w+' in (namespace )?'[^']+')
+  error: no (member|template|type) named (?<it>'\w+' in (namespace )?'[^']+')
 
 call-refused: |
   error: (?<it>too (few|many) arguments (in|to) function.*)

@@ -122,6 +122,11 @@ cuda-api-removed:
   - "CUDA {changed} changed this call, and `nvcc --version` tells which side you are on. From {changed} on, update the project, or use CUDA {before-change}. Before it, use {changed} or later."
   - line: function '(?:\w+ )?(cudnn|nccl|cutensor)
     say: "Install the release of {it} that the project names, which may be newer or older than yours. `grep -rh 'define.*_MAJOR' $CUDA_HOME/include/{it}*.h /usr/include/{it}*.h` shows yours."
+cuda-name-undeclared:
+  - line: expected template-name
+    say: "Include the base class's header. If `grep -rlw NAME $CUDA_HOME/include` finds none, update the project, or use the major release of CUDA before this one."
+  - line: (?:namespace|member of) '(thrust|cub|cuda)[:']
+    say: "Include the header of {it} that declares the name, which `grep -rlw NAME $CUDA_HOME/include` finds. If there is none, check the spelling, and which release of CUDA the project names."
 cuda-header-refused:
   - "`nvcc -M FILE` tells the causes apart. If it lists headers of two toolkits, or the project's own copy of CUB or Thrust, remove one from the include path.\nIf not, compile the file with nvcc, and include CUDA's headers first. Where that fails too, the project was written for another major release of CUDA: use the one that it names."
 toolkit-too-old:

@@ -102,6 +102,8 @@ cuda-name: |
   (CU|CUDA_R|CUDA_C|CUDA_ERROR|CUBLAS(LT)?|CUFFT|CURAND|CUSOLVER|CUSPARSE|CUDNN|NCCL|NVML|NVRTC)_\w+|CU[a-z]\w+
   (thread|block)Idx|(block|grid)Dim|dim3|atomic(Add|CAS|Exch|Max|Min)|__(global|device|host|shared)__|__(syncthreads|syncwarp|shfl\w*|half2?|nv_\w+)
   half2|nv_bfloat162?|(make_)?(u?(char|short|int)[234]|(float|double)[234])|npp[is]?[A-Z]\w+|Npp\w+|nvcuda|wmma|warpSize
+# A namespace of Thrust, CUB or libcu++.
+cccl-namespace: (thrust|cub|cuda)(::\w+)*
 # A tool or a library of the toolchain. An error that is about one is never called the project's own.
 toolchain-word: (?<![\w/.-])(cuda(_(home|path|root))?|nvcc|nvidia|gpus?|mpi|nccl|cudnn|cublas|gcc|g\+\+|clang|compiler|openmp|glibc)(?![\w/]|\.\w)
 # Any trace of the toolchain, also within a name. Where there is one, nothing is inferred to be the project's own.

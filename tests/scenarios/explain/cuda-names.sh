@@ -25,6 +25,10 @@ steps() {
     explains cuda-api-removed 'up to 12.9' "$member" "${host[@]}" -I"$TOOLKIT/$headers"
     explains cuda-api-removed 'CUDA 13.0 changed' "$call" "${host[@]}" -I"$TOOLKIT/$headers"
     explains cuda-api-removed nvtx3 '#include <nvToolsExt.h>' nvcc -ptx
+    explains cuda-api-removed 'thrust::unary_function is in CUDA up to 12.9' '}
+#include <thrust/functional.h>
+struct twice : thrust::unary_function<int, int> {};
+void g() {' nvcc -ptx
     explains cxx-standard-too-low c++17 '}
 #include <cub/util_cpp_dialect.cuh>
 void g() {' nvcc -std=c++14 -ptx
