@@ -202,8 +202,9 @@ const char *packages_get_toolkit(Arena *arena, const Facts *facts, Version relea
     const char *name = version_is_known(release) ? version_release(arena, release) : NULL;
     if (name && release.major < FIRST_CONDA_MAJOR)
         return str_format(arena,
-                          "conda-forge has no nvcc %s, but NVIDIA's runfile needs no root: sh cuda_%s.*.run --silent "
-                          "--toolkit --installpath=\"$HOME/cuda-%s\" && p=\"$HOME/cuda-%s\" && " TOOLKIT_EXPORTS,
+                          "sh cuda_%s.*.run --silent --toolkit --installpath=\"$HOME/cuda-%s\" && p=\"$HOME/cuda-%s\" "
+                          "&& " TOOLKIT_EXPORTS
+                          "\n(conda-forge has no nvcc %s; download that runfile from NVIDIA, which needs no root)",
                           name, name, name, name);
     StrList packages = STRLIST(arena, "cuda-nvcc"), folder = STRLIST(arena, "cuda", name ? name : "toolkit");
     strlist_extend(arena, &folder, libraries);
