@@ -110,8 +110,8 @@ cuda-api-removed:
   - subject: nvToolsExt
     say: NVTX 2 is gone from CUDA 12.9 on. Include <nvtx3/nvToolsExt.h>, and drop -lnvToolsExt (in CMake, link CUDA::nvtx3). With an older toolkit, install cuda-nvtx.
   - {before: first, say: "CUDA {release} does not have {subject} yet. Build with CUDA {first} to {last}: {get-toolkit last}"}
-  - subject: cudaDeviceProp\.(?:clockRate|memoryClockRate|computeMode|kernelExecTimeoutEnabled)
-    say: "In the source, ask cudaDeviceGetAttribute for this value. Or build with CUDA {last} or older: {get-toolkit last}"
+  - subject: cudaDeviceProp\.(clockRate|memoryClockRate|computeMode|kernelExecTimeoutEnabled)
+    say: "Update the project (cudaDeviceGetAttribute gives {subject}), or build with CUDA {last} or older: {get-toolkit last}"
   - {until: last, say: "CUDA {release} still has {subject}, so the build took the headers of another toolkit. {which-toolkit}"}
   - {until: last, say: "CUDA {release} still accepts this, so the build took another toolkit. {which-toolkit}"}
   - "Update the project, or build with CUDA {last} or older: {get-toolkit last}"
