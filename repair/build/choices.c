@@ -56,7 +56,8 @@ bool fails_in_a_step(const Build *build, const ConfinedTrial *trial)
         (build->rehearsal && rehearsal_doubt(arena, &trial->recording, &trial->coverage, trial->run->output)))
         return false;
     const Program *step = step_that_failed(arena, &trial->recording, trial->run->output);
-    return step && (step_kind(step) || step_counts(arena, step) || missing_program(arena, trial->run->output));
+    return step && (step_kind(step) || step_counts(arena, step) || missing_program(arena, trial->run->output) ||
+                    missing_destination(arena, step, trial->run->output));
 }
 
 /* A download that fails in a trial may well work for the user. */

@@ -5,6 +5,7 @@
 #include "project/build_folder.h"
 #include "repair/build/build_options.h"
 #include "search/command_words.h"
+#include "search/complaints.h"
 #include "search/step.h"
 
 #include <string.h>
@@ -56,6 +57,20 @@ const char *missing_program(Arena *arena, const char *output)
         arena, output,
         "^(?:\\S+: (?:(?:line )?\\d+: )?)?(/\\S*/bin/[^\\s/]+): (?:No such file|(?:[Cc]ommand )?not found)");
     return path_exists(path) ? NULL : path;
+}
+
+const char *missing_destination(Arena *arena, const Program *step, const char *output)
+{
+    const char *complaints = complaints_in(arena, output);
+    const bool copies = str_fits(path_name(step->path), "cp install mv ln touch mkdir");
+    const char *target = copies ? step->argv.items[step->argv.count - 1] : step_output(arena, step);
+    const char *line = target ? str_line_with(arena, complaints, target) : NULL;
+    if (!line || !str_capture(arena, complaints, "No such file|[Nn]ot a directory"))
+        return NULL;
+    /* Given several files, cp and its kin call their last word the target, and want a folder there. */
+    const bool is_folder = str_ends(target, "/") || str_contains(complaints, ": target ");
+    const char *path = path_from(arena, step->folder, target);
+    return is_folder ? path : path_parent(arena, path);
 }
 
 typedef struct {

@@ -32,6 +32,8 @@ MissingFile missing_file_of(const Failure *failure);
 const char *missing_dependency(const Failure *failure);
 /* The absolute path of a program that make, a shell or nvcc could not find; or NULL. */
 const char *missing_program(Arena *arena, const char *output);
+/* The folder that a step failed to write into because it is absent, as for `cp app /opt/new/bin/`; or NULL. */
+const char *missing_destination(Arena *arena, const Program *step, const char *output);
 /* The header that the failure lacks, if it is a dependency's and no place here has it; or NULL. */
 const char *missing_dependency_header(const Failure *failure);
 /* The places with `is_meant` come first, and then the project's own. None for a file that the build is to make. */

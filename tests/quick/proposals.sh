@@ -130,6 +130,13 @@ case_destination_folder_is_made_first() {
     "$T/srv/apps/bin/good"
 }
 
+case_one_line_makes_every_destination_folder() {
+    put Makefile 'install: good ; cp good @/srv/bin/ && cp good.c @/srv/src/'
+    build make install
+    proposal_builds
+    [ -e "$T/srv/src/good.c" ] || fail "the line did not install all"
+}
+
 case_folder_of_objects_is_made_first() {
     put Makefile 'obj/good.o: ; cc -c good.c -o $@'
     build make
