@@ -21,17 +21,24 @@ assert_not_merged() {
     ! grep -qF -e -DTHEIRS said.txt || fail "another user's fragment was merged"
 }
 
+# The fragment may be read more than once, so it is swapped after each reading in turn.
 in_a_fix_folder() {
-    local fragment=/opt/fix/nvcc.profile.d/90-site.profile
-    writer folder /opt/fix
-    plant_fragment $fragment
-    echo '# harmless' >/opt/roots
-    fix_while_renaming 1 /opt/roots $fragment --out /opt/fix
-    ! grep -rqF -e -DTHEIRS /opt/fix/real || fail "another user's fragment was merged"
+    local fragment=/opt/fix/nvcc.profile.d/90-site.profile opening noticed=
+    for ((opening = 1; ; opening++)); do
+        rm -rf /opt/fix
+        writer folder /opt/fix
+        plant_fragment $fragment
+        echo '# harmless' >/opt/roots
+        fix_while_renaming $opening /opt/roots $fragment --out /opt/fix
+        ! grep -rqF -e -DTHEIRS /opt/fix/real || fail "another user's fragment was merged"
+        ! grep -qF 'changed while it was being read' report.json || noticed=yes
+        [ ! -e /opt/roots ] || break
+    done
     [ "$status" = 2 ] || fail_on_report "exit status $status, not 2"
+    [ -n "$noticed" ] || fail "no swap between two readings was noticed"
 }
 
-# The fragment may be read more than once, so it vanishes after each reading in turn.
+# Here it vanishes after each reading in turn.
 beside_the_profile() {
     local fragment=$TOOLKIT/bin/nvcc.profile.d/90-site.profile opening
     for ((opening = 1; ; opening++)); do
