@@ -8,5 +8,5 @@ toolkit=cuda-12.9
 
 steps() {
     project old old.cu '#include <utility>\n'
-    name_row cxx-standard-too-low 'C++14 or later' 'nvcc -std=c++11 -c old.cu'
+    name_row cxx-standard-too-low 'goes without -std=c++11' 'nvcc -std=c++11 -c old.cu'
 }
