@@ -1,5 +1,6 @@
 #include "repair/build/package_index.h"
 
+#include <stdint.h>
 #include <string.h>
 
 /* The lines that it printed. It runs as a trial, so it downloads nothing and writes no cache. */
@@ -18,9 +19,12 @@ static StrList ask_index(const Failure *failure, StrList argv)
 static const char *name_in(Arena *arena, StrList lines, const char *pattern)
 {
     const char *shortest = NULL;
+    size_t length = SIZE_MAX;
     VEC_EACH (line, lines)
-        if (str_capture(arena, *line, pattern) && (!shortest || strlen(*line) < strlen(shortest)))
+        if (strlen(*line) < length && str_capture(arena, *line, pattern)) {
             shortest = *line;
+            length = strlen(shortest);
+        }
     return str_capture(arena, shortest, pattern);
 }
 
