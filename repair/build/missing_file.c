@@ -64,8 +64,13 @@ const char *missing_destination(Arena *arena, const Program *step, const char *o
     const char *complaints = complaints_in(arena, output);
     const bool copies = str_fits(path_name(step->path), "cp install mv ln touch mkdir");
     const char *target = copies ? step->argv.items[step->argv.count - 1] : step_output(arena, step);
-    const char *line = target ? str_line_with(arena, complaints, target) : NULL;
-    if (!line || !str_capture(arena, complaints, "No such file|[Nn]ot a directory"))
+    const StrList lines = str_split(arena, target ? complaints : NULL, "\n");
+    bool is_refused = false;
+    /* "cannot stat" is about a source, even if that has the target's name. */
+    VEC_EACH (line, lines)
+        is_refused |= str_contains(*line, target) && !str_contains(*line, "cannot stat") &&
+                      str_capture(arena, *line, "No such file|[Nn]ot a directory");
+    if (!is_refused)
         return NULL;
     /* Given several files, cp and its kin call their last word the target, and want a folder there. */
     const bool is_folder = str_ends(target, "/") || str_contains(complaints, ": target ");

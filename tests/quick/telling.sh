@@ -85,8 +85,8 @@ stops_later() {
 }
 
 case_later_failure_is_quoted() {
-    stops_later 'cp noisy.o absent/deeper/noisy.o'
-    report_has '.proposal.summary | contains("a trial stopped later: cp: cannot create regular file")'
+    stops_later 'cp absent.txt notes.txt'
+    report_has '.proposal.summary | contains("a trial stopped later: cp: cannot stat")'
 }
 
 case_later_download_is_put_down_to_the_trial() {
