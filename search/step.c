@@ -85,6 +85,16 @@ bool step_has_its_inputs(Arena *arena, const Program *step, const char *files)
     return files || path_is_folder(step->folder) || step_source(step);
 }
 
+bool program_is_make(const Program *program)
+{
+    return str_fits(path_name(program->path), "make gmake");
+}
+
+bool program_places_files(const Program *program)
+{
+    return str_fits(path_name(program->path), "mkdir install cp mv ln touch");
+}
+
 bool program_is_part_of_a_step(const Program *program)
 {
     for (const Program *outer = program->parent; outer; outer = outer->parent)

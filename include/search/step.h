@@ -17,6 +17,9 @@ bool program_is_compiler(const char *path);
 bool word_is_source(const char *word);
 /* Whether any copy of this program does the same job, as with ld or ninja, and unlike python or nvcc. */
 bool program_is_interchangeable(const char *path);
+bool program_is_make(const Program *program);
+/* As cp and mkdir do, where its words say. */
+bool program_places_files(const Program *program);
 /* Whether a step started it, however indirectly, as gcc starts cc1 and CMake starts its probes. */
 bool program_is_part_of_a_step(const Program *program);
 /* Whether it is a step that the same build would have to run again: no part of another, and no throw-away probe. */

@@ -54,7 +54,7 @@ static const Program *reader_of(const Failure *failure, const char *path)
 {
     const Program *reader = NULL;
     VEC_EACH (program, failure->recording.programs) {
-        if (!str_fits(path_name((*program)->path), "make gmake") || (reader && reader->status && !(*program)->status))
+        if (!program_is_make(*program) || (reader && reader->status && !(*program)->status))
             continue;
         VEC_EACH (file, (*program)->files)
             if ((file->uses & FILE_READ) && str_equal(file->path, path))

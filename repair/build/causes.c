@@ -211,9 +211,8 @@ static void name_the_cure(const Failure *failure, const FailureAnswer *answer, F
 
 static void add_flaky(const Failure *failure, Findings *findings)
 {
-    const Rule *rule = catalogue_rule(FINDING_FLAKY_STEP);
     Findings flaky = {failure->arena};
-    Finding *finding = finding_add(&flaky, rule->id, SEVERITY_ERROR, "%s", rule->title);
+    Finding *finding = finding_add_titled(&flaky, FINDING_FLAKY_STEP, SEVERITY_ERROR);
     finding->layer = failure_cause(failure)->layer;
     finding_evidence(finding, "it failed with: %s",
                      text_shorten(failure->arena, failure_cause(failure)->text, SHOWN_LINE_LIMIT));

@@ -78,11 +78,6 @@ static void add_build_folder(const LeftoverSearch *search, const char *folder, L
         leftovers->older_folder = folder;
 }
 
-static bool is_make(const Program *program)
-{
-    return str_fits(path_name(program->path), "make gmake");
-}
-
 /* Without .DELETE_ON_ERROR, a target whose recipe went on to fail counts as up to date. */
 static bool is_failed_target(const LeftoverSearch *search, const char *path)
 {
@@ -100,7 +95,7 @@ static void add_file(const LeftoverSearch *search, const Program *program, const
     /* Each of CMake's probes has a cache too, further down. */
     if (str_equal(name, "CMakeCache.txt") && !str_contains(file->path, "/CMakeFiles/") && !leftovers->cmake_folder)
         leftovers->cmake_folder = path_parent(arena, file->path);
-    if (is_make(program) && is_failed_target(search, file->path) && is_new(build, file->path))
+    if (program_is_make(program) && is_failed_target(search, file->path) && is_new(build, file->path))
         add_set_aside(arena, &leftovers->failed_targets, file->path);
     else if ((file->uses & FILE_IN_THE_WAY) && program->status > 0 && is_new(build, file->path))
         add_set_aside(arena, &leftovers->in_the_way, file->path);
@@ -121,14 +116,14 @@ static void add_up_to_date(const Build *build, const Recording *recording, Lefto
     VEC_EACH (program, recording->programs)
         VEC_EACH (file, (*program)->files)
             if ((file->uses & FILE_WRITTEN) ||
-                ((file->uses & FILE_READ) && is_make(*program) && !str_ends(file->path, ".o")))
+                ((file->uses & FILE_READ) && program_is_make(*program) && !str_ends(file->path, ".o")))
                 tree_set_add(settled, file->path);
     VEC_EACH (program, recording->programs) {
         if (step_kind(*program) || program_is_part_of_a_step(*program))
             continue;
         VEC_EACH (file, (*program)->files) {
             const bool is_object = str_ends(file->path, ".o");
-            if ((file->uses & (FILE_SEEN | FILE_IS_FOLDER)) != FILE_SEEN || !(is_object || is_make(*program)) ||
+            if ((file->uses & (FILE_SEEN | FILE_IS_FOLDER)) != FILE_SEEN || !(is_object || program_is_make(*program)) ||
                 json_object_get(settled, file->path) || !path_is_file(file->path))
                 continue;
             tree_set_add(settled, file->path);

@@ -1,8 +1,8 @@
 #include "repair/build/make_variable.h"
 
 #include "base/json.h"
-#include "base/path.h"
 #include "formats/options.h"
+#include "search/step.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -126,7 +126,7 @@ static const char *whole_value(const Failure *failure, const BuildOption *option
 static const Program *outermost_make(const Program *make)
 {
     for (const Program *outer = make->parent; outer; outer = outer->parent)
-        if (str_fits(path_name(outer->path), "make gmake"))
+        if (program_is_make(outer))
             make = outer;
     return make;
 }

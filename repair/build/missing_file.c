@@ -62,7 +62,7 @@ const char *missing_program(Arena *arena, const char *output)
 const char *missing_destination(Arena *arena, const Program *step, const char *output)
 {
     const char *complaints = complaints_in(arena, output);
-    const bool copies = str_fits(path_name(step->path), "cp install mv ln touch mkdir");
+    const bool copies = program_places_files(step);
     const char *target = copies ? step->argv.items[step->argv.count - 1] : step_output(arena, step);
     const StrList lines = str_split(arena, target ? complaints : NULL, "\n");
     bool is_refused = false;

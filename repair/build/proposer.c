@@ -33,7 +33,7 @@ Changes changes_of_fixes(Arena *arena, Fixes fixes, Evidence evidence)
 
 Finding *finding_of_rule(Arena *arena, FindingId id)
 {
-    return finding_add(&(Findings){arena}, id, SEVERITY_ERROR, "%s", catalogue_rule(id)->title);
+    return finding_add_titled(&(Findings){arena}, id, SEVERITY_ERROR);
 }
 
 void fixes_add_for(const FixSet *set, FindingId id, Cause cause, Fixes *fixes)

@@ -131,7 +131,7 @@ static bool is_a_destination(const Failure *failure, const char *value)
 {
     Arena *arena = failure->arena;
     const char *place = path_absolute(arena, value);
-    if (!step_kind(failure->step) && str_fits(path_name(failure->step->path), "mkdir install cp mv ln touch"))
+    if (!step_kind(failure->step) && program_places_files(failure->step))
         VEC_EACH (word, failure->step->argv)
             if (path_is_inside(path_from(arena, failure->step->folder, *word), place))
                 return true;

@@ -43,7 +43,7 @@ static void decide(void *context, Interception *interception)
             decide_for_link(state, &call);
         else if (call.product != MAKES_OTHER)
             leave_out_compilation(state, &call, (StrList){0}, false);
-    } else if (str_fits(path_name(program->path), "make gmake") && interception->errors) {
+    } else if (program_is_make(program) && interception->errors) {
         tree_set_add(state->build_logs, interception->errors);
     } else {
         decide_for_shell(state, interception);
