@@ -12,7 +12,7 @@ typedef struct {
 
     /* The decision. A program that is left out ends at once, with status 0. The recording keeps the original argv. */
     Handling handling;
-    StrList altered_argv; /* for PROGRAM_ALTERED; may be empty */
+    StrList altered_argv; /* the words to run it with instead; may be empty */
     StrList stands_for;   /* the sources that a program which is left out lacks; recorded as FILE_SEEN */
     bool is_not_recorded;
     StrList written; /* by interception_write */

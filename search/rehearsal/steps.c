@@ -14,6 +14,17 @@ static bool is_started_by_a_compiler_or_step(const Program *program)
     return false;
 }
 
+/* GCC's preprocessor, in a compilation that was altered to look for its headers and do no more. */
+static bool only_looks_for_headers(const Program *program)
+{
+    if (!str_fits(path_name(program->path), "cc1 cc1plus") || !strlist_has(program->argv, "-E"))
+        return false;
+    for (const Program *outer = program->parent; outer; outer = outer->parent)
+        if (outer->handling == PROGRAM_ALTERED)
+            return true;
+    return false;
+}
+
 /* Ninja starts a shell for each source, and that takes longer than all else for one that is left out. */
 static void decide_for_shell(RehearsalState *state, Interception *shell)
 {
@@ -43,6 +54,10 @@ static void decide(void *context, Interception *interception)
             decide_for_link(state, &call);
         else if (call.product != MAKES_OTHER)
             leave_out_compilation(state, &call, (StrList){0}, false);
+    } else if (only_looks_for_headers(program)) {
+        /* To shorten names such as /usr/lib/../include/stdio.h, GCC makes ten traced calls for each header. */
+        interception->altered_argv = strlist_copy(interception->arena, program->argv);
+        strlist_push(interception->arena, &interception->altered_argv, "-fno-canonical-system-headers");
     } else if (program_is_make(program) && interception->errors) {
         tree_set_add(state->build_logs, interception->errors);
     } else {
