@@ -91,6 +91,12 @@ static void find_compilers(Probe *probe, BuildTools *tools)
     probe_ask_acceptance(probe, &tools->gxx.compiler);
 }
 
+/* A step of its own, since the cmake of pip is a Python script and the slowest of all to answer. */
+void probe_cmake(Probe *probe)
+{
+    probe->facts.build.cmake = ask_version(probe, env_which(probe->arena, probe->env, "cmake"));
+}
+
 void probe_build_tools(Probe *probe)
 {
     Arena *arena = probe->arena;
@@ -99,7 +105,6 @@ void probe_build_tools(Probe *probe)
     tools->cache = cache_before(probe, &tools->cxx);
     tools->linker = ask_version(probe, tool_of_compiler(probe, &tools->cxx.compiler, "ld"));
     tools->assembler = ask_version(probe, tool_of_compiler(probe, &tools->cxx.compiler, "as"));
-    tools->cmake = ask_version(probe, env_which(arena, probe->env, "cmake"));
     predict_cmake_nvcc(probe, tools);
     tools->home_is_complete = folder_is_complete_toolkit(arena, env_get(probe->env, "CUDA_HOME"));
     tools->root_is_complete = folder_is_complete_toolkit(arena, probe->facts.nvcc.root);

@@ -34,6 +34,7 @@ static const StepKind steps[STEP_COUNT] = {
                               .priority = PRIORITY_NORMAL,
                               .on_demand = true},
     [STEP_BUILD_TOOLS] = {.name = "the build's own tools", .run = probe_build_tools, .priority = PRIORITY_NORMAL},
+    [STEP_CMAKE] = {.name = "CMake's version", .run = probe_cmake, .priority = PRIORITY_NORMAL},
     [STEP_LIBRARIES] = {.name = "libraries", .run = probe_libraries, .priority = PRIORITY_NORMAL},
     [STEP_REFERENCES] = {.name = "toolkit variables", .run = probe_references, .priority = PRIORITY_LAST},
     [STEP_PACKAGES] = {.name = "packages", .run = probe_packages, .priority = PRIORITY_LAST},

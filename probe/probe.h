@@ -20,6 +20,7 @@ typedef enum {
     STEP_HOST, /* and the headers */
     STEP_OTHER_COMPILERS,
     STEP_BUILD_TOOLS,
+    STEP_CMAKE,
     STEP_LIBRARIES,
     STEP_REFERENCES,
     STEP_PACKAGES,

@@ -140,6 +140,7 @@ void probe_project_paths(Probe *probe)
     /* If the compiler did not list its search folders, nothing can be said to be missing from them. */
     if (!project->host.needs.count || !probe_need(probe, STEP_BUILD_TOOLS)->build.cxx.compiler.include_path.count)
         return;
+    probe_need(probe, STEP_CMAKE);
     const StrList includes = host_include_folders(probe), libraries = host_library_folders(probe);
     VEC_EACH (need, project->host.needs) {
         const HiddenFile file =

@@ -22,6 +22,7 @@ void probe_host(Probe *probe);
 void probe_headers(Probe *probe);
 void probe_other_compilers(Probe *probe);
 void probe_build_tools(Probe *probe);
+void probe_cmake(Probe *probe);
 void probe_libraries(Probe *probe);
 void probe_references(Probe *probe);
 void probe_packages(Probe *probe);

@@ -52,7 +52,7 @@ static void cmake_builds(Probe *probe, RunningCanary *canary)
     const bool with_cxx = !(habits & HABIT_KNOWN) || (habits & HABIT_MIXES_CXX);
     const char *standard = str_after(canary_newest_standard(&probe->workload), "c++");
     const char *project = write_project(probe, "CMakeLists.txt");
-    const Version version = probe_need(probe, STEP_BUILD_TOOLS)->build.cmake.version;
+    const Version version = probe_need(probe, STEP_CMAKE)->build.cmake.version;
     /* -S, and -B with a space, came with 3.13. */
     StrList argv = version_is_known(version) && version_compare(version, version_of(3, 13)) < 0
                        ? STRLIST(arena, "cmake", str_format(arena, "-H%s", project), "-Bcmake")
