@@ -17,9 +17,8 @@ sanitized:
 
 sanitized-programs: all $(FUZZERS:%=$(BUILD)/tests/fuzz/%_fuzz) $(BUILD)/tests/sweep/writer
 
-$(BUILD)/tests/fuzz/log_fuzz: WRAPPED := -Wl,--wrap=signatures_open,--wrap=signatures_close
 $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/libcucanary.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $(WRAPPED) -o $@ $^ $(call LIBRARIES)
+	$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(call LIBRARIES)
 
 # FUZZ_SECONDS for each of FUZZERS, going on from the inputs that earlier runs found.
 fuzz: sanitized

@@ -325,11 +325,10 @@ static void conclude(const ExplainedLog *log, ExplainedList list, Explanation *e
 bool log_explain_status(Arena *arena, LogReader *reader, int status, Explanation *explanation, Error *error)
 {
     Arena *work = arena_new();
-    Signatures *signatures = signatures_open(work);
+    Signatures *signatures = signatures_all();
     LogErrors *errors = ARENA_NEW(work, LogErrors);
     *explanation = (Explanation){.lines = log_scan(work, signatures, reader, errors)};
     conclude(&(ExplainedLog){arena, signatures, errors, status}, explain_groups(work, errors, status), explanation);
-    signatures_close(signatures);
     arena_free(work);
     return log_reader_close(reader, error);
 }

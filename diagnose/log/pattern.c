@@ -27,21 +27,13 @@ struct Pattern {
     Pattern *next; /* the next alternative, from pattern_new_test */
 };
 
-PatternPool *pattern_pool_open(Arena *arena, const Node *words)
+PatternPool *pattern_pool_new(Arena *arena, const Node *words)
 {
     PatternPool *pool = ARENA_NEW(arena, PatternPool);
     *pool = (PatternPool){arena, words, pcre2_match_data_create(GROUP_LIMIT, NULL), pcre2_match_context_create(NULL)};
     if (pool->context)
         pcre2_set_match_limit(pool->context, MATCH_LIMIT);
     return pool;
-}
-
-void pattern_pool_close(PatternPool *pool)
-{
-    VEC_EACH (pattern, pool->patterns)
-        pcre2_code_free((*pattern)->code);
-    pcre2_match_data_free(pool->data);
-    pcre2_match_context_free(pool->context);
 }
 
 static void expand(const PatternPool *pool, const char *source, Buf *out)

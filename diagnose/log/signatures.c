@@ -202,7 +202,7 @@ static void load_tools(SignatureLoader *loader)
 static void load_vocabulary(SignatureLoader *loader)
 {
     Signatures *signatures = loader->signatures;
-    signatures->patterns = pattern_pool_open(loader->arena, vocabulary_read(loader->arena, "words"));
+    signatures->patterns = pattern_pool_new(loader->arena, vocabulary_read(loader->arena, "words"));
     const Node *messages = vocabulary_read(loader->arena, "messages");
     VEC_EACH (message, messages->children) {
         strlist_push(loader->arena, &loader->message_names, (*message)->key);
@@ -241,7 +241,7 @@ static void load_vocabulary(SignatureLoader *loader)
         signatures->layers[layer] = named_pattern(loader, layers, layer_name(layer));
 }
 
-Signatures *signatures_open(Arena *arena)
+static Signatures *load_signatures(Arena *arena)
 {
     SignatureLoader loader = {.arena = arena, .signatures = ARENA_NEW(arena, Signatures)};
     loader.signatures->arena = arena;
@@ -256,9 +256,13 @@ Signatures *signatures_open(Arena *arena)
     return loader.signatures;
 }
 
-void signatures_close(Signatures *signatures)
+Signatures *signatures_all(void)
 {
-    pattern_pool_close(signatures->patterns);
+    static Arena *storage;
+    static Signatures *signatures;
+    if (!signatures)
+        signatures = load_signatures(storage = arena_new());
+    return signatures;
 }
 
 size_t signatures_clue(const Signatures *signatures, const char *name)

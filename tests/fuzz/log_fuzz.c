@@ -1,27 +1,6 @@
 #include "fuzz.h"
 
-#include "diagnose/log/signatures.h"
 #include "report/explain.h"
-
-/* Loading the signatures costs far more than reading a short log, so the linker's --wrap has it done once. */
-Signatures *__real_signatures_open(Arena *arena);
-Signatures *__wrap_signatures_open(const Arena *arena);
-void __wrap_signatures_close(const Signatures *signatures);
-
-Signatures *__wrap_signatures_open(const Arena *arena)
-{
-    static Arena *lasting;
-    static Signatures *signatures;
-    (void)arena;
-    if (!signatures)
-        signatures = __real_signatures_open(lasting = arena_new());
-    return signatures;
-}
-
-void __wrap_signatures_close(const Signatures *signatures)
-{
-    (void)signatures;
-}
 
 static void fuzz(Arena *arena, const char *bytes, size_t size)
 {

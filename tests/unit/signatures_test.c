@@ -98,17 +98,16 @@ TEST(wrapping_by_spack_changes_nothing)
 
 TEST(every_pattern_compiles)
 {
-    Signatures *signatures = signatures_open(arena);
+    Signatures *signatures = signatures_all();
     const char *complaint = pattern_pool_check(signatures->patterns);
     if (complaint)
         fail_msg("%s", complaint);
-    signatures_close(signatures);
 }
 
 /* A wording whose only literal is on every command line would slow all logs down tenfold. */
 TEST(an_ordinary_command_wakes_no_signature)
 {
-    Signatures *signatures = signatures_open(arena);
+    Signatures *signatures = signatures_all();
     const char *line = "Building CUDA object a.cu.o /usr/local/cuda/bin/nvcc -ccbin /usr/bin/x86_64-linux-gnu-g++ "
                        "-I/usr/include/mpi -L/opt/lib -Werror -pthread -gencode arch=compute_80,code=sm_80 -lcudart "
                        "-lmpi python make a.cpp:1:2: warning: unused variable note: ptxas info: Used 8 registers";
@@ -122,13 +121,12 @@ TEST(an_ordinary_command_wakes_no_signature)
         if (keys.bits[key / 64] >> key % 64 & 1 && !seen_once)
             fail_msg("woken by %s", strlist_join(arena, pattern_literals(wording->pattern), ", "));
     }
-    signatures_close(signatures);
 }
 
 /* There are more than 64 clues, so some lie in the upper word of a ClueSet. */
 TEST(a_clue_makes_a_signature_more_specific_wherever_it_is_listed)
 {
-    Signatures *signatures = signatures_open(arena);
+    Signatures *signatures = signatures_all();
     size_t in_upper_word = 0;
     VEC_EACH (signature, signatures->of_records) {
         in_upper_word += (*signature)->when >> 64 != 0;
@@ -137,7 +135,6 @@ TEST(a_clue_makes_a_signature_more_specific_wherever_it_is_listed)
                 assert_true((*signature)->specificity > (*other)->specificity);
     }
     assert_true(in_upper_word > 0);
-    signatures_close(signatures);
 }
 
 TEST(every_fault_with_a_signature_has_a_log)

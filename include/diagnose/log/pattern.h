@@ -11,9 +11,8 @@ typedef struct {
     size_t subject_start, subject_end; /* the group named "it", or empty */
 } PatternMatch;
 
-/* `words` maps names to expressions, which patterns use as {name}. The pool must be closed before its arena. */
-PatternPool *pattern_pool_open(Arena *arena, const Node *words);
-void pattern_pool_close(PatternPool *pool);
+/* `words` maps names to expressions, which patterns use as {name}. */
+PatternPool *pattern_pool_new(Arena *arena, const Node *words);
 /* For tests: the first complaint from compiling every pattern, or NULL. */
 const char *pattern_pool_check(PatternPool *pool);
 

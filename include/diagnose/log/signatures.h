@@ -113,9 +113,8 @@ typedef struct {
     VEC(const Signature *) of_records, of_complaints;
 } Signatures;
 
-/* For one log. Close it before its arena. */
-Signatures *signatures_open(Arena *arena);
-void signatures_close(Signatures *signatures);
+/* They are loaded at the first call, which takes longer than to read a short log, and are never freed. */
+Signatures *signatures_all(void);
 /* The number of a clue, which must exist. */
 size_t signatures_clue(const Signatures *signatures, const char *name);
 /* The signature that stands for a tool's messages of one class. */
