@@ -17,8 +17,6 @@ struct Prefilter {
     const Ending **endings;
     uint8_t *depths; /* how many bytes of a literal each state has matched */
     size_t state_count;
-    unsigned state;
-    KeySet disabled;
 };
 
 static void assign_classes(uint8_t *classes)
@@ -78,7 +76,7 @@ static void complete(Arena *arena, Prefilter *filter)
     }
 }
 
-Prefilter *prefilter_new(Arena *arena, LiteralList literals)
+const Prefilter *prefilter_new(Arena *arena, LiteralList literals)
 {
     Prefilter *filter = ARENA_NEW(arena, Prefilter);
     assign_classes(filter->classes);
@@ -95,65 +93,67 @@ Prefilter *prefilter_new(Arena *arena, LiteralList literals)
     return filter;
 }
 
+/* What one piece of the text has shown. */
 typedef struct {
-    const Prefilter *filter;
+    const LiteralSearch *search;
     KeySet *found;
     bool any;
-} Search;
+} Piece;
 
-static void report(Search *search, size_t state)
+static void report(Piece *piece, size_t state)
 {
-    for (const Ending *ending = search->filter->endings[state]; ending; ending = ending->next) {
-        const uint64_t bit = (UINT64_C(1) << ending->key % 64) & ~search->filter->disabled.bits[ending->key / 64];
-        search->found->bits[ending->key / 64] |= bit;
-        search->any = search->any || bit;
+    for (const Ending *ending = piece->search->filter->endings[state]; ending; ending = ending->next) {
+        const uint64_t bit = (UINT64_C(1) << ending->key % 64) & ~piece->search->disabled.bits[ending->key / 64];
+        piece->found->bits[ending->key / 64] |= bit;
+        piece->any = piece->any || bit;
     }
 }
 
-static inline size_t step(Search *search, const Prefilter *filter, size_t state, char byte)
+static inline size_t step(Piece *piece, const Prefilter *filter, size_t state, char byte)
 {
     state = filter->next[state][filter->classes[(unsigned char)byte]];
     if (__builtin_expect(state >= ENDS_LITERAL, 0))
-        report(search, state -= ENDS_LITERAL);
+        report(piece, state -= ENDS_LITERAL);
     return state;
 }
 
 /* Each stretch was searched from state 0, which misses a literal that starts in the stretch before. So go on from the
  * `state` in which the stretch before ended, until no partial match reaches back into it. */
-static size_t search_across(Search *search, size_t state, const char *stretch, size_t length, size_t state_at_end)
+static size_t search_across(Piece *piece, size_t state, const char *stretch, size_t length, size_t state_at_end)
 {
     size_t inside = 0;
-    for (size_t i = 0; search->filter->depths[state] > inside; i++) {
+    for (size_t i = 0; piece->search->filter->depths[state] > inside; i++) {
         if (i == length)
             return state;
         inside += stretch[i] != ' ';
-        state = step(search, search->filter, state, stretch[i]);
+        state = step(piece, piece->search->filter, state, stretch[i]);
     }
     return state_at_end;
 }
 
 /* Each look-up must wait for the one before it, so four stretches of the text are searched side by side. */
-bool prefilter_feed(Prefilter *filter, const char *text, size_t length, KeySet *found)
+bool prefilter_feed(LiteralSearch *search, const char *text, size_t length, KeySet *found)
 {
-    Search search = {filter, found, false};
+    const Prefilter *filter = search->filter;
+    Piece piece = {search, found, false};
     const size_t stretch = length < SHORTEST_SPLIT ? 0 : length / 4;
-    size_t state = filter->state, second = 0, third = 0, fourth = 0;
+    size_t state = search->state, second = 0, third = 0, fourth = 0;
     for (const char *at = text; at < text + stretch; at++) {
-        state = step(&search, filter, state, at[0]);
-        second = step(&search, filter, second, at[stretch]);
-        third = step(&search, filter, third, at[2 * stretch]);
-        fourth = step(&search, filter, fourth, at[3 * stretch]);
+        state = step(&piece, filter, state, at[0]);
+        second = step(&piece, filter, second, at[stretch]);
+        third = step(&piece, filter, third, at[2 * stretch]);
+        fourth = step(&piece, filter, fourth, at[3 * stretch]);
     }
-    state = search_across(&search, state, text + stretch, stretch, second);
-    state = search_across(&search, state, text + 2 * stretch, stretch, third);
-    state = search_across(&search, state, text + 3 * stretch, stretch, fourth);
+    state = search_across(&piece, state, text + stretch, stretch, second);
+    state = search_across(&piece, state, text + 2 * stretch, stretch, third);
+    state = search_across(&piece, state, text + 3 * stretch, stretch, fourth);
     for (size_t i = 4 * stretch; i < length; i++)
-        state = step(&search, filter, state, text[i]);
-    filter->state = (unsigned)state;
-    return search.any;
+        state = step(&piece, filter, state, text[i]);
+    search->state = (unsigned)state;
+    return piece.any;
 }
 
-void prefilter_disable(Prefilter *filter, unsigned key)
+void prefilter_disable(LiteralSearch *search, unsigned key)
 {
-    filter->disabled.bits[key / 64] |= UINT64_C(1) << key % 64;
+    search->disabled.bits[key / 64] |= UINT64_C(1) << key % 64;
 }

@@ -50,6 +50,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Signatures *signatures;
+    LiteralSearch literals;
     LogErrors *errors;
     Table names, mpi_names, phrases;
     Window window;
@@ -103,8 +104,7 @@ static void disable_clue(LogScanner *scanner, const Message *message)
 {
     VEC_EACH (wording, scanner->signatures->wordings)
         if (wording->message == message)
-            prefilter_disable(scanner->signatures->prefilter,
-                              (unsigned)(wording - scanner->signatures->wordings.items));
+            prefilter_disable(&scanner->literals, (unsigned)(wording - scanner->signatures->wordings.items));
 }
 
 /* nvcc does not name the function whose arguments it refuses, but quotes the call on the next line. */
@@ -408,6 +408,7 @@ long log_scan(Arena *arena, Signatures *signatures, LogReader *reader, LogErrors
     Window *window = &scanner->window;
     scanner->arena = arena;
     scanner->signatures = signatures;
+    scanner->literals.filter = signatures->prefilter;
     scanner->errors = errors;
     scanner->names = names_open();
     scanner->mpi_names = mpi_names_open();
@@ -419,7 +420,7 @@ long log_scan(Arena *arena, Signatures *signatures, LogReader *reader, LogErrors
         more = more && log_reader_next(reader, &raw);
         if (more) {
             Slot *slot = window_push(window, &raw);
-            slot->flagged = prefilter_feed(signatures->prefilter, slot->line.text, slot->line.length, &slot->keys);
+            slot->flagged = prefilter_feed(&scanner->literals, slot->line.text, slot->line.length, &slot->keys);
             quiet_from = slot->flagged ? window->read : quiet_from;
         }
         if (window->judged == window->read || (more && window->read - window->judged < JOIN_LIMIT))

@@ -58,6 +58,15 @@ TEST(random_text_never_breaks_the_explanation)
     }
 }
 
+TEST(a_log_leaves_nothing_behind_for_the_next)
+{
+    const CaseList cases = read_cases();
+    VEC_EACH (each, cases) {
+        const char *first = verdict(explain(each->text));
+        assert_string_equal(verdict(explain(each->text)), first);
+    }
+}
+
 TEST(a_canary_is_judged_only_for_toolchain_faults)
 {
     SignatureMatch match;

@@ -114,10 +114,10 @@ TEST(the_prefilter_agrees_with_a_plain_search_however_text_is_cut)
     for (int round = 0; round < 300; round++) {
         const char *text = random_text(STRLIST(arena, "a", "B", "c", " ", "x", "bbbbbb"), 80);
         const size_t cut = random_below(strlen(text) + 1);
-        Prefilter *filter = prefilter_new(arena, literals);
+        LiteralSearch search = {prefilter_new(arena, literals)};
         KeySet found = {0};
-        prefilter_feed(filter, text, cut, &found);
-        prefilter_feed(filter, text + cut, strlen(text) - cut, &found);
+        prefilter_feed(&search, text, cut, &found);
+        prefilter_feed(&search, text + cut, strlen(text) - cut, &found);
         const char *squeezed = str_lower(arena, str_replace(arena, text, " ", ""));
         for (unsigned key = 0; key < words.count; key++)
             assert_int_equal(found.bits[0] >> key & 1, str_contains(squeezed, words.items[key]));

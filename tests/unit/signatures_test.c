@@ -112,7 +112,7 @@ TEST(an_ordinary_command_wakes_no_signature)
                        "-I/usr/include/mpi -L/opt/lib -Werror -pthread -gencode arch=compute_80,code=sm_80 -lcudart "
                        "-lmpi python make a.cpp:1:2: warning: unused variable note: ptxas info: Used 8 registers";
     KeySet keys = {0};
-    prefilter_feed(signatures->prefilter, line, strlen(line), &keys);
+    prefilter_feed(&(LiteralSearch){signatures->prefilter}, line, strlen(line), &keys);
     for (size_t key = 0; key < signatures->wordings.count; key++) {
         const Wording *wording = &signatures->wordings.items[key];
         const bool seen_once = !wording->message->tool &&

@@ -21,8 +21,15 @@ typedef struct {
 
 typedef struct Prefilter Prefilter;
 
-Prefilter *prefilter_new(Arena *arena, LiteralList literals);
+/* The search of one text, which may come in pieces. */
+typedef struct {
+    const Prefilter *filter;
+    unsigned state;
+    KeySet disabled;
+} LiteralSearch;
+
+const Prefilter *prefilter_new(Arena *arena, LiteralList literals);
 /* Adds to `found` the keys of the literals that end in this text, and says whether there were any. */
-bool prefilter_feed(Prefilter *filter, const char *text, size_t length, KeySet *found);
+bool prefilter_feed(LiteralSearch *search, const char *text, size_t length, KeySet *found);
 /* Stops reporting a key. */
-void prefilter_disable(Prefilter *filter, unsigned key);
+void prefilter_disable(LiteralSearch *search, unsigned key);

@@ -98,7 +98,7 @@ typedef struct {
     Arena *arena;
     PatternPool *patterns;
     VEC(Wording) wordings;
-    Prefilter *prefilter;
+    const Prefilter *prefilter;
     StrList clue_names;
     Pattern *noise;          /* lines that only look like failures */
     Pattern *warning;        /* lines that call themselves warnings */
