@@ -1,6 +1,7 @@
 #include "run/confine/write_layer.h"
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/scratch.h"
 #include "run/confine/placeholder.h"
@@ -35,7 +36,7 @@ static bool add_partial(WriteLayer *layer, Arena *arena, const char *path)
 
 bool write_layer_open(WriteLayer *layer, Arena *arena, const char *top)
 {
-    *layer = (WriteLayer){arena, top, json_object(), json_object(), json_object()};
+    *layer = (WriteLayer){arena, top, tree_set_new(arena), tree_set_new(arena), tree_set_new(arena)};
     return add_partial(layer, arena, "/");
 }
 
