@@ -11,7 +11,7 @@ ZSH_COMPLETIONS ?= $(DATADIR)/zsh/site-functions
 INSTALL ?= install
 
 MANUALS := $(BUILD)/cucanary.1 $(BUILD)/completion.bash $(BUILD)/completion.zsh
-DOCUMENTS := LICENSE $(wildcard README.md CHANGELOG.md CONTRIBUTING.md) $(sort $(wildcard docs/*.md docs/*.png))
+DOCUMENTS := LICENSE $(wildcard README.md CHANGELOG.md CONTRIBUTING.md) $(sort $(wildcard docs/*.md docs/*.png docs/*.json))
 PROGRAMS := $(BUILD)/cucanary \
 	$(if $(wildcard $(BUILD)/cucanary-static)$(filter static,$(MAKECMDGOALS)),$(BUILD)/cucanary-static)
 

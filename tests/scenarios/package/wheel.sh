@@ -7,15 +7,15 @@ machine=debian-11.8
 steps() {
     /opt/project/packaging/notices notices >/dev/null
     /opt/project/packaging/wheel /run/build/cucanary-static "$(uname -m)" "$(cucanary --version | cut -d' ' -f2)" notices .
-    as_user /usr/bin/python3 -m pip install --no-index --no-cache-dir --target /tmp/work/installed ./*.whl
-    ls installed/cucanary-*.dist-info/licenses/LGPL-3
+    as_user env HOME="$PWD" PATH=/usr/bin PIP_NO_INDEX=1 bash -ec "$(recipe 'The wheel' install.md)"
+    ls cucanary/cucanary-*.dist-info/licenses/LGPL-3
     cp -r "$PROGRAMS" programs
     PROGRAMS=$PWD/programs
     break_debian_libraries
     mount -t tmpfs none /opt/project
     mount -t tmpfs none /run/build
     mount -t tmpfs none /usr/local/bin
-    export PATH=$PWD/installed/bin:$PATH
+    export PATH=$PWD/cucanary/bin:$PATH
     hash -r
 
     ! logged build_dynamic_parallelism || fail "the profile is not broken"

@@ -50,7 +50,6 @@ steps() {
 
     step '2. Mend'
     step '3. Publish'
-    log_in
     user_builds CUDA
     cp accepted.json report.json
     assert_json '[.cells[].verdict] == ["pass", "pass"]'
@@ -59,6 +58,7 @@ steps() {
     exits 1 step '4. Gate the next image' >gate.txt
     cat gate.txt
     [ "$(grep -i broke gate.txt | grep -o 'CUDA/[0-9.]*' | sort -u)" = CUDA/12.4 ] || fail "it does not name just CUDA/12.4"
+    log_in
     ! builds_in_trixie 'module load CUDA/12.4' || fail "the stack that broke builds in the image"
     builds_in_trixie 'module load CUDA/13.2'
 }
