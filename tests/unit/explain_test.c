@@ -225,6 +225,7 @@ int main(void)
         UNIT(a_passing_log_keeps_its_warning),
         UNIT(a_message_is_found_anywhere_in_a_long_line),
         UNIT(random_text_never_breaks_the_explanation),
+        UNIT(a_log_leaves_nothing_behind_for_the_next),
         UNIT(a_canary_is_judged_only_for_toolchain_faults),
         UNIT(only_a_related_fault_confirms_a_cause),
         UNIT(success_is_claimed_only_on_evidence),
