@@ -146,5 +146,7 @@ Location write_layer_find(const WriteLayer *layer, Arena *arena, const char *pat
     found.type = error ? 0 : found.type;
     found.named = named ? named : found.path;
     found.is_diverted = walk.is_diverted || !str_equal(found.stored, found.path);
+    /* Or obj/a.o would stand for obj itself, where that folder is missing. */
+    found.path = error ? found.named : found.path;
     return found;
 }

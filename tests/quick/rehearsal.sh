@@ -89,6 +89,14 @@ case_function_of_a_library_that_is_not_linked() {
     really_builds make
 }
 
+case_folder_of_a_late_output_is_missing() {
+    many_sources 'obj/%.o: %.c ; cc -c $< -o $@' 'one bin/two: $(OBJECTS) ; cc $^ -o $@'
+    options=(--no-retry)
+    rehearse 1 make prog obj/f20.o
+    rehearse 1 make one bin/two
+    really_fails make prog obj/f20.o
+}
+
 case_compiler_of_a_late_step_is_missing() {
     many_sources 'f28.o: CC = /opt/absent/bin/cc'
     options=(--no-retry)
