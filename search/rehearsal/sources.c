@@ -56,11 +56,13 @@ typedef struct {
     const CompilerCall *call;
     Arena *arena;
     const char *kind;
-    StrList folders; /* of the call's own options */
+    const char *view; /* the kind, and where its relative folders lead: -Iinc is another in each folder of the build */
+    StrList folders;  /* of the call's own options */
+    bool is_plain_c;
     bool needs_compiler;
 } IncludeWalk;
 
-static void walk_file(IncludeWalk *walk, LayerFile file, int depth);
+static void walk_file(IncludeWalk *walk, LayerFile file, int depth, bool is_foreign);
 
 static LayerFile first_found(const IncludeWalk *walk, StrList folders, const char *name)
 {
@@ -83,35 +85,50 @@ static bool is_the_projects(const IncludeWalk *walk, LayerFile file)
 
 /* `condition` is the #if around the line. <windows.h> under `#ifdef _WIN32` is left to the preprocessor only once for
  * each kind. */
-static void follow_include(IncludeWalk *walk, const char *folder, const char *name, const char *condition, int depth)
+static void leave_to_compiler(IncludeWalk *walk, const char *subject, const char *condition)
+{
+    walk->needs_compiler |=
+        tree_set_add(walk->notes->settled, str_format(walk->arena, "%s\n%s\n%s", walk->kind, subject, condition));
+}
+
+static void follow_include(IncludeWalk *walk, const char *folder, const char *name, const char *condition, int depth,
+                           bool is_foreign)
 {
     Arena *arena = walk->arena;
     const Rehearsal *rehearsal = walk->notes->rehearsal;
     if (!tree_set_add(walk->notes->asked,
-                      str_format(arena, "%s\n%s\n%s\n%s", walk->kind, folder ? folder : "", name, condition)))
+                      str_format(arena, "%s\n%s\n%s\n%s", walk->view, folder ? folder : "", name, condition)))
         return;
     const LayerFile beside = first_found(walk, STRLIST(arena, folder), name);
     const LayerFile file = beside.stored ? beside : first_found(walk, walk->folders, name);
     if (beside.stored || (file.stored && is_the_projects(walk, file))) {
-        walk_file(walk, file, depth + 1);
+        walk_file(walk, file, depth + 1, is_foreign && !is_the_projects(walk, file));
         return;
     }
-    const bool is_the_hosts = path_first_holding(arena, rehearsal->host_folders, name);
-    const bool is_found = file.stored || (paths_have(rehearsal->nvccs, walk->call->interception->program.path) &&
-                                          path_first_holding(arena, rehearsal->nvcc_folders, name));
-    if (is_the_hosts || (is_found && !strchr(name, '/')))
+    if (path_first_holding(arena, rehearsal->host_folders, name)) {
+        /* These folders are those of C++, and a C source does not find <vector>. */
+        if (walk->is_plain_c && !strchr(name, '.'))
+            leave_to_compiler(walk, "C++", condition);
         return;
-    const char *subject = is_found ? str_slice(arena, name, strcspn(name, "/")) : name;
-    walk->needs_compiler |=
-        tree_set_add(walk->notes->settled, str_format(arena, "%s\n%s\n%s", walk->kind, subject, condition));
+    }
+    const bool is_the_toolkits = path_first_holding(arena, rehearsal->nvcc_folders, name);
+    if (!file.stored && !(is_the_toolkits && paths_have(rehearsal->nvccs, walk->call->interception->program.path)))
+        leave_to_compiler(walk, name, condition);
+    else if (strchr(name, '/'))
+        leave_to_compiler(walk, str_slice(arena, name, strcspn(name, "/")), condition);
+    else if (!is_the_toolkits)
+        walk_file(walk, file, depth + 1, true);
 }
 
-static void walk_file(IncludeWalk *walk, LayerFile file, int depth)
+/* A foreign file is a dependency's, such as the hdf5.h that includes mpi.h. */
+static void walk_file(IncludeWalk *walk, LayerFile file, int depth, bool is_foreign)
 {
     Arena *arena = walk->arena;
-    const bool is_new = tree_set_add(walk->notes->asked, str_format(arena, "%s\n%s", walk->kind, file.path));
-    const char *text = is_new && depth < DEEPEST ? file_text(arena, file.stored) : NULL;
-    if (text && tree_set_add(walk->notes->read, file.path))
+    if (depth >= DEEPEST || !tree_set_add(walk->notes->asked, str_format(arena, "%s\n%s", walk->kind, file.path)))
+        return;
+    const char *text = file_text(arena, file.stored);
+    walk->needs_compiler |= !text;
+    if (text && !is_foreign && tree_set_add(walk->notes->read, file.path))
         note_names(walk->notes, arena, text);
     StrList conditions = STRLIST(arena, "");
     for (const char *at = text; at; at = str_after(at, "\n")) {
@@ -133,7 +150,10 @@ static void walk_file(IncludeWalk *walk, LayerFile file, int depth)
             *condition = "";
         else if (str_starts(line, "include") && name)
             follow_include(walk, *name == '"' ? path_parent(arena, file.path) : NULL,
-                           str_slice(arena, name + 1, strcspn(name + 1, ">\"")), *condition, depth);
+                           str_slice(arena, name + 1, strcspn(name + 1, ">\"")), *condition, depth, is_foreign);
+        /* As in #include CONFIG_HEADER. */
+        else if (str_fits(line, "include[[:blank:]][A-Z]*"))
+            leave_to_compiler(walk, line, *condition);
     }
 }
 
@@ -147,7 +167,14 @@ bool source_needs_preprocessing(SourceNotes *notes, const CompilerCall *call, La
         VEC_EACH (value, values)
             strlist_push(arena, &walk.folders, *value + (**value == '='));
     }
-    walk_file(&walk, source, 0);
+    Buf view = {arena};
+    buf_add(&view, walk.kind);
+    VEC_EACH (folder, walk.folders)
+        if (**folder != '/')
+            buf_format(&view, "\n%s", path_from(arena, call->interception->program.folder, *folder));
+    walk.view = text_sha256(arena, buf_text(&view));
+    walk.is_plain_c = str_ends(source.path, ".c") && !str_contains(call->interception->program.path, "++");
+    walk_file(&walk, source, 0, false);
     return walk.needs_compiler;
 }
 

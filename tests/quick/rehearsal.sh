@@ -97,6 +97,30 @@ case_folder_of_a_late_output_is_missing() {
     really_fails make prog obj/f20.o
 }
 
+case_header_that_is_missing_at_one_remove() {
+    local include
+    many_sources 'CFLAGS = -I@/srv/include'
+    put "$T/srv/include/dependency.h" '#include <absent.h>'
+    put "$T/srv/include/sound.h" '#ifdef _WIN32' '#include <absent.h>' '#endif'
+    options=(--no-retry)
+    cp f27.c f27.txt
+    for include in '1 <dependency.h>' '1 <vector>' '1 NAMED' '0 <sound.h>'; do
+        printf '#define NAMED "absent.h"\n#include %s\n' "${include#* }" | cat - f27.txt >f27.c
+        rehearse "${include% *}" make
+    done
+    really_builds make
+}
+
+case_same_flags_find_a_header_in_only_one_folder() {
+    many_sources 'CFLAGS = -Iinc'
+    sed -i '1i #include <own.h>' f27.c
+    mkdir other && cp ./*.[ch] Makefile other
+    put inc/own.h ''
+    options=(--no-retry)
+    rehearse 1 sh -c 'make && make -C other'
+    really_fails make -C other
+}
+
 case_compiler_of_a_late_step_is_missing() {
     many_sources 'f28.o: CC = /opt/absent/bin/cc'
     options=(--no-retry)
