@@ -44,6 +44,19 @@ static bool takes_stand_ins(const CompilerCall *call, StrList *lacking)
     return takes_any;
 }
 
+/* The same words may find other libraries in another folder, as -Llib -lsolver does. */
+static bool is_first_with_its_libraries(RehearsalState *state, const CompilerCall *call)
+{
+    Arena *arena = call->interception->arena;
+    const StrList inputs = inputs_of(call);
+    StrList found = STRLIST(arena, call->kind, "finds");
+    for (size_t i = call->inputs.count; i < inputs.count; i++)
+        if (*inputs.items[i] != '/' && interception_find(call->interception, inputs.items[i]).stored)
+            strlist_push(arena, &found, inputs.items[i]);
+    const bool finds_others = tree_set_add(state->libraries_found, strlist_join(arena, found, " "));
+    return is_first_of_its_kind(state, call) || finds_others;
+}
+
 /* The file keeps its time, or make would link again. */
 static void replace_input(Interception *interception, LayerFile file, Buf stand_in)
 {
@@ -117,7 +130,7 @@ void decide_for_link(RehearsalState *state, const CompilerCall *call)
     if ((call->sources.count == 1 && leave_out_compilation(state, call, lacking, false)) || !has_stand_ins)
         return;
     /* Only the link of a program may be left out. A later step needs an object or a library. */
-    if (!call->sources.count && !is_first_of_its_kind(state, call) && !takes_a_new_real_object(call) &&
+    if (!call->sources.count && !is_first_with_its_libraries(state, call) && !takes_a_new_real_object(call) &&
         !str_fits(call->output, "*.o *.a *.so*") && write_stand_ins(state, call, lacking)) {
         interception->handling = PROGRAM_LEFT_OUT;
         return;

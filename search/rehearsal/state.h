@@ -5,12 +5,13 @@
 
 typedef struct {
     SourceNotes notes;
-    json_t *kinds;          /* that were run, each with its output */
-    json_t *left_out;       /* sources */
-    json_t *decided;        /* the Handling of calls that a shell is about to start */
-    json_t *build_logs;     /* the files to which build tools send their errors */
-    json_t *without_pic;    /* objects that were compiled without -fPIC */
-    bool links_device_code; /* nvcc has been asked to link */
+    json_t *kinds;           /* that were run, each with its output */
+    json_t *libraries_found; /* each kind of link, with the libraries that it found in relative folders */
+    json_t *left_out;        /* sources */
+    json_t *decided;         /* the Handling of calls that a shell is about to start */
+    json_t *build_logs;      /* the files to which build tools send their errors */
+    json_t *without_pic;     /* objects that were compiled without -fPIC */
+    bool links_device_code;  /* nvcc has been asked to link */
     int spares_used;
 } RehearsalState;
 

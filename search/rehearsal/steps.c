@@ -71,6 +71,7 @@ Interceptor rehearsal_interceptor(Arena *arena, const Rehearsal *rehearsal)
     *state = (RehearsalState){.notes = {rehearsal, .asked = tree_set_new(arena), .settled = tree_set_new(arena),
                                         .read = tree_set_new(arena), .defined = tree_set_new(arena)},
                               .kinds = tree_set_new(arena),
+                              .libraries_found = tree_set_new(arena),
                               .left_out = tree_set_new(arena),
                               .decided = tree_set_new(arena),
                               .build_logs = tree_set_new(arena),

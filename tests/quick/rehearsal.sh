@@ -121,6 +121,15 @@ case_same_flags_find_a_header_in_only_one_folder() {
     really_fails make -C other
 }
 
+case_same_flags_find_a_library_in_only_one_folder() {
+    many_sources 'LIBS = -Llib -lown'
+    mkdir other lib && cp ./*.[ch] Makefile other
+    ar rc lib/libown.a
+    options=(--no-retry)
+    rehearse 1 sh -c 'make && make -C other'
+    really_fails make -C other
+}
+
 case_compiler_of_a_late_step_is_missing() {
     many_sources 'f28.o: CC = /opt/absent/bin/cc'
     options=(--no-retry)
