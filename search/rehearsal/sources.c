@@ -11,6 +11,11 @@
 
 enum { DEEPEST = 64 };
 
+/* What a link lacks without -lm, -lstdc++ or -lgfortran, and no project defines. One may well have its own `log`. */
+#define LANGUAGE_RUNTIME_NAMES                                                                                         \
+    "sqrt sqrtf pow powf exp expf sin sinf cos cosf sincos sincosf _ZSt4cout _ZSt4cerr _ZNSt8ios_base4InitC1Ev "       \
+    "__gxx_personality_v0 _gfortran_st_*"
+
 /* A call has its arguments next, and then no body. Whatever else has the name may define it: WRAP(cuInit) does. */
 static bool is_only_called(const char *after_name)
 {
@@ -43,6 +48,8 @@ static void note_names(SourceNotes *notes, Arena *arena, const char *text)
 
 bool symbol_must_be_linked_in(const SourceNotes *notes, Arena *arena, const char *symbol)
 {
+    if (str_fits(symbol, LANGUAGE_RUNTIME_NAMES))
+        return !json_object_get(notes->defined, symbol);
     /* cublas_v2.h turns cublasCreate into cublasCreate_v2. */
     const char *name = str_fits(symbol, "cu* n* MPI_* PMPI_* ompi_* __* GOMP_*")
                            ? str_capture(arena, symbol, "^((?:" LIBRARY_NAME_START ").*?)(?:_v\\d|_pt[sd][sz])*$")

@@ -130,6 +130,19 @@ case_same_flags_find_a_library_in_only_one_folder() {
     really_fails make -C other
 }
 
+case_runtime_of_the_language_is_not_linked() {
+    needs c++
+    many_sources 'mixed: $(OBJECTS) part.o ; cc $^ $(LIBS) -o $@'
+    put f10.c '#include <math.h>' 'double x;' 'int f11(void);' 'int f10(void) { return sin(x) + f11(); }'
+    put part.cpp '#include <iostream>' 'void part() { std::cout << 1; }'
+    options=(--no-retry)
+    rehearse 1 make
+    rehearse 1 make mixed LIBS=-lm
+    rehearse 0 make mixed 'LIBS=-lm -lstdc++'
+    really_fails make
+    really_fails make mixed LIBS=-lm
+}
+
 case_compiler_of_a_late_step_is_missing() {
     many_sources 'f28.o: CC = /opt/absent/bin/cc'
     options=(--no-retry)
