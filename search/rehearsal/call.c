@@ -135,11 +135,8 @@ CompilerCall compiler_call_read(Interception *interception)
     return call;
 }
 
-/* nvcc refuses -E for more than one architecture, and takes -M. */
-StrList compiler_call_preprocessing(const CompilerCall *call)
+static StrList without_outputs(Arena *arena, StrList argv)
 {
-    Arena *arena = call->interception->arena;
-    const StrList argv = call->interception->program.argv;
     StrList words = STRLIST(arena, argv.items[0]);
     for (size_t at = 1, length; at < argv.count; at += length) {
         length = option_length(argv, at);
@@ -148,6 +145,17 @@ StrList compiler_call_preprocessing(const CompilerCall *call)
             !option_has(strlist_join(arena, option, " "), OPTION_OUTPUT))
             strlist_extend(arena, &words, option);
     }
-    STRLIST_ADD(arena, &words, "-M", "-o", "/dev/null", has_word(argv, COMPILES_RDC) ? "-rdc=true" : NULL);
+    return words;
+}
+
+/* nvcc refuses -E for more than one architecture, and takes -M. */
+StrList compiler_call_preprocessing(const CompilerCall *call)
+{
+    Arena *arena = call->interception->arena;
+    const StrList argv = call->interception->program.argv;
+    const StrList as_given = without_outputs(arena, argv), in_full = without_outputs(arena, call->words);
+    /* A response file may be long, so it stays one word unless it holds an option such as -MD. */
+    StrList words = argv.count - as_given.count == call->words.count - in_full.count ? as_given : in_full;
+    STRLIST_ADD(arena, &words, "-M", "-o", "/dev/null", has_word(call->words, COMPILES_RDC) ? "-rdc=true" : NULL);
     return words;
 }

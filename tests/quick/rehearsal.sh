@@ -143,6 +143,14 @@ case_runtime_of_the_language_is_not_linked() {
     really_fails make mixed LIBS=-lm
 }
 
+case_outputs_in_a_response_file() {
+    many_sources '%.o: %.c ; echo -MD -c -o $@ >$@.rsp && cc $< @$@.rsp'
+    sed -i '1i #ifdef OTHER\n#include <absent.h>\n#endif' f22.c
+    options=(--no-retry)
+    rehearse 0 make
+    really_builds make
+}
+
 case_compiler_of_a_late_step_is_missing() {
     many_sources 'f28.o: CC = /opt/absent/bin/cc'
     options=(--no-retry)
