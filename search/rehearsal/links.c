@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "formats/dryrun.h"
 #include "formats/symbols.h"
+#include "search/rehearsal/old_object.h"
 #include "search/rehearsal/stand_in.h"
 
 #include <fcntl.h>
@@ -91,15 +92,17 @@ static void replace_real_objects(RehearsalState *state, const CompilerCall *call
         StrList needed;
     })
     objects = {0};
+    const bool is_shared = strlist_has(call->words, "-shared");
     VEC_EACH (input, call->inputs) {
         const LayerFile file = interception_find(interception, *input);
         /* An object without -fPIC stays, so that the link of a shared library refuses it as it really would. */
-        if (json_object_get(state->without_pic, file.path) && strlist_has(call->words, "-shared"))
+        if (json_object_get(state->without_pic, file.path) && is_shared)
             continue;
         /* The first object is replaced even if it is a stand-in, so that it names the sources that the libraries lack.
          */
         if (!file.stored || !str_fits(*input, "*.o *.obj") ||
-            (objects.count && stand_in_sources(arena, file, &lacking)))
+            (objects.count && stand_in_sources(arena, file, &lacking)) ||
+            (!file.is_own && linker_refuses_object(arena, file.stored, is_shared)))
             continue;
         const ObjectSymbols symbols = object_symbols(arena, file.stored);
         VEC_PUSH(arena, &objects, {file, symbols.needed});

@@ -70,6 +70,24 @@ static bool any_has_word(const Recording *recording, const char *patterns)
     return false;
 }
 
+static bool has_used(const Recording *recording, const char *name, FileUse use)
+{
+    VEC_EACH (program, recording->programs)
+        VEC_EACH (file, (*program)->files)
+            if ((file->uses & use) && str_equal(path_name(file->path), path_name(name)))
+                return true;
+    return false;
+}
+
+/* The linker names an object of an earlier build, as one that was made on a node with another processor. */
+static bool refuses_an_old_object(Arena *arena, const Recording *recording, const char *output)
+{
+    const char *name =
+        str_capture(arena, output, "([^\\s`']+\\.o)(?:' is incompatible|: .*(?:wrong format|not recognized))");
+    return name && !has_used(recording, name, FILE_WRITTEN) &&
+           !any_has_word(recording, "-m32 --target* -target *-linux-gnu-g*");
+}
+
 /* Stand-ins define nothing and are made for this processor, so they can cause "undefined reference" or "wrong format".
  * An error about .fini_array is real, though: that is where a stand-in keeps the real object's needs of libraries.
  */
@@ -77,7 +95,8 @@ static bool stand_ins_may_fail_the_link(Arena *arena, const Recording *recording
 {
     const bool need_may_be_false = any_has_word(recording, "*--gc-sections*") ||
                                    (str_contains(output, DEVICE_LINK_SYMBOL) && any_has_word(recording, "*nvlink"));
-    if (str_capture(
+    if (refuses_an_old_object(arena, recording, output) ||
+        str_capture(
             arena, output,
             "needed by .*, not found|\\.so[.\\d]*: undefined reference to .*@|^(?!.*hidden).*recompile with -fPIC") ||
         (!need_may_be_false && str_contains(output, "(.fini_array+")) ||

@@ -151,6 +151,23 @@ case_outputs_in_a_response_file() {
     really_builds make
 }
 
+case_object_of_an_earlier_build_spoils_the_link() {
+    many_sources 'CFLAGS = -fPIC' 'libparts.so: $(OBJECTS) ; cc -shared $^ -o $@'
+    printf 'int counter;\nint count(void) { return counter++; }\n' >>f20.c
+    options=(--no-retry)
+    make -s f20.o
+    rehearse 0 make libparts.so prog
+    truncate -s 200 f20.o
+    rehearse 1 make
+    [ "$(uname -m)" = x86_64 ] || return 0
+    cc -m32 -xc -c - -o f20.o <<<'int old;'
+    rehearse 1 make
+    make -sB f20.o CFLAGS=
+    rehearse 0 make
+    rehearse 1 make libparts.so
+    really_fails make libparts.so
+}
+
 case_compiler_of_a_late_step_is_missing() {
     many_sources 'f28.o: CC = /opt/absent/bin/cc'
     options=(--no-retry)
