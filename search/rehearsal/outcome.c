@@ -6,6 +6,7 @@
 #include "search/rehearsal/sources.h"
 #include "search/step.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 const char *rehearsal_source_of(Arena *arena, const Program *step)
@@ -103,8 +104,9 @@ static bool stand_ins_may_fail_the_link(Arena *arena, const Recording *recording
         (!need_may_be_false && !any_has_word(recording, "*whole-archive*") &&
          str_capture(arena, output, "\\.so[.\\d]*: undefined reference to .(?:" LIBRARY_NAME_START ")")))
         return false;
-    return str_capture(arena, output,
-                       "(?i)undefined|hidden symbol|not defined|incompatible|wrong format|version node|entry symbol");
+    return str_capture(
+        arena, output,
+        "(?i)(?<![-=])undefined|hidden symbol|not defined|incompatible|wrong format|version node|entry symbol");
 }
 
 /* As when nm lists the objects' symbols for a header. */
@@ -131,6 +133,23 @@ static bool reads_what_came_of_stand_ins(Arena *arena, const Recording *recordin
     return false;
 }
 
+/* A step that was left out may have written more than its stand-in, as f.dwo beside f.o. Any other file is missing for
+ * real. */
+static bool misses_a_file_of_the_project(Arena *arena, const Recording *recording, const char *output)
+{
+    const char *path = str_capture(
+        arena, output,
+        "(?:^(?:cp|mv|\\S*install): cannot stat|No rule to make target|^ninja: error:) (?:['`]|‘)([\\w./+-]+)(?:'|’)");
+    const char *stem = path ? str_slice(arena, path_name(path), strcspn(path_name(path), ".")) : NULL;
+    if (!stem)
+        return false;
+    VEC_EACH (program, recording->programs)
+        VEC_EACH (word, (*program)->argv)
+            if ((*program)->handling && str_contains(*word, stem))
+                return false;
+    return true;
+}
+
 /* Whether the step's error is of a sort that stand-ins cannot cause. */
 static bool fails_for_real(Arena *arena, const Recording *recording, const Program *step, const char *output)
 {
@@ -141,9 +160,11 @@ static bool fails_for_real(Arena *arena, const Recording *recording, const Progr
         return !(step->handling && stand_ins_may_fail_the_link(arena, recording, output)) &&
                !reads_what_came_of_stand_ins(arena, recording, step);
     case STEP_OTHER:
-        return str_capture(arena, output,
+        return misses_a_file_of_the_project(arena, recording, output) ||
+               str_capture(arena, output,
                            "No rule to make target .*\\.(?:c|cc|cpp|cu|h|hpp|cuh|a|so)\\b|: (?:[Cc]ommand )?not found|"
-                           "^g?make\\S*: (?:\\*+ )?\\S+: No such file|Permission denied|Read-only file");
+                           "^g?make\\S*: (?:\\*+ )?\\S+: No such file|Permission denied|Read-only file|"
+                           "^(?:cp|mv|\\S*install): (?:cannot create|target) .*(?:No such file|ot a directory)");
     default:
         return false;
     }

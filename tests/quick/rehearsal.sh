@@ -168,6 +168,16 @@ case_object_of_an_earlier_build_spoils_the_link() {
     really_fails make libparts.so
 }
 
+case_missing_file_is_not_blamed_on_the_stand_ins() {
+    local goal
+    many_sources 'nowhere: prog ; install prog @/srv/absent/prog' 'notes: prog ; cp prog NOTES @/srv' 'gone: prog gone.o' \
+        'map: $(OBJECTS) ; cc -Wl,--no-undefined -Wl,--version-script=absent.map $^ -o $@' 'debug: prog ; cp f20.dwo @/srv'
+    options=(--no-retry)
+    rehearse 3 make debug 'CFLAGS=-g -gsplit-dwarf'
+    for goal in nowhere notes gone map; do rehearse 1 make $goal; done
+    for goal in nowhere notes gone map; do really_fails make $goal; done
+}
+
 case_compiler_of_a_late_step_is_missing() {
     many_sources 'f28.o: CC = /opt/absent/bin/cc'
     options=(--no-retry)
