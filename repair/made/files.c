@@ -183,7 +183,7 @@ static void note_file(Walk *walk, const Folder *folder, const char *name)
     Arena *arena = made->arena;
     const char *path = path_join(arena, folder->path, name);
     const bool is_projects = path_is_inside(path, made->top);
-    struct stat status;
+    struct stat status = {0};
     if (str_ends(name, ".o")) {
         strlist_push(arena, &made->objects, path);
     } else if (str_contains(folder->path, "/CMakeFiles") || str_starts(name, "conftest") ||
@@ -200,7 +200,12 @@ static void note_file(Walk *walk, const Folder *folder, const char *name)
             strlist_push(arena, &walk->descriptions, path);
     } else if (str_fits(name, "*.ptx *.cubin *.fatbin *.optixir")) {
         made->wrote_device_files |= made_is_new(made, path);
-    } else if (lstat(path, &status) == 0 && may_be_product(name, &status)) {
+    } else if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode)) {
+        /* As with build -> /scratch/me/build. Other jobs may write there too. */
+        const char *target = is_projects && path_is_folder(path) ? path_real(arena, path) : NULL;
+        if (target && !path_is_inside(target, made->top) && made_is_new(made, target))
+            strlist_push_new(arena, &walk->shared, target);
+    } else if (may_be_product(name, &status)) {
         if (str_fits(name, "lib*.so*"))
             strlist_push_new(arena, &made->library_folders, folder->path);
         if (!is_new(made, &status))

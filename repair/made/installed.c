@@ -23,21 +23,41 @@ static void add_place(Arena *arena, StrList *places, const char *path)
         strlist_push_new(arena, places, path_real(arena, folder));
 }
 
-/* From lines such as "-- Installing: /opt/bin/app", "install app /opt/bin" and "cc -o /opt/bin/app". */
-static void add_places_in_log(const MadeFiles *made, StrList *places)
+/* From lines such as "-- Installing: /opt/bin/app", "install app /opt/bin", "cc -o .out/app" and "Linking CUDA
+ * executable /opt/bin/app", in the output or in a script. */
+static void add_places_said(const MadeFiles *made, StrList *places)
 {
     Arena *arena = made->arena;
-    const StrList lines = str_split(arena, made->log, "\r\n");
+    const StrList lines = str_split(arena, made->said, "\r\n");
     VEC_EACH (line, lines) {
         const char *output = str_after(*line, " -o ");
-        const bool copies =
-            !output && (strstr(*line, "nstall") || str_starts(*line, "cp ") || str_starts(*line, "mv "));
-        const StrList words = str_split(arena, copies ? *line : NULL, " \t'\"");
-        const char *last = output        ? str_slice(arena, output, strcspn(output, " "))
-                           : words.count ? words.items[words.count - 1]
-                                         : NULL;
-        if (str_fits(last, "/* ../*") && !str_fits(last, "*.[oh] *.hpp *.cmake"))
+        const bool ends_in_a_place = !output && (strstr(*line, "nstall") || strstr(*line, "Linking ") ||
+                                                 str_starts(*line, "cp ") || str_starts(*line, "mv "));
+        const StrList words = str_split(arena, ends_in_a_place ? *line : NULL, " \t'\"\033");
+        const char *last = output ? str_slice(arena, output, strcspn(output, " ")) : NULL;
+        /* A word such as "[0m" is what is left of a colour. */
+        VEC_EACH (word, words)
+            last = **word == '[' ? last : *word;
+        if (str_fits(last, "/* ../* .[!/]*/*") && !str_fits(last, "*.[oh] *.hpp *.cmake"))
             add_place(arena, places, last);
+    }
+}
+
+/* A silent makefile may have BIN = ../bin, or write to $(HOME)/bin. */
+static void add_places_in_makefile(const MadeFiles *made, StrList *places)
+{
+    Arena *arena = made->arena;
+    const char *makefile = made->makefiles.count ? made->makefiles.items[0] : NULL,
+               *home = env_get(made->build->env, "HOME");
+    const StrList words = str_split(arena, file_text(arena, makefile), " \t\r\n=:;'\"");
+    VEC_EACH (word, words) {
+        if (!str_fits(*word, "../* .[!/]* $[({]HOME[)}]/* ~/*") || (**word != '.' && !home))
+            continue;
+        const char *path = **word == '.' ? path_join(arena, path_parent(arena, makefile), *word)
+                                         : path_join(arena, home, str_after(*word, "/"));
+        path = str_slice(arena, path, strcspn(path, "$%"));
+        if (made_is_new(made, path))
+            add_place(arena, places, path);
     }
 }
 
@@ -66,7 +86,7 @@ static void add_shared(MadeFiles *made, StrList places)
     for (size_t i = 0; i < COUNT_OF(own); i++)
         VEC_EACH (path, own[i])
             tree_set_add(names, path_name(*path));
-    const char *makefile = file_text(arena, "Makefile");
+    const char *makefile = file_text(arena, made->makefiles.count ? made->makefiles.items[0] : "Makefile");
     VEC_EACH (place, places) {
         const StrList paths = path_glob(arena, *place, "{,bin/,sbin/,lib/,lib64/,libexec/,lib/*-linux-gnu/}*");
         VEC_EACH (path, paths) {
@@ -201,7 +221,8 @@ void made_add_installed(MadeFiles *made, StrList shared)
 {
     add_packages(made);
     add_jit_cache(made);
-    add_places_in_log(made, &shared);
+    add_places_said(made, &shared);
+    add_places_in_makefile(made, &shared);
     if (str_contains(made->said, "nstall"))
         add_prefixes(made, &shared);
     add_shared(made, shared);

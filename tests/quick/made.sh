@@ -162,6 +162,29 @@ case_the_project_next_door_is_left_out() {
     report_has '[.made[].path] == ["my one/an app"]'
 }
 
+case_a_program_that_is_written_beside_the_tree() {
+    needs_a_library
+    options=(--no-retry)
+    mkdir "$T"/srv/{scratch,bin} .out
+    ln -s "$T/srv/scratch" linked
+    for folder in linked .out ../srv/bin; do
+        put Makefile "BIN = $folder" 'all: ; cc app.c -L@/srv/lib -lpart -o $(BIN)/solver'
+        build make -s
+        warned runtime-lib-not-found warning solver
+    done
+    rm Makefile
+    put go.sh 'cc app.c -L@/srv/lib -lpart -o ../srv/bin/other'
+    build sh go.sh
+    warned runtime-lib-not-found warning other
+}
+
+case_cmake_links_a_program_beside_the_tree() {
+    cmake_lists C 'set(CMAKE_RUNTIME_OUTPUT_DIRECTORY @/srv/tools)' 'add_executable(prog good.c)'
+    cmake -S . -B out >/dev/null
+    CLICOLOR_FORCE=1 build cmake --build out
+    made "$T/srv/tools/prog"
+}
+
 case_a_home_folder_is_not_walked() {
     cd "$HOME"
     mkdir deep
