@@ -18,6 +18,24 @@ static bool is_optional_part(const InspectedFile *file)
     return false;
 }
 
+/* The tree's own libraries with kernels that a new file loads. An earlier build may have left them for another GPU. */
+static StrList older_libraries(const MadeFiles *made, const Inspection *inspection)
+{
+    Arena *arena = made->arena;
+    StrList loaded = {0}, paths = {0};
+    VEC_EACH (file, inspection->files)
+        VEC_EACH (library, file->libraries)
+            if (library->path)
+                strlist_push_new(arena, &loaded, library->path);
+    VEC_EACH (library, loaded) {
+        const char *path = path_real(arena, *library);
+        const Binary binary = path && strlist_has(made->older, path) ? binary_read(arena, path) : (Binary){0};
+        if (device_code_is_present(&binary.loadable))
+            strlist_push_new(arena, &paths, path_as_typed(arena, path));
+    }
+    return paths;
+}
+
 static Inspection inspect(const MadeFiles *made)
 {
     Arena *arena = made->arena;
@@ -42,6 +60,12 @@ static Inspection inspect(const MadeFiles *made)
     strlist_extend(arena, &paths, prebuilt);
     Inspection all = {0}, kept = {0};
     inspection_read(arena, &job, paths, &all, NULL);
+    Inspection older = {0};
+    const StrList libraries = older_libraries(made, &all);
+    if (libraries.count)
+        inspection_read(arena, &job, libraries, &older, NULL);
+    VEC_EACH (file, older.files)
+        VEC_PUSH(arena, &all.files, *file);
     VEC_EACH (file, all.files)
         if (strlist_has(prebuilt, file->path) ? !is_optional_part(file) : file->binary.kind != BINARY_OBJECT)
             VEC_PUSH(arena, &kept.files, *file);

@@ -1,0 +1,25 @@
+# shellcheck shell=bash disable=SC2034,SC2016
+# A build that passes gets no code for the GPU, though each nvcc that compiles is given the right one.
+toolkit=cuda-13.2
+# shellcheck source=tests/support/rescue.sh
+. /opt/project/tests/support/rescue.sh
+
+# finds ID [OPTION...] -- COMMAND...: an empty ID stands for a sound build.
+finds() {
+    rescue $((${#1} > 0)) --no-retry --mpi none --arch A100 "${@:2}"
+    assert_json --arg id "$1" '(.findings[0].id // "") == $id'
+}
+
+library_of_an_earlier_build() {
+    project library main.c 'int main(void) { return 0; }\n' Makefile \
+        'app: main.c libk.so; cc main.c -Wl,--no-as-needed,-rpath,$(CURDIR) -L. -lk -o $@
+libk.so: k.cu; nvcc -arch=sm_$(SM) -shared -Xcompiler -fPIC $< -o $@\n'
+    make -s libk.so SM=90
+    finds no-kernel-image -- make SM=80
+    make -sB libk.so SM=80
+    finds '' -- make SM=80
+}
+
+steps() {
+    each_case library_of_an_earlier_build
+}
