@@ -1,6 +1,7 @@
 #include "repair/made/check.h"
 
 #include "base/interrupt.h"
+#include "base/json.h"
 #include "repair/build/line.h"
 #include "repair/made/absent.h"
 #include "repair/made/rebuild.h"
@@ -165,45 +166,120 @@ Findings made_check(Build *build, const Foreground *run)
     return findings;
 }
 
+/* The compilation or link that started this program, or NULL. */
+static const Program *step_around(Arena *arena, const Program *program)
+{
+    while (program && !step_counts(arena, program))
+        program = program->parent;
+    return program;
+}
+
 /* nvcc tells fatbinary what it has compiled, as in --image3=kind=elf,sm=90 or --image=profile=compute_80. */
-static ArchList archs_compiled(Arena *arena, const Recording *recording)
+static void add_images(Arena *arena, ArchList *archs, const Program *fatbinary)
+{
+    VEC_EACH (word, fatbinary->argv) {
+        const char *number = str_capture(arena, *word, "^--image.*(?:sm=|profile=sm_|profile=compute_)(\\d+[af]?)");
+        const bool is_ptx = str_contains(*word, "kind=ptx") || str_contains(*word, "=compute_");
+        Arch arch;
+        if (number && arch_parse_one(number, &arch))
+            arch_list_add(arena, archs, (Arch){arch.number, arch.suffix, .cubin = !is_ptx, .ptx = is_ptx});
+    }
+}
+
+typedef struct {
+    ArchList all, relocatable;
+    json_t *relocatable_objects;
+} Compiled;
+
+static Compiled compiled_in(Arena *arena, const Recording *recording)
+{
+    Compiled compiled = {.relocatable_objects = tree_set_new(arena)};
+    VEC_EACH (program, recording->programs) {
+        const Program *step = str_equal(path_name((*program)->path), "fatbinary") ? step_around(arena, *program) : NULL;
+        if (!step || step_kind(step) != STEP_COMPILATION)
+            continue;
+        add_images(arena, &compiled.all, *program);
+        if (!strlist_has((*program)->argv, "--device-c"))
+            continue;
+        add_images(arena, &compiled.relocatable, *program);
+        const char *source = path_name(step_source(step)), *output = step_output(arena, step);
+        tree_set_add(compiled.relocatable_objects,
+                     output ? path_name(output) : str_replace(arena, source, ".cu", ".o"));
+    }
+    return compiled;
+}
+
+/* With nothing to compile, the kernels come from the objects of an earlier build. */
+static ArchList archs_of_older_objects(Arena *arena, const Recording *recording)
+{
+    ArchList archs = {0};
+    json_t *seen = tree_set_new(arena);
+    VEC_EACH (program, recording->programs)
+        VEC_EACH (file, (*program)->files) {
+            /* An object that the rehearsal wrote before it was read is not the one on the disk. */
+            if (!str_ends(file->path, ".o") || !(file->uses & (FILE_READ | FILE_WRITTEN)) ||
+                !tree_set_add(seen, file->path) || (file->uses & FILE_WRITTEN))
+                continue;
+            const Binary object = binary_read(arena, file->path);
+            const DeviceCode *code = object.relocatable.modules.count ? &object.relocatable : &object.loadable;
+            VEC_EACH (module, code->modules)
+                VEC_EACH (arch, module->code)
+                    arch_list_add(arena, &archs, *arch);
+        }
+    return archs;
+}
+
+/* What nvlink was asked for, if it was given relocatable objects and could use their code in none of its runs. */
+static ArchList archs_linked_in_vain(Arena *arena, const Recording *recording, const Compiled *compiled)
 {
     ArchList archs = {0};
     VEC_EACH (program, recording->programs) {
-        if (!str_equal(path_name((*program)->path), "fatbinary"))
+        if (!str_equal(path_name((*program)->path), "nvlink"))
             continue;
-        const Program *step = *program;
-        while (step->parent && !step_counts(arena, step))
-            step = step->parent;
-        if (step_kind(step) != STEP_COMPILATION || !step_counts(arena, step))
+        bool takes_any = false;
+        VEC_EACH (word, (*program)->argv)
+            takes_any |= json_object_get(compiled->relocatable_objects, path_name(*word)) != NULL;
+        const char *number =
+            str_capture(arena, strlist_join(arena, (*program)->argv, " "), " --?arch[= ]sm_(\\d+[af]?)");
+        Arch arch;
+        if (!takes_any || !number || !arch_parse_one(number, &arch))
             continue;
-        VEC_EACH (word, (*program)->argv) {
-            const char *number = str_capture(arena, *word, "^--image.*(?:sm=|profile=sm_|profile=compute_)(\\d+[af]?)");
-            const bool is_ptx = str_contains(*word, "kind=ptx") || str_contains(*word, "=compute_");
-            Arch arch;
-            if (number && arch_parse_one(number, &arch))
-                arch_list_add(arena, &archs, (Arch){arch.number, arch.suffix, .cubin = !is_ptx, .ptx = is_ptx});
-        }
+        if (arch_fit(compiled->relocatable, arch.number, NULL) != ARCH_CANNOT_RUN)
+            return (ArchList){0};
+        arch_list_add(arena, &archs, (Arch){arch.number, arch.suffix, .cubin = true});
     }
     return archs;
+}
+
+static const char *names_of(Arena *arena, ArchList archs)
+{
+    return strlist_join(arena, arch_list_names(arena, archs), ", ");
 }
 
 Findings made_foresee(Build *build, const Recording *rehearsal)
 {
     Arena *arena = build->arena;
     Findings findings = {arena};
-    if (policy_ignores(build, FINDING_NO_KERNEL_IMAGE))
-        return findings;
     const Demand demand = demand_of(build);
-    const ArchList archs = archs_compiled(arena, rehearsal);
-    VEC_EACH (gpu, demand.gpus) {
-        if (!archs.count || arch_fit(archs, gpu->arch, NULL) != ARCH_CANNOT_RUN)
-            continue;
-        const bool fails = demand.here || demand.anywhere;
-        Finding *finding = finding_add(&findings, FINDING_NO_KERNEL_IMAGE, fails ? SEVERITY_ERROR : SEVERITY_WARNING,
-                                       "the build would pass, but make no code for sm_%d", gpu->arch);
-        finding_evidence(finding, "it compiles for %s", strlist_join(arena, arch_list_names(arena, archs), ", "));
-        build->result->made.cannot_run |= fails;
-    }
+    const bool fails = demand.here || demand.anywhere;
+    const Severity severity = fails ? SEVERITY_ERROR : SEVERITY_WARNING;
+    const Compiled compiled = compiled_in(arena, rehearsal);
+    const ArchList archs =
+        compiled.all.count || !demand.gpus.count ? compiled.all : archs_of_older_objects(arena, rehearsal);
+    VEC_EACH (gpu, demand.gpus)
+        if (archs.count && arch_fit(archs, gpu->arch, NULL) == ARCH_CANNOT_RUN &&
+            !policy_ignores(build, FINDING_NO_KERNEL_IMAGE))
+            finding_evidence(finding_add(&findings, FINDING_NO_KERNEL_IMAGE, severity,
+                                         "the build would pass, but make no code for sm_%d", gpu->arch),
+                             compiled.all.count ? "it compiles for %s"
+                                                : "it links what an earlier build compiled for %s",
+                             names_of(arena, archs));
+    const ArchList linked = archs_linked_in_vain(arena, rehearsal, &compiled);
+    if (linked.count && !policy_ignores(build, FINDING_DLINK_ARCH_MISMATCH))
+        finding_evidence(finding_add(&findings, FINDING_DLINK_ARCH_MISMATCH, severity,
+                                     "the build would pass, but its device link would leave the kernels out"),
+                         "it compiles for %s, and links for %s", names_of(arena, compiled.relocatable),
+                         names_of(arena, linked));
+    build->result->made.cannot_run |= fails && findings.list.count;
     return findings;
 }

@@ -20,6 +20,21 @@ libk.so: k.cu; nvcc -arch=sm_$(SM) -shared -Xcompiler -fPIC $< -o $@\n'
     finds '' -- make SM=80
 }
 
+object_of_an_earlier_build() {
+    project object Makefile 'app: k.o; nvcc -arch=sm_$(SM) $< -o $@\nk.o: k.cu; nvcc -arch=sm_$(SM) -c $<\n'
+    make -s k.o SM=90
+    finds no-kernel-image --dry-run -- make SM=80
+    finds '' --dry-run -- make -B SM=80
+    finds no-kernel-image -- make SM=80
+}
+
+device_link_without_the_architecture() {
+    project link Makefile 'app: k.o; nvcc $(LINK) $< -o $@\nk.o: k.cu; nvcc -arch=sm_80 -dc $<\n'
+    finds '' --dry-run -- make LINK=-arch=sm_80
+    finds dlink-arch-mismatch --dry-run -- make
+    finds dlink-arch-mismatch -- make
+}
+
 steps() {
-    each_case library_of_an_earlier_build
+    each_case library_of_an_earlier_build object_of_an_earlier_build device_link_without_the_architecture
 }
