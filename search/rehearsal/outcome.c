@@ -104,9 +104,10 @@ static bool stand_ins_may_fail_the_link(Arena *arena, const Recording *recording
         (!need_may_be_false && !any_has_word(recording, "*whole-archive*") &&
          str_capture(arena, output, "\\.so[.\\d]*: undefined reference to .(?:" LIBRARY_NAME_START ")")))
         return false;
-    return str_capture(
-        arena, output,
-        "(?i)(?<![-=])undefined|hidden symbol|not defined|incompatible|wrong format|version node|entry symbol");
+    /* Neither --no-undefined nor Meson's "Project version: undefined" is an error. */
+    return str_capture(arena, output,
+                       "(?i)(?<!-)undefined \\w|is undefined|hidden symbol|not defined|incompatible|wrong format|"
+                       "version node|entry symbol");
 }
 
 /* As when nm lists the objects' symbols for a header. */
@@ -140,6 +141,9 @@ static bool misses_a_file_of_the_project(Arena *arena, const Recording *recordin
     const char *path = str_capture(
         arena, output,
         "(?:^(?:cp|mv|\\S*install): cannot stat|No rule to make target|^ninja: error:) (?:['`]|‘)([\\w./+-]+)(?:'|’)");
+    /* CMake breaks its line before a long name. */
+    if (!path && str_contains(output, "file INSTALL cannot find"))
+        path = str_capture(arena, output, "^  (?:file INSTALL cannot find )?\"(/[^\"]+)\":");
     const char *stem = path ? str_slice(arena, path_name(path), strcspn(path_name(path), ".")) : NULL;
     if (!stem)
         return false;

@@ -325,6 +325,8 @@ with_cmake() {
     report_has '.rehearsal.compilations == 21 and .rehearsal.compiled < 10'
     options=(--no-retry)
     rehearse 1 sh -c "cmake -S . -B b -G '$1' -DEXTRA=absent && cmake --build b -j2"
+    echo "install(FILES NOTES DESTINATION $T/srv)" >>CMakeLists.txt
+    rehearse 1 sh -c "cmake -S . -B b -G '$1' && cmake --build b -j2 --target install"
 }
 
 slow_cmake_and_make() {
@@ -344,6 +346,7 @@ slow_meson() {
     report_has '.rehearsal.compiled < 10'
     options=(--no-retry)
     rehearse 1 sh -c 'meson setup b -Dextra=-labsent && ninja -C b'
+    rehearse 1 sh -c 'meson setup b -Dextra=-Wl,--bogus && ninja -C b'
 }
 
 slow_autotools() {
