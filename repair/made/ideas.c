@@ -305,7 +305,8 @@ static Failure *as_a_failure(const MadeFiles *made, const Run *run)
     make->path = "make";
     VEC_EACH (path, made->makefiles)
         VEC_PUSH(arena, &make->files, {*path, FILE_READ});
-    if (make->files.count && made->command->system != BUILD_PYTHON)
+    /* A command such as `nvcc a.cu` does not read the makefile beside it. */
+    if (make->files.count && made->command->system != BUILD_PYTHON && str_contains(made->said, "make"))
         VEC_PUSH(arena, &failure->recording.programs, make);
     return failure;
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034,SC2016
-# A build that passes gets no code for the GPU, though each nvcc that compiles is given the right one.
+# A build passes, and yet has no code for the GPU.
 toolkit=cuda-13.2
 # shellcheck source=tests/support/rescue.sh
 . /opt/project/tests/support/rescue.sh
@@ -35,6 +35,14 @@ device_link_without_the_architecture() {
     finds dlink-arch-mismatch -- make
 }
 
+makefile_that_the_command_does_not_read() {
+    project beside Makefile 'ARCH = sm_90\napp: k.cu; nvcc -arch=$(ARCH) $< -o $@\n'
+    finds no-kernel-image -- sh -c 'nvcc -arch=sm_90 k.cu -o app'
+    bash -c "$(jq -r .proposal.command report.json)"
+    cucanary inspect --arch A100 app
+}
+
 steps() {
-    each_case library_of_an_earlier_build object_of_an_earlier_build device_link_without_the_architecture
+    each_case library_of_an_earlier_build object_of_an_earlier_build device_link_without_the_architecture \
+        makefile_that_the_command_does_not_read
 }
