@@ -9,6 +9,7 @@
 #include "search/rehearsal/stand_in.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static bool takes_a_new_real_object(const CompilerCall *call)
@@ -66,6 +67,37 @@ static void replace_input(Interception *interception, LayerFile file, Buf stand_
         utimensat(AT_FDCWD, interception_find(interception, file.path).stored,
                   (struct timespec[]){status.st_atim, status.st_mtim}, 0);
     interception->written = (StrList){0};
+}
+
+static bool archive_holds(Arena *arena, const char *archive, const char *object)
+{
+    enum { LARGEST_READ = 64 << 20 };
+    size_t archive_size = 0, object_size = 0;
+    const char *whole = file_read(arena, archive, LARGEST_READ, &archive_size, NULL),
+               *member = file_read(arena, object, LARGEST_READ, &object_size, NULL);
+    return whole && member && memmem(whole, archive_size, member, object_size);
+}
+
+/* The members of its static libraries that were really compiled, and without the -fPIC that a shared library needs. No
+ * stand-in calls them, so the link must be given them by name in order to refuse them as it really would. */
+static StrList members_without_pic(const RehearsalState *state, const CompilerCall *call)
+{
+    Arena *arena = call->interception->arena;
+    const StrList inputs = strlist_has(call->words, "-shared") ? inputs_of(call) : (StrList){0};
+    StrList members = {0};
+    VEC_EACH (input, inputs) {
+        const LayerFile archive = interception_find(call->interception, *input);
+        const char *object;
+        const json_t *unused;
+        if (!archive.stored || !archive.is_own || !str_ends(*input, ".a"))
+            continue;
+        json_object_foreach (state->without_pic, object, unused) {
+            const char *stored = interception_find(call->interception, object).stored;
+            if (stored && linker_refuses_object(arena, stored, true) && archive_holds(arena, archive.stored, stored))
+                strlist_push_new(arena, &members, object);
+        }
+    }
+    return members;
 }
 
 /* A device link and --whole-archive take even those members that nothing calls. */
@@ -138,11 +170,14 @@ void decide_for_link(RehearsalState *state, const CompilerCall *call)
         interception->handling = PROGRAM_LEFT_OUT;
         return;
     }
+    StrList more = members_without_pic(state, call);
     replace_real_objects(state, call, lacking);
     replace_mixed_archives(call);
     interception->handling = PROGRAM_ALTERED;
-    if (call->sources.count) {
+    if (call->sources.count)
+        STRLIST_ADD(arena, &more, "-Xlinker", "--unresolved-symbols=ignore-in-object-files");
+    if (more.count) {
         interception->altered_argv = strlist_copy(arena, interception->program.argv);
-        STRLIST_ADD(arena, &interception->altered_argv, "-Xlinker", "--unresolved-symbols=ignore-in-object-files");
+        strlist_extend(arena, &interception->altered_argv, more);
     }
 }

@@ -168,6 +168,18 @@ case_object_of_an_earlier_build_spoils_the_link() {
     really_fails make libparts.so
 }
 
+case_static_library_without_pic_goes_into_a_shared_one() {
+    [ "$(uname -m)" = x86_64 ] || return 0
+    many_sources 'libparts.a: $(filter f%,$(OBJECTS)) ; ar rcs $@ $^' \
+        'libwhole.so: libparts.a ; cc -fPIC -c main.c && cc -shared main.o -L. -lparts -o $@'
+    for source in f*.c; do printf 'int count_%s;\nint next_%s(void) { return count_%s++; }\n' "${source%.c}"{,,} >>"$source"; done
+    options=(--no-retry)
+    rehearse 1 make libwhole.so
+    report_has '.findings[0].id == "missing-fpic"'
+    rehearse 0 make libwhole.so CFLAGS=-fPIC
+    really_fails make libwhole.so
+}
+
 case_missing_file_is_not_blamed_on_the_stand_ins() {
     local goal
     many_sources 'nowhere: prog ; install prog @/srv/absent/prog' 'notes: prog ; cp prog NOTES @/srv' 'gone: prog gone.o' \
