@@ -107,6 +107,12 @@ static const char *obstacle_of(const Build *build, const ConfinedTrial *trial)
                : rehearsal_doubt(build->arena, &trial->recording, &trial->coverage, trial->run->output);
 }
 
+static const char *first_error_of(Build *build, const Run *run)
+{
+    const LogCause *cause = failure_cause(failure_new(build, run, run->code, (Changes){0}, NULL));
+    return text_shorten(build->arena, cause->text, SHOWN_LINE_LIMIT);
+}
+
 static ConfinedTrial rehearse(Build *build, Changes set_aside)
 {
     Arena *arena = build->arena;
@@ -126,10 +132,8 @@ static ConfinedTrial rehearse(Build *build, Changes set_aside)
                      trial.recording.programs.count ? "the rest of the build" : "the whole build");
     else if (trial.run->code)
         strlist_push(arena, &rehearsed->not_reached,
-                     rehearsed->obstacle
-                         ? str_format(arena, "all after \"%s\"",
-                                      text_shorten(arena, run_first_error(arena, trial.run), SHOWN_LINE_LIMIT))
-                         : "the steps after the one that fails");
+                     rehearsed->obstacle ? str_format(arena, "all after \"%s\"", first_error_of(build, trial.run))
+                                         : "the steps after the one that fails");
     return trial;
 }
 
@@ -153,7 +157,7 @@ static Findings end_without_failure(Build *build, const ConfinedTrial *trial, bo
     const bool is_helped = is_repaired || changes_between(build->arena, build_user_env(build), build->env).count;
     if (!foreseen.list.count)
         build_say(build, "No failure is foreseen%s.",
-                  is_helped ? " if you run it through `cucanary build`, which gives it the same environment" : "");
+                  is_helped ? " if you run it through `cucanary build`, which sets it up as this rehearsal did" : "");
     return foreseen;
 }
 
