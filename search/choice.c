@@ -269,6 +269,35 @@ const char *steps_lose(Arena *arena, Changes changes, const Comparison *comparis
     return comparison->after ? lost_in_steps(arena, changes, comparison) : NULL;
 }
 
+/* The next program from `*at` on with which a configuration tests one of these tools, or NULL. */
+static const Program *next_check(const Recording *recording, const char *tools, size_t *at)
+{
+    while (*at < recording->programs.count) {
+        const Program *program = recording->programs.items[(*at)++], *step = program->parent;
+        while (step && !step_kind(step))
+            step = step->parent;
+        if (step && step_kind(step) == STEP_CONFIGURATION && step_kind(program) &&
+            str_fits(path_name(program->argv.items[0]), tools))
+            return program;
+    }
+    return NULL;
+}
+
+/* A configure script that cannot link with mpicxx may go on without MPI, and so skip the check that had failed. After
+ * the first check that ends otherwise the two runs go different ways, so only that one is judged. */
+static const char *tool_lost_in_checks(Arena *arena, const char *tools, const Comparison *comparison)
+{
+    if (!comparison->after || !comparison->failed || step_kind(comparison->failed) != STEP_CONFIGURATION)
+        return NULL;
+    size_t i = 0, j = 0;
+    for (const Program *was, *is;
+         (was = next_check(comparison->before, tools, &i)) && (is = next_check(comparison->after, tools, &j));)
+        if (!was->status != !is->status)
+            return is->status > 0 ? str_format(arena, "a check of %s that had passed", path_name(was->argv.items[0]))
+                                  : NULL;
+    return NULL;
+}
+
 const char *changes_give_up(Arena *arena, Changes changes, const Comparison *comparison)
 {
     StrList effects = {0};
@@ -283,5 +312,7 @@ const char *changes_give_up(Arena *arena, Changes changes, const Comparison *com
     if (effects.count)
         return strlist_join(arena, effects, "; ");
     const char *lost = steps_lose(arena, changes, comparison);
+    lost = lost ? lost : tool_lost_in_checks(arena, "nvcc", comparison);
+    lost = lost ? lost : tool_lost_in_checks(arena, "mpi*", comparison);
     return lost ? str_format(arena, "gives up %s", lost) : NULL;
 }

@@ -266,4 +266,14 @@ slow_options_outlast_a_cache_that_only_make_would_renew() {
     assert_contains out/CMakeCache.txt TOOLS:BOOL=ON
 }
 
+case_configure_that_passes_without_mpi_is_no_repair() {
+    put "$T/srv/include/mpi.h" ''
+    program tools/mpicc 'test -n "$CPATH" && exec cc "$@"'
+    program configure 'if tools/mpicc -c good.c; then echo "configure: error: MPI needs a solver" >&2; exit 1; fi'
+    export CPATH=$T/srv/include
+    build ./configure
+    still_fails 1
+    report_has '.proposal.summary | contains("gives up a check of mpicc")'
+}
+
 run_cases "$@"
