@@ -51,7 +51,11 @@ Failure *failure_new(Build *build, const Run *run, int status, Changes base, con
                          .usual_seconds = run->seconds};
     arena_own(arena, &failure->passed, release_passing_trial);
     failure->explanation = explanation_of(arena, run->output, run->output_size, status);
-    const char *more = failure_cause_is_vague(failure) ? pointed_log(arena, run->output, files) : NULL;
+    /* Where nvcc is there, "no usable CUDA installation" is a script's guess, and its log has the reason. */
+    const bool says_little =
+        failure_cause_is_vague(failure) ||
+        (failure_cause(failure)->rule->id == FINDING_NVCC_NOT_FOUND && build->machine->observation->facts.nvcc.here);
+    const char *more = says_little ? pointed_log(arena, run->output, files) : NULL;
     const Explanation deeper = more ? explanation_of(arena, more, strlen(more), status) : (Explanation){0};
     if (deeper.causes.count && !cause_is_vague(deeper.causes.items[0].rule->id))
         failure->explanation = deeper;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "formats/cuda_libraries.h"
 #include "run/confinement.h"
 
 #include <string.h>
@@ -22,12 +23,12 @@ static const char *start_of_line(const char *text, const char *at)
     return newline ? newline + 1 : text;
 }
 
-static const char *last_check(Arena *arena, const char *log)
+/* `end` is where in the log to look back from. */
+static const char *last_check(Arena *arena, const char *log, const char *end)
 {
     /* How each kind of log starts a check. Earlier checks may fail, and are meant to. */
     static const char *const starts[] = {": checking ", " with the following output", "Running compile:"};
-    const char *end = strstr(log, "## Cache variables"), *start = NULL;
-    end = end ? end : log + strlen(log);
+    const char *start = NULL;
     for (size_t i = 0; i < COUNT_OF(starts) && !start; i++)
         start = last_before(log, end, starts[i]);
     if (!start)
@@ -37,6 +38,20 @@ static const char *last_check(Arena *arena, const char *log)
     const char *after = last_before(start, end, "failed program was:");
     after = after ? after : last_before(start, end, ": ERROR: ");
     return str_slice(arena, start, (size_t)((after ? start_of_line(start, after) : end) - start));
+}
+
+/* A script may note that -lcufft failed, check MPI, and only then give up for want of CUDA. NULL if no check of a CUDA
+ * header or library failed. */
+static const char *last_failed_cuda_check(Arena *arena, const char *log, const char *end)
+{
+    for (const char *at; (at = last_before(log, end, ": result: no\n")); end = at) {
+        const char *check = last_check(arena, log, at);
+        const char *name = str_capture(arena, check, ": checking (?:for )?(?:\\w+ in -l)?(\\S+)");
+        if (name &&
+            (cuda_library_of_link(name) || cuda_library_of_header(name) || str_fits(name, "cuda cudart cuda*.h")))
+            return check;
+    }
+    return NULL;
 }
 
 /* As "-- Looking for cuInit - not found" or "Checking if "x" links: NO", with no other check after it. */
@@ -79,7 +94,14 @@ const char *pointed_log(Arena *arena, const char *output, const char *files)
                     "(?|See .(config\\.log). for|See also \"(.*CMakeError\\.log)\"|full log can be found at (\\S+))");
     const char *log =
         file_text(arena, confinement_file_left(arena, files, name && folder ? path_from(arena, folder, name) : name));
-    const char *check = log ? last_check(arena, log) : NULL;
-    /* configure points to its log only when it gives up for the check that it has just made. */
+    if (!log)
+        return NULL;
+    const char *end = strstr(log, "## Cache variables");
+    end = end ? end : log + strlen(log);
+    const char *check = last_check(arena, log, end);
+    if (str_contains(check, ": result: yes") &&
+        str_capture(arena, output, "(?i)^configure: error: (?!in ).*(?:cuda|gpu)"))
+        return last_failed_cuda_check(arena, log, end);
+    /* Otherwise configure points to its log only when it gives up for the check that it has just made. */
     return check && (str_equal(name, "config.log") || stopped_for(arena, output, check)) ? check : NULL;
 }

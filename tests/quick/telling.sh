@@ -95,4 +95,15 @@ case_later_download_is_put_down_to_the_trial() {
     report_has '.proposal.summary | contains("a trial, which has no network, stopped later: curl:")'
 }
 
+case_configure_gives_up_for_an_earlier_check() {
+    put checks 'configure:10: checking for cufftPlan1d in -lcufft' '/usr/bin/ld: cannot find -lcufft' \
+        'configure:12: failed program was:' 'configure:14: result: no' 'configure:20: checking for zlib.h' \
+        'zlib.h: No such file or directory' 'configure:22: result: no' 'configure:30: checking for mpi.h' \
+        'configure:32: result: yes'
+    program configure 'cp checks config.log' 'echo "configure: error: this option makes sense only with a GPU"' \
+        "echo \"See 'config.log' for more details\"" 'exit 1'
+    build ./configure
+    report_has '.findings[0].evidence[0] | contains("cannot find -lcufft")'
+}
+
 run_cases "$@"
