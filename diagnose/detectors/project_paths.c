@@ -20,6 +20,7 @@ static void detect_fixed_nvcc(Diagnosis *diagnosis)
     Finding *finding = finding_add(diagnosis->findings, FINDING_NVCC_NOT_FOUND, SEVERITY_ERROR,
                                    "the build runs an nvcc that does not exist");
     finding->subject = home->fixed_nvcc;
+    finding->source = home->nvcc_place.file;
     finding_evidence(finding, "%s runs %s", source_place_text(diagnosis->arena, home->nvcc_place), home->fixed_nvcc);
     finding_remedy(finding, "give make the variable that holds that path, as in: make NVCC=%s",
                    text_shell_word(diagnosis->arena, diagnosis->facts->nvcc.place.path));

@@ -3,19 +3,23 @@
 #include "base/text.h"
 #include "diagnose/log/advice.h"
 
-static bool accounts_for(const Finding *finding, const Rule *rule)
+static bool accounts_for(const Finding *finding, const Rule *rule, const LogCause *cause)
 {
+    /* A wrong path in a makefile shows by its name. It is not why a script that runs before make finds no runtime. */
+    if (finding->source && str_starts(finding->subject, "/") && finding->id != cause->rule->id &&
+        !str_contains(cause->text, finding->subject))
+        return false;
     return finding->id == rule->id || catalogue_folds_under(rule->id, finding->id);
 }
 
 const Finding *confirm_cause(const LogCause *cause, const Findings *machine)
 {
     VEC_EACH (finding, machine->list)
-        if ((*finding)->severity != SEVERITY_NOTE && accounts_for(*finding, cause->rule))
+        if ((*finding)->severity != SEVERITY_NOTE && accounts_for(*finding, cause->rule, cause))
             return *finding;
     VEC_EACH (name, cause->alternatives)
         VEC_EACH (finding, machine->list)
-            if ((*finding)->severity != SEVERITY_NOTE && accounts_for(*finding, catalogue_find(*name)))
+            if ((*finding)->severity != SEVERITY_NOTE && accounts_for(*finding, catalogue_find(*name), cause))
                 return *finding;
     return NULL;
 }

@@ -1,0 +1,19 @@
+# shellcheck shell=bash disable=SC2016
+# Builds whose own files spell out a toolkit's layout, a compiler or an architecture.
+machine=debian-11.8
+# shellcheck source=tests/support/rescue.sh
+. /opt/project/tests/support/rescue.sh
+
+script_wants_nvidias_layout() {
+    project layout Makefile 'NVCC=/usr/local/cuda-9.0/bin/nvcc\nk.o: k.cu; $(NVCC) -c k.cu\n' prepare '#!/bin/sh
+test -d "$1/targets/$(uname -m)-linux/lib" || { echo "CUDA runtime library not found"; exit 1; }
+sed -i "s,^NVCC=.*,NVCC=$1/bin/nvcc," Makefile\n'
+    chmod +x prepare
+    rescue 1 -- sh -c './prepare /usr && make'
+    assert_json '.findings[0].id != "nvcc-not-found"'
+    type_the_line
+}
+
+steps() {
+    each_case script_wants_nvidias_layout
+}
