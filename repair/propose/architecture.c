@@ -69,7 +69,7 @@ static const char *retargeted(const Retargeting *target, const char *value)
 /* `first` may be NULL. */
 static void offer(const Retargeting *target, const Change *first, const Change *change, bool names_the_gpu)
 {
-    enum { MOST_TRIED = 6 };
+    enum { MOST_TRIED = 8 };
     if (!change || target->candidates->count >= MOST_TRIED)
         return;
     Change marked = *change;
@@ -105,6 +105,23 @@ static void offer_switches(const Retargeting *target, BuildOptions options, int 
         if (option->is_boolean && str_ends(option->name, str_format(target->arena, "%d", target->gpu)) &&
             !str_fits(option->name, "*AMD* *VEGA* *ARM*"))
             offer(target, off, build_option_set(target->failure, option, "ON"), true);
+}
+
+/* CUDA_ARCHITECTURES=All holds no number, and the project expands it. It does not show its spelling, so each is tried.
+ */
+static void offer_options_by_name(const Retargeting *target, BuildOptions options)
+{
+    Arena *arena = target->arena;
+    const StrList spellings = STRLIST(arena, spelled_like(arena, target->gpu, "."),
+                                      spelled_like(arena, target->gpu, ""), str_format(arena, "sm_%d", target->gpu));
+    VEC_EACH (option, options) {
+        if (option->holder != HELD_BY_CACHE || option->is_boolean || str_starts(option->name, "CMAKE_") ||
+            str_capture(arena, option->value, NUMBER) ||
+            !str_capture(arena, option->name, "(?i)(?:CUDA|GPU|NVCC)_(?:ARCH(?:S|ITECTURES?)?|COMPUTE)(?:_|$)"))
+            continue;
+        VEC_EACH (spelled, spellings)
+            offer(target, NULL, build_option_set(target->failure, option, *spelled), true);
+    }
 }
 
 static void offer_usual_names(const Retargeting *target, const char *complaints)
@@ -157,6 +174,7 @@ static void propose_architecture(Failure *failure, Candidates *candidates)
         candidate->is_needed_anyway = true;
     offer_switches(&target, options, refused);
     offer_usual_names(&target, complaints);
+    offer_options_by_name(&target, options);
 }
 
 const Proposer architecture_proposer = {propose_architecture, TURN_ARCHITECTURE,

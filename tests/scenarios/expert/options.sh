@@ -67,6 +67,12 @@ architecture_after_a_plain_mkdir() {
     ends_built 'ARCHITECTURES=80' --arch A100 -- sh -c 'mkdir b && cd b && cmake -DCMAKE_CUDA_ARCHITECTURES=35 .. && make'
 }
 
+option_holds_a_word_for_many_architectures() {
+    cmake_project word CXX 'set(APP_GPU_ARCH All CACHE STRING "")\nif(APP_GPU_ARCH STREQUAL All)\nset(APP_GPU_ARCH 53)\nendif()
+add_custom_target(k ALL nvcc -gencode arch=compute_${APP_GPU_ARCH},code=sm_${APP_GPU_ARCH} -c ${CMAKE_SOURCE_DIR}/k.cu)'
+    ends_built 'DAPP_GPU_ARCH=80' --arch A100 -- sh -c 'cmake -S . -B b && cmake --build b'
+}
+
 architecture_that_no_option_reaches() {
     cmake_project fixed CXX 'add_custom_target(k ALL nvcc -gencode arch=compute_35,code=sm_35 -c ${CMAKE_SOURCE_DIR}/k.cu)'
     rescue 2 --arch A100 -- sh -c 'cmake -S . -B b && cmake --build b'
@@ -76,5 +82,5 @@ architecture_that_no_option_reaches() {
 steps() {
     each_case architecture_that_no_option_reaches option_that_the_error_names architecture_in_an_included_makefile architecture_in_the_command_and_no_gpu \
         architectures_are_demanded library_option_set_to_true source_insists_on_cuda_aware_mpi configure_wants_cuda_home \
-        makefile_names_its_authors_tools architecture_after_a_plain_mkdir
+        makefile_names_its_authors_tools architecture_after_a_plain_mkdir option_holds_a_word_for_many_architectures
 }
