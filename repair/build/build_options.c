@@ -253,13 +253,19 @@ BuildOption build_switch_against(const Failure *failure, const char *source)
     return (BuildOption){0};
 }
 
+StrList build_files_read(const Failure *failure)
+{
+    StrList files = description_files(failure, "make gmake", "*");
+    strlist_extend(failure->arena, &files,
+                   description_files(failure, "cmake python* pip* meson",
+                                     "CMake*.txt *.cmake meson.build setup.py _sysconfigdata*"));
+    return files;
+}
+
 const char *build_text_origin(const Failure *failure, const char *text)
 {
     Arena *arena = failure->arena;
-    StrList files = description_files(failure, "make gmake", "*");
-    strlist_extend(arena, &files,
-                   description_files(failure, "cmake python* pip* meson",
-                                     "CMake*.txt *.cmake meson.build setup.py _sysconfigdata*"));
+    const StrList files = build_files_read(failure);
     VEC_EACH (file, files) {
         /* Python reads the compiled form of its settings. */
         const char *module = str_capture(arena, *file, "__pycache__/([^.]*)");

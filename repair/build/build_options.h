@@ -31,5 +31,7 @@ const Change *build_option_supply(const Failure *failure, const char *name, cons
 /* The switch under which a CMake file lists this source, as in `if(NOT DISABLE_PYTHON)`, with the value that leaves the
  * source out. It need not be an option(). The name is NULL if there is none. */
 BuildOption build_switch_against(const Failure *failure, const char *source);
-/* FILE:LINE of a makefile, a CMake file or Python's own settings that has this text; or NULL. */
+/* The makefiles, CMake files, setup scripts and Python's own settings that the failed run read. */
+StrList build_files_read(const Failure *failure);
+/* FILE:LINE of one of those that has this text; or NULL. */
 const char *build_text_origin(const Failure *failure, const char *text);

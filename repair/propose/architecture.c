@@ -1,6 +1,9 @@
-/* Puts a GPU that the toolkit knows into the variable or option that holds the architectures. */
+/* Puts a GPU that the toolkit knows into the variable, option or file that holds the architectures. */
 #include "repair/build/proposer.h"
 
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
 #include "formats/options.h"
 #include "repair/build/build_options.h"
 #include "search/complaints.h"
@@ -145,6 +148,53 @@ static void offer_usual_names(const Retargeting *target, const char *complaints)
         offer(target, NULL, &last, true);
 }
 
+/* Adds the numbers of the architectures that a file gives nvcc and the toolkit has dropped. Returns whether it has any.
+ */
+static bool add_dropped_in(const Retargeting *target, const char *path, StrList *numbers)
+{
+    Arena *arena = target->arena;
+    const StrList lines = str_split(arena, file_text(arena, path), "\n");
+    bool has_any = false;
+    VEC_EACH (line, lines) {
+        const bool has_flags = str_fits(*line, "*arch* *code*") && !str_starts(str_trim(arena, *line), "#");
+        for (const char *rest = has_flags ? *line : NULL, *name;
+             (name = str_capture(arena, rest, "(?:sm|compute)_\\d\\d\\b")); rest = str_after(rest, name))
+            if (number_of(arena, str_after(name, "_")) < target->oldest) {
+                strlist_push_new(arena, numbers, str_after(name, "_"));
+                has_any = true;
+            }
+    }
+    return has_any;
+}
+
+/* The last resort, for "-arch=sm_30" in setup.py: a line with which the user edits the project's own files. sed keeps
+ * each as NAME.orig, so a file that has such a copy already is left alone. */
+static void offer_to_edit(const Retargeting *target)
+{
+    Arena *arena = target->arena;
+    const char *here = path_absolute(arena, ".");
+    const char *tree = path_real(arena, target->failure->build->shell->workload.project.command.folder);
+    const StrList read = build_files_read(target->failure);
+    StrList files = {0}, numbers = {0};
+    VEC_EACH (path, read) {
+        const bool is_near = here[1] && path_is_inside(*path, here);
+        if ((is_near || (tree && path_is_inside(*path, tree))) && !path_link_target(arena, *path) &&
+            !str_contains(*path, "-packages/") && !path_exists(str_format(arena, "%s.orig", *path)) &&
+            add_dropped_in(target, *path, &numbers))
+            strlist_push_new(arena, &files, is_near ? *path + strlen(here) + 1 : *path);
+    }
+    StrList words = STRLIST(arena, "sed", "-i.orig", "-E",
+                            str_format(arena, "/arch|code/s/(sm|compute)_(%s)\\b/\\1_%d/g",
+                                       strlist_join(arena, numbers, "|"), target->gpu));
+    strlist_extend(arena, &words, files);
+    const Change edit = {CHANGE_RUN_FIRST, .value = text_shell_line(arena, words), .evidence = EVIDENCE_SEEN,
+                         .guessed_gpu = target->is_a_guess ? target->gpu : 0};
+    if (!files.count)
+        return;
+    candidates_add_one(target->failure, target->candidates, edit, TRY_ON_COMMAND);
+    target->candidates->items[target->candidates->count - 1].is_needed_anyway = true;
+}
+
 static void propose_architecture(Failure *failure, Candidates *candidates)
 {
     Arena *arena = failure->arena;
@@ -175,6 +225,8 @@ static void propose_architecture(Failure *failure, Candidates *candidates)
     offer_switches(&target, options, refused);
     offer_usual_names(&target, complaints);
     offer_options_by_name(&target, options);
+    if (refused)
+        offer_to_edit(&target);
 }
 
 const Proposer architecture_proposer = {propose_architecture, TURN_ARCHITECTURE,

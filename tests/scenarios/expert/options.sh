@@ -75,8 +75,13 @@ add_custom_target(k ALL nvcc -gencode arch=compute_${APP_GPU_ARCH},code=sm_${APP
 
 architecture_that_no_option_reaches() {
     cmake_project fixed CXX 'add_custom_target(k ALL nvcc -gencode arch=compute_35,code=sm_35 -c ${CMAKE_SOURCE_DIR}/k.cu)'
+    cp CMakeLists.txt before
+    ends_built 'sed -i.orig .* CMakeLists.txt' --arch A100 -- sh -c 'cmake -S . -B b && cmake --build b'
+    cmp before CMakeLists.txt.orig
+    # A second edit would overwrite the copy.
+    cp before CMakeLists.txt && rm -r b
     rescue 2 --arch A100 -- sh -c 'cmake -S . -B b && cmake --build b'
-    assert_json '.proposal != null or (.findings[0].remedy | startswith("edit CMakeLists.txt:3"))'
+    assert_json '.proposal == null and (.findings[0].remedy | startswith("edit CMakeLists.txt:3"))'
 }
 
 steps() {
