@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "repair/build/build_options.h"
 #include "repair/build/missing_file.h"
+#include "search/step.h"
 
 /* A g++ that the toolkit accepts, the same program on PATH, or the one without a version in its name. */
 static const char *replacement_for(const Failure *failure, const char *missing)
@@ -27,6 +28,16 @@ static void propose_missing_program(Failure *failure, Candidates *candidates)
         if (change)
             candidates_add(failure, candidates, changes_of(arena, change), TRY_AS_A_LINE);
     }
+    /* No option may hold the compiler of `-ccbin /usr/bin/gcc-6`, but of two such flags nvcc takes the last. */
+    const char *host = failure->build->machine->observation->facts.host.compiler.path;
+    const char *words = strlist_join(arena, failure->step->argv, " ");
+    if (missing && host &&
+        str_equal(path_name(failure->step->argv.items[step_compiler_place(failure->step)]), "nvcc") &&
+        str_capture(arena, words, str_format(arena, "-(?:ccbin|compiler-bindir)[ =]\\Q%s\\E", missing)))
+        candidates_add_one(
+            failure, candidates,
+            (Change){CHANGE_ADD_FLAG, .value = str_format(arena, "-ccbin=%s", host), .evidence = EVIDENCE_SEEN},
+            TRY_ON_STEP);
 }
 
 const Proposer missing_program_proposer = {propose_missing_program, TURN_MENDED_VALUE,

@@ -14,6 +14,11 @@ sed -i "s,^NVCC=.*,NVCC=$1/bin/nvcc," Makefile\n'
     type_the_line
 }
 
+recipe_names_its_authors_compiler() {
+    project ccbin Makefile 'k: k.cu; nvcc -ccbin /usr/bin/gcc-6 k.cu -o k\n'
+    ends_built 'NVCC_APPEND_FLAGS=-ccbin=' -- make
+}
+
 steps() {
-    each_case script_wants_nvidias_layout
+    each_case script_wants_nvidias_layout recipe_names_its_authors_compiler
 }
