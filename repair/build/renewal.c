@@ -219,6 +219,10 @@ bool folder_remembers_otherwise(const Failure *failure)
                                : NULL;
         const char *variable = name && cache ? variable_of_cache_entry(name) : name;
         const char *value = str_after(*line, "=");
+        /* FindCUDA keeps its own nvcc, so a toolkit that has since come first on PATH is not used. */
+        if (str_starts(*line, "CUDA_NVCC_EXECUTABLE:") &&
+            !path_same_file(value, env_which(arena, failure->env, "nvcc")))
+            return true;
         if (variable && differs_from_today(failure, variable,
                                            cache ? value : strlist_join(arena, text_shell_split(arena, value), " ")))
             return true;

@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2016
-# Builds whose own files spell out a toolkit's layout, a compiler or an architecture.
+# Builds whose own files spell out or remember a toolkit's layout, a compiler or an architecture.
 machine=debian-11.8
+needs=cuda-12.4
 # shellcheck source=tests/support/rescue.sh
 . /opt/project/tests/support/rescue.sh
 
@@ -19,6 +20,13 @@ recipe_names_its_authors_compiler() {
     ends_built 'NVCC_APPEND_FLAGS=-ccbin=' -- make
 }
 
+folder_keeps_the_nvcc_of_findcuda() {
+    cmake_project kept C 'find_package(CUDA REQUIRED)\nadd_custom_target(k ALL ${CUDA_NVCC_EXECUTABLE} -arch=sm_35 -c ../k.cu)'
+    PATH=$LAB/cuda-12.4/bin:$PATH cmake -S . -B b >/dev/null
+    ends_built 'mv .*CMakeCache.txt' -- cmake --build b
+    assert_json '.findings[0].id == "stale-build-folder"'
+}
+
 steps() {
-    each_case script_wants_nvidias_layout recipe_names_its_authors_compiler
+    each_case script_wants_nvidias_layout recipe_names_its_authors_compiler folder_keeps_the_nvcc_of_findcuda
 }
