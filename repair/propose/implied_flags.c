@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "formats/cuda_libraries.h"
 #include "formats/loader.h"
 #include "formats/nvcc_flags.h"
 #include "formats/rows.h"
@@ -41,6 +42,38 @@ static void add_leniency_for_libraries(const Failure *failure, StrList *flags)
     if (name && (str_fits(name, "libcuda.so.* libnvidia-*") ||
                  loader_find(failure->arena, failure->env, name, (StrList){0}, (StrList){0})))
         strlist_push(failure->arena, flags, "-Wl,--allow-shlib-undefined");
+}
+
+/* The -l name of the toolkit's library that has a function such as cudaMalloc, cuInit or cublasCreate_v2; or NULL. */
+static const char *link_that_has(Arena *arena, const char *function)
+{
+    const char *prefix = str_capture(arena, function, "^(?:__)?([a-z]+)[A-Z]");
+    const CudaLibrary *library = prefix ? cuda_library_of_link(prefix) : NULL;
+    return str_equal(prefix, "cuda") ? "cudart" : str_equal(prefix, "cu") ? "cuda" : library ? prefix : NULL;
+}
+
+/* nvcc adds the runtime when it links, but gcc and mpicxx do not, and none of them adds cuBLAS. */
+static void add_toolkits_libraries(const Failure *failure, StrList lines, StrList *flags)
+{
+    Arena *arena = failure->arena;
+    const LibraryFacts *libraries = &failure->build->machine->observation->facts.libraries;
+    StrList words = {0};
+    VEC_EACH (line, lines) {
+        const char *link = link_that_has(arena, str_capture(arena, *line, "undefined reference to \\W+(\\w+)"));
+        if (link)
+            strlist_push_new(arena, &words, str_format(arena, "-l%s", link));
+    }
+    if (!words.count || !libraries->own || !path_is_plain(libraries->own) || str_contains(libraries->own, " "))
+        return;
+    /* The loader must never find the stub of libcuda, so its folder gets no rpath. */
+    if (strlist_has(words, "-lcuda") && libraries->own_stubs)
+        strlist_push(arena, &words, str_format(arena, "-L%s", libraries->own_stubs));
+    const bool by_nvcc = str_equal(path_name(failure->step->argv.items[0]), "nvcc");
+    if (!str_starts(libraries->own, "/usr/lib"))
+        strlist_push(arena, &words,
+                     str_format(arena, "-L%s %s%s", libraries->own, by_nvcc ? "-Xlinker=-rpath=" : "-Wl,-rpath,",
+                                libraries->own));
+    strlist_push(arena, flags, strlist_join(arena, words, " "));
 }
 
 /* How gcc, clang and nvcc's front end say that a name is not declared. */
@@ -112,6 +145,7 @@ static void propose_implied_flags(Failure *failure, Candidates *candidates)
     }
     add_guards_of_error(failure, complaints, &flags);
     add_leniency_for_libraries(failure, &flags);
+    add_toolkits_libraries(failure, lines, &flags);
     Changes changes = {0};
     VEC_EACH (flag, flags)
         if (changes.count < MOST_CHANGES_NEEDED)

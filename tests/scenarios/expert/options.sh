@@ -84,8 +84,15 @@ architecture_that_no_option_reaches() {
     assert_json '.proposal == null and (.findings[0].remedy | startswith("edit CMakeLists.txt:3"))'
 }
 
+host_link_lacks_the_runtime() {
+    project runtime Makefile 'app: k.o; $(CXX) k.o -o app $(LDLIBS)\nk.o: k.cu; nvcc -c k.cu\n'
+    ends_built 'LDLIBS=.-lcudart' -- make
+    ! ldd app | grep 'not found' || fail "the program would not start"
+}
+
 steps() {
     each_case architecture_that_no_option_reaches option_that_the_error_names architecture_in_an_included_makefile architecture_in_the_command_and_no_gpu \
         architectures_are_demanded library_option_set_to_true source_insists_on_cuda_aware_mpi configure_wants_cuda_home \
-        makefile_names_its_authors_tools architecture_after_a_plain_mkdir option_holds_a_word_for_many_architectures
+        makefile_names_its_authors_tools architecture_after_a_plain_mkdir option_holds_a_word_for_many_architectures \
+        host_link_lacks_the_runtime
 }
