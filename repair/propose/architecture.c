@@ -187,10 +187,14 @@ static void offer_to_edit(const Retargeting *target)
                             str_format(arena, "/arch|code/s/(sm|compute)_(%s)\\b/\\1_%d/g",
                                        strlist_join(arena, numbers, "|"), target->gpu));
     strlist_extend(arena, &words, files);
-    const Change edit = {CHANGE_RUN_FIRST, .value = text_shell_line(arena, words), .evidence = EVIDENCE_SEEN,
-                         .guessed_gpu = target->is_a_guess ? target->gpu : 0};
     if (!files.count)
         return;
+    /* Typed a second time, sed would overwrite the copies with the edited files. */
+    const char *line =
+        str_format(arena, "{ test -e %s || %s; }", text_shell_word(arena, str_format(arena, "%s.orig", files.items[0])),
+                   text_shell_line(arena, words));
+    const Change edit = {CHANGE_RUN_FIRST, .value = line, .evidence = EVIDENCE_SEEN,
+                         .guessed_gpu = target->is_a_guess ? target->gpu : 0};
     candidates_add_one(target->failure, target->candidates, edit, TRY_ON_COMMAND);
     target->candidates->items[target->candidates->count - 1].is_needed_anyway = true;
 }

@@ -77,6 +77,7 @@ architecture_that_no_option_reaches() {
     cmake_project fixed CXX 'add_custom_target(k ALL nvcc -gencode arch=compute_35,code=sm_35 -c ${CMAKE_SOURCE_DIR}/k.cu)'
     cp CMakeLists.txt before
     ends_built 'sed -i.orig .* CMakeLists.txt' --arch A100 -- sh -c 'cmake -S . -B b && cmake --build b'
+    type_the_line
     cmp before CMakeLists.txt.orig
     # A second edit would overwrite the copy.
     cp before CMakeLists.txt && rm -r b
