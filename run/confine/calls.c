@@ -23,7 +23,7 @@ static const char harmless[] =
     "nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times getrusage sysinfo uname getcpu "
     "getrandom getpid getppid gettid getpgid getpgrp getsid setpgid setsid getuid geteuid getgid getegid getresuid "
     "getresgid getgroups setuid setgid setreuid setregid setresuid setresgid setfsuid setfsgid setgroups capget capset "
-    "getrlimit ugetrlimit setrlimit getpriority ioprio_get sched_yield sched_getaffinity sched_getparam "
+    "getrlimit ugetrlimit setrlimit getpriority ioprio_get sched_yield sched_getparam "
     "sched_getscheduler sched_getattr sched_get_priority_max sched_get_priority_min sched_rr_get_interval "
     "socketpair accept accept4 getsockname getpeername getsockopt setsockopt shutdown send recv recvfrom recvmsg "
     "recvmmsg shmdt";
@@ -68,7 +68,7 @@ static const CallRule rules[] = {
     {"getcwd", CALL_GETCWD},
     {"ioctl", CALL_IOCTL, BY_DESCRIPTOR},
     {"kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo prlimit64 sched_setaffinity sched_setparam "
-     "sched_setscheduler sched_setattr process_vm_readv process_vm_writev",
+     "sched_getaffinity sched_setscheduler sched_setattr process_vm_readv process_vm_writev",
      CALL_ON_PROCESS, .subject = 0, .flags = NONE},
     {"setpriority", CALL_ON_PROCESS, .subject = 1, .flags = 0},
     {"shmget", CALL_MAKE_SEGMENT},

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/scratch.h"
 #include "run/confine/file_calls.h"
+#include "run/confine/one_core.h"
 #include "run/confine/restrict.h"
 #include "run/confine/shared_memory.h"
 #include "run/confine/socket_calls.h"
@@ -49,6 +50,7 @@ typedef struct {
     StrList sockets;
     SegmentMakers segment_makers;
     uint64_t least_free_bytes;
+    CoreSharing sharing;
 } Tracer;
 
 static volatile sig_atomic_t has_ticked, is_asked_to_end;
@@ -123,6 +125,11 @@ static bool begin_call(Tracer *tracer, Thread *thread)
                        &tracer->confinement->interceptor};
     bool is_under_control = call_read(thread->id, &request.call);
     request.rule = is_under_control ? call_rule(request.call.number) : NULL;
+    /* A call such as sched_getaffinity must see all the cores, or `make -j$(nproc)` would run one job. */
+    if (request.rule && (request.rule->kind == CALL_ON_PROCESS || request.rule->kind == CALL_EXECUTE))
+        core_sharing_end(&tracer->sharing);
+    else
+        core_sharing_note_call(&tracer->sharing, thread->id);
     if (request_check(&request, request.rule ? 0 : ENOSYS) && request.rule)
         decide(tracer, &request);
     const bool is_diverted = memcmp(request.call.changed, request.call.arguments, sizeof request.call.changed) != 0;
@@ -159,6 +166,7 @@ static void note_child(Tracer *tracer, const Thread *parent)
     const pid_t id = event_subject(parent->id);
     if (id <= 0)
         return;
+    core_sharing_note_child(&tracer->sharing, parent->id, id);
     Thread *child = thread_with_id(tracer, id);
     child->program = parent->program;
     child->is_announced = true;
@@ -189,6 +197,8 @@ static void note_program(Tracer *tracer, Thread *thread)
 static void note_end(Tracer *tracer, Thread *thread, int status)
 {
     const Confinement *confinement = tracer->confinement;
+    if (thread->id == tracer->sharing.bound)
+        core_sharing_end(&tracer->sharing);
     const int code = WIFSIGNALED(status) ? SIGNAL_STATUS + WTERMSIG(status) : WEXITSTATUS(status);
     VEC_EACH (each, thread->executed) {
         recorder_end_program(&tracer->recorder, each->program, code, &each->environment);
@@ -241,6 +251,8 @@ static void on_tick(Tracer *tracer)
             pause();
     }
     has_ticked = 0;
+    /* The thread may be computing by now, on a core that others want. */
+    core_sharing_end(&tracer->sharing);
     tracer->recorder.recording.filled_the_disk = folder_free_bytes(tracer->layer.top) < tracer->least_free_bytes;
 }
 

@@ -395,4 +395,8 @@ case_slash_at_the_end_means_a_folder() {
     rehearse 0 sh -c 'mkdir new/ && cp good.c new/ && mv folder/ moved/ && rmdir moved/ && chmod 700 new/'
 }
 
+case_many_calls_in_a_row_cost_no_core() {
+    rehearse 0 sh -c 'for n in $(seq 99); do test -e "absent$n"; done; test "$(nproc)" = "$0"' "$(nproc)"
+}
+
 run_cases "$@"
